@@ -1,0 +1,54 @@
+//! The fixed time step.
+
+use std::time::{Duration, Instant};
+
+/// After a longer stall the game loses time, rather than racing to catch up.
+const LONGEST_STALL: Duration = Duration::from_millis(100);
+
+pub struct Clock {
+    step: Duration,
+    next: Instant,
+}
+
+impl Clock {
+    pub fn new(ticks_per_second: u32, now: Instant) -> Self {
+        Self { step: Duration::from_secs(1) / ticks_per_second, next: now }
+    }
+
+    /// When the next tick falls due.
+    pub fn next(&self) -> Instant {
+        self.next
+    }
+
+    /// How many ticks have fallen due since the last call.
+    pub fn take_due(&mut self, now: Instant) -> u32 {
+        let Some(late) = now.checked_duration_since(self.next) else { return 0 };
+        let late = late.min(LONGEST_STALL);
+        let due = 1 + (late.as_nanos() / self.step.as_nanos()) as u32;
+        self.next = now + self.step * due - late;
+        due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tick_rate_does_not_depend_on_the_frame_rate() {
+        for frame in [1, 8, 25, 50] {
+            let start = Instant::now();
+            let mut clock = Clock::new(60, start);
+            let frames = (0..=10_000).step_by(frame).map(|ms| start + Duration::from_millis(ms));
+            assert_eq!(frames.map(|now| clock.take_due(now)).sum::<u32>(), 601);
+        }
+    }
+
+    #[test]
+    fn a_long_stall_is_not_made_up() {
+        let start = Instant::now();
+        let mut clock = Clock::new(50, start);
+        let later = start + Duration::from_secs(60);
+        assert_eq!([clock.take_due(later), clock.take_due(later)], [6, 0]);
+    }
+}

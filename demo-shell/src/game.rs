@@ -1,0 +1,119 @@
+//! What a game gives the shell, and what it is told at the start.
+
+use crate::{Button, Buttons, Canvas, Host, Input, Key, Value};
+
+/// A game that the shell can show, record and replay.
+///
+/// Only [`tick`](Self::tick) may change the state that [`checksum`](Self::checksum) covers, unless
+/// [`Host::replace_state`] has allowed it.
+pub trait Game {
+    /// Names the game in replays and summaries. It never changes.
+    const NAME: &str;
+    /// The window's title.
+    const TITLE: &str;
+    /// The picture's width and height in logical units.
+    const SIZE: (u32, u32);
+    /// How the picture grows with the window.
+    const STYLE: Style;
+    /// The keys that hold each button. The shell keeps Escape, P and Pause for itself.
+    const CONTROLS: &[(Key, Button)];
+    /// How often [`tick`](Self::tick) runs.
+    const TICKS_PER_SECOND: u32 = 60;
+    /// Raise this whenever the same buttons would give other checksums. If the rules changed too,
+    /// keep the old ones for an older [`Launch::revision`], so that old replays play on.
+    const REVISION: u32 = 1;
+
+    /// Advances the game by one fixed step.
+    fn tick(&mut self, input: Input);
+
+    /// The buttons that the bot holds for the next tick, given the `last` tick's input.
+    /// A replay does not run the bot, so the checksum must not cover the bot's memory.
+    fn autoplay(&mut self, last: Input) -> Buttons;
+
+    /// The buttons held in a headless run with no bot: just enough to get the game under way.
+    fn unattended(&mut self, _last: Input) -> Buttons {
+        Buttons::NONE
+    }
+
+    /// Paints the whole canvas. The receiver is mutable only for the sake of caches.
+    fn draw(&mut self, canvas: &mut Canvas);
+
+    /// The current score.
+    fn score(&self) -> u64;
+
+    /// Whether a game has been played to its end.
+    fn is_over(&self) -> bool;
+
+    /// A hash of the simulation's state, the same on every platform.
+    fn checksum(&self) -> u64;
+
+    /// More fields for the summary.
+    fn details(&self) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// What a replay needs besides the seed to start this same game, such as its level.
+    /// It is asked for once, before the first tick, and comes back as [`Launch::setup`].
+    fn setup(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Handles a key or click that is no part of the simulation. Only a window calls this.
+    fn event(&mut self, _event: Event, _host: &mut Host) {}
+
+    /// Runs before each frame's ticks, even while paused. Only a window calls this.
+    fn frame(&mut self, _host: &mut Host) {}
+}
+
+/// How a game's picture grows with the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Drawn at one pixel per logical unit, then enlarged with hard edges.
+    Pixels,
+    /// Drawn at the window's resolution; see [`Canvas::transform`].
+    Smooth,
+}
+
+/// Something the player did outside the simulation. Replays do not hold these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key that is not among the [`Game::CONTROLS`] went down.
+    Key(Key),
+    /// Such a key has stayed down for long enough to repeat.
+    Repeat(Key),
+    /// The left mouse button went down on the picture.
+    Click {
+        /// Logical units from the left.
+        x: f32,
+        /// Logical units from the top.
+        y: f32,
+    },
+}
+
+/// Who holds the buttons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pilot {
+    /// Someone at the keyboard: the only pilot whose scores are worth keeping.
+    Human,
+    /// [`Game::autoplay`].
+    Bot,
+    /// A recording.
+    Replay,
+    /// [`Game::unattended`].
+    Nobody,
+}
+
+/// What a game is built from.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Launch<'a> {
+    /// The source of all the game's randomness.
+    pub seed: u64,
+    /// Who will play. The checksum must not depend on it.
+    pub pilot: Pilot,
+    /// [`Game::REVISION`], or the earlier one that a replay was recorded with.
+    pub revision: u32,
+    /// In a replay, what [`Game::setup`] returned when it was recorded.
+    pub setup: Option<&'a [u8]>,
+}

@@ -1,0 +1,163 @@
+//! One run of a game, with or without a window: its ticks, its recording and its replay.
+
+use crate::replay::{Fingerprint, Step};
+use crate::{Buttons, Flags, Game, Host, Input, Launch, Pilot, Replay, Summary};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+/// A replay, and the file that it came from.
+pub struct Playback {
+    path: PathBuf,
+    replay: Replay,
+}
+
+impl Playback {
+    pub fn open<G: Game>(path: &Path) -> Result<Self> {
+        let read = || {
+            let replay = Replay::from_bytes(&std::fs::read(path)?)?;
+            ensure!(
+                replay.game == G::NAME,
+                "this replay is for another game: it is for {:?}, and this is {:?}",
+                replay.game,
+                G::NAME
+            );
+            ensure!(
+                replay.revision <= G::REVISION,
+                "this replay is from a newer release (game revision {}; this is {})",
+                replay.revision,
+                G::REVISION
+            );
+            Ok(replay)
+        };
+        let replay = read().with_context(|| format!("cannot play {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), replay })
+    }
+
+    /// Fails unless `game` is as it was in the recording after `ticks` ticks.
+    fn verify<G: Game>(&self, game: &G, ticks: usize) -> Result<()> {
+        let Self { path, replay } = self;
+        let path = path.display();
+        // Checksums cover the layout of a game's state, which later revisions are free to change.
+        if replay.revision == G::REVISION {
+            let recorded = ticks.checked_sub(1).map_or(replay.start, |i| replay.steps[i].after);
+            let found = Fingerprint::of(game.checksum());
+            ensure!(
+                found == recorded,
+                "{path} diverges at tick {ticks}: the checksum is {:08x}, but was recorded as {:08x}",
+                found.0,
+                recorded.0
+            );
+        }
+        ensure!(
+            ticks < replay.steps.len() || game.score() == replay.final_score,
+            "{path} diverges by tick {ticks}, its last: the score is {}, but was recorded as {}",
+            game.score(),
+            replay.final_score
+        );
+        Ok(())
+    }
+}
+
+pub struct Session<G> {
+    pub game: G,
+    pub host: Host,
+    pub recording: Option<Replay>,
+    playback: Option<Playback>,
+    seed: u64,
+    ticks: u64,
+    last_tick: Option<u64>,
+    input: Input,
+}
+
+impl<G: Game> Session<G> {
+    pub fn start(
+        flags: &Flags,
+        pilot: Pilot,
+        playback: Option<Playback>,
+        new_game: impl FnOnce(Launch<'_>) -> Result<G>,
+    ) -> Result<Self> {
+        let replay = playback.as_ref().map(|playback| &playback.replay);
+        // A random seed is kept short, so that it is easy to type again.
+        let chosen = flags.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+        let seed = replay.map_or(chosen, |replay| replay.seed);
+        if flags.seed.is_some() && seed != chosen {
+            eprintln!("Ignoring --seed: the replay has its own, {seed}.");
+        }
+        let revision = replay.map_or(G::REVISION, |replay| replay.revision);
+        let setup = replay.map(|replay| replay.setup.as_slice());
+        let game = new_game(Launch { seed, pilot, revision, setup })?;
+
+        let length = replay.map(|replay| replay.steps.len() as u64);
+        let recording = flags.record.as_ref().map(|_| Replay {
+            game: G::NAME.to_owned(),
+            revision,
+            seed,
+            setup: game.setup(),
+            start: Fingerprint::of(game.checksum()),
+            final_score: game.score(),
+            steps: Vec::new(),
+        });
+        if let Some(playback) = &playback {
+            playback.verify(&game, 0)?;
+        }
+        Ok(Self {
+            game,
+            host: Host::new(pilot, recording.is_some()),
+            recording,
+            playback,
+            seed,
+            ticks: 0,
+            last_tick: flags.ticks.into_iter().chain(length).min(),
+            input: Input::default(),
+        })
+    }
+
+    /// Whether `--ticks` or the replay has run out.
+    pub fn is_finished(&self) -> bool {
+        self.last_tick.is_some_and(|last| self.ticks >= last)
+    }
+
+    /// Runs one tick. `keys` count only if a human is the pilot.
+    pub fn tick(&mut self, keys: Buttons) -> Result<()> {
+        let held = match (&self.playback, self.host.pilot()) {
+            (Some(playback), _) => playback.replay.steps[self.ticks as usize].held,
+            (None, Pilot::Bot) => self.game.autoplay(self.input),
+            (None, Pilot::Nobody) => self.game.unattended(self.input),
+            (None, _) => keys,
+        };
+        self.input = self.input.then(held);
+        self.game.tick(self.input);
+        self.ticks += 1;
+
+        if let Some(recording) = self.recording.as_mut().filter(|_| self.host.is_recording()) {
+            recording.steps.push(Step { held, after: Fingerprint::of(self.game.checksum()) });
+            recording.final_score = self.game.score();
+        }
+        match &self.playback {
+            Some(playback) => playback.verify(&self.game, self.ticks as usize),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays as fast as it can: a replay to its end, anything else until the game is over.
+    pub fn run_headless(&mut self) -> Result<()> {
+        const LONGEST_GAME_SECONDS: u64 = 15 * 60;
+        self.last_tick.get_or_insert(LONGEST_GAME_SECONDS * u64::from(G::TICKS_PER_SECOND));
+        while !self.is_finished() && (self.playback.is_some() || !self.game.is_over()) {
+            self.tick(Buttons::NONE)?;
+        }
+        Ok(())
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            game: G::NAME,
+            seed: self.seed,
+            ticks: self.ticks,
+            score: self.game.score(),
+            game_over: self.game.is_over(),
+            checksum: self.game.checksum(),
+            details: self.game.details(),
+        }
+    }
+}
