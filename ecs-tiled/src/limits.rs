@@ -1,0 +1,48 @@
+//! How much the reader accepts. The manual lists these figures.
+
+/// Bytes in all the files of one level together.
+pub(crate) const BYTES: usize = 256 << 20;
+/// Files in one level.
+pub(crate) const FILES: usize = 10_000;
+/// Objects in one map.
+pub(crate) const OBJECTS: usize = 1_000_000;
+/// Levels of XML elements, of classes within classes and of templates based on templates.
+/// `serde_json` holds JSON to the same figure.
+pub(crate) const DEPTH: usize = 128;
+/// Values that inheritance may copy. A small file can ask for a great many.
+pub(crate) const COPIES: usize = 10_000_000;
+/// Errors, and warnings, that are spelled out. The rest are counted.
+pub(crate) const PROBLEMS: usize = 1_000;
+
+/// What is left of [`COPIES`].
+pub(crate) struct Budget(Option<usize>);
+
+/// A limit was passed. Holds the message.
+pub(crate) struct Exceeded(pub String);
+
+impl Exceeded {
+    pub fn depth(what: &str) -> Self {
+        Self(format!("{what} nest deeper than the limit of {DEPTH} levels"))
+    }
+}
+
+impl Budget {
+    pub fn new() -> Self {
+        Self(Some(COPIES))
+    }
+
+    pub fn spend(&mut self, values: usize) -> Result<(), Exceeded> {
+        self.0 = self.0.and_then(|left| left.checked_sub(values));
+        match self.0 {
+            Some(_) => Ok(()),
+            None => {
+                Err(Exceeded(format!("objects inherit more than the limit of {COPIES} values")))
+            }
+        }
+    }
+}
+
+/// How many values a text counts as, beyond the one that holds it.
+pub(crate) fn text_weight(text: &str) -> usize {
+    text.len() / 64
+}

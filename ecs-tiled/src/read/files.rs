@@ -1,0 +1,171 @@
+//! Finding and reading the files of one level.
+
+use crate::limits::{BYTES, Exceeded, FILES};
+use crate::problem::{Fault, did_you_mean};
+use crate::{ProblemKind, Source};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// A file other than the map that values come from.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub file: PathBuf,
+    /// The way from the map's folder to this file's.
+    folder: PathBuf,
+}
+
+impl Origin {
+    /// Restates a path in this file relative to the map's folder.
+    pub fn rebase(&self, path: &str) -> String {
+        if path.is_empty() || path.contains(':') {
+            return path.to_owned();
+        }
+        normalize(&self.folder.join(path)).to_string_lossy().replace('\\', "/")
+    }
+}
+
+/// Removes `.` and `..` without asking the disk, as Tiled does.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match (part, clean.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(clean.pop()),
+            _ => clean.push(part),
+        }
+    }
+    clean
+}
+
+/// The file that `holder` means by `path`.
+pub(super) fn beside(holder: &Path, path: &str) -> PathBuf {
+    normalize(&holder.with_file_name("").join(path.replace('\\', "/")))
+}
+
+pub(super) struct Files<'a> {
+    source: &'a Source,
+    pub read: Vec<PathBuf>,
+    bytes_left: usize,
+    suggestions_left: usize,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        Self { source, read: Vec::new(), bytes_left: BYTES, suggestions_left: 100 }
+    }
+
+    pub fn text(&mut self, path: &Path) -> Result<String, Fault> {
+        if self.read.len() >= FILES {
+            return Err(
+                Exceeded(format!("the level has more than the limit of {FILES} files")).into()
+            );
+        }
+        self.read.push(path.to_owned());
+        let bytes = match self.source.memory.get(&normalize(path)) {
+            Some(bytes) if bytes.len() > self.bytes_left => Err(io::ErrorKind::FileTooLarge.into()),
+            Some(bytes) => Ok(bytes.to_vec()),
+            None if self.source.on_disk => read_at_most(path, self.bytes_left),
+            None => Err(io::ErrorKind::NotFound.into()),
+        };
+        let bytes = bytes.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Fault::error(ProblemKind::File, self.not_found(path)),
+            _ => file_fault(&error),
+        })?;
+        self.bytes_left -= bytes.len();
+        decode(bytes)
+    }
+
+    fn not_found(&mut self, path: &Path) -> String {
+        let cause =
+            if self.source.on_disk { "no such file" } else { "not among the embedded files" };
+        let mut names: Vec<_> = Vec::new();
+        if self.suggestions_left > 0 {
+            self.suggestions_left -= 1;
+            let folder = normalize(&path.with_file_name(""));
+            let embedded = self.source.memory.keys().filter(|file| file.parent() == Some(&folder));
+            names.extend(embedded.filter_map(|file| Some(file.file_name()?.to_owned())));
+            if self.source.on_disk {
+                let entries =
+                    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+                names.extend(entries.take(FILES).map(|entry| entry.file_name()));
+            }
+        }
+        names.retain(|name| Path::new(name).extension() == path.extension());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        format!("{cause}{}", did_you_mean(&name, names.iter().filter_map(|name| name.to_str())))
+    }
+
+    pub fn origin(&self, file: &Path) -> Arc<Origin> {
+        let folder_of = |file: &Path| {
+            let absolute = self.source.on_disk.then(|| std::path::absolute(file).ok()).flatten();
+            normalize(&absolute.as_deref().unwrap_or(file).with_file_name(""))
+        };
+        let (from, to) = (folder_of(&self.source.map), folder_of(file));
+        let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        let folder = up.chain(to.components().skip(shared)).collect();
+        Arc::new(Origin { file: file.to_owned(), folder })
+    }
+}
+
+pub(crate) fn file_fault(error: &io::Error) -> Fault {
+    if error.kind() == io::ErrorKind::FileTooLarge {
+        Exceeded(format!("the level's files pass the limit of {} MiB", BYTES >> 20)).into()
+    } else {
+        Fault::error(ProblemKind::File, error.to_string())
+    }
+}
+
+pub(crate) fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    // A map can name any path, and opening a pipe or reading a device may never end.
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    if metadata.len() <= limit as u64 {
+        bytes.reserve(metadata.len() as usize);
+        std::fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() <= limit {
+            return Ok(bytes);
+        }
+    }
+    Err(io::ErrorKind::FileTooLarge.into())
+}
+
+/// Reads UTF-8, or UTF-16 that starts with a byte order mark.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).map_err(|_| "the text is not valid UTF-16".to_owned())
+    };
+    let text = match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+            format!("line {line}: the text is not UTF-8; save the file as UTF-8")
+        }),
+    };
+    let mut text = text.map_err(|message| Fault::error(ProblemKind::Syntax, message))?;
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(text)
+}
+
+/// Parses a file as XML or JSON, by its content.
+pub(super) fn parse<T>(
+    text: &str,
+    xml: fn(&str) -> Result<T, Fault>,
+    json: fn(&str) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    match text.trim_start().bytes().next() {
+        Some(b'<') => xml(text),
+        Some(b'{') => json(text),
+        Some(_) => {
+            Err(Fault::error(ProblemKind::Syntax, "the file is neither Tiled's XML nor its JSON"))
+        }
+        None => Err(Fault::error(ProblemKind::Syntax, "the file is empty")),
+    }
+}
