@@ -161,3 +161,54 @@ impl<G: Game> Session<G> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Button, Canvas, Key, Style};
+
+    struct Counter(u64);
+
+    impl Game for Counter {
+        const NAME: &str = "counter";
+        const TITLE: &str = "Counter";
+        const SIZE: (u32, u32) = (1, 1);
+        const STYLE: Style = Style::Pixels;
+        const CONTROLS: &[(Key, Button)] = &[];
+
+        fn tick(&mut self, _: Input) {
+            self.0 += 1;
+        }
+        fn autoplay(&mut self, _: Input) -> Buttons {
+            Buttons::NONE
+        }
+        fn draw(&mut self, _: &mut Canvas) {}
+        fn score(&self) -> u64 {
+            self.0
+        }
+        fn is_over(&self) -> bool {
+            false
+        }
+        fn checksum(&self) -> u64 {
+            self.0
+        }
+    }
+
+    #[test]
+    fn a_recording_ends_exactly_where_the_state_is_replaced() -> Result<()> {
+        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() };
+        let mut session = Session::start(&flags, Pilot::Human, None, |_| Ok(Counter(0)))?;
+        session.tick(Buttons::NONE)?;
+        session.tick(Buttons::NONE)?;
+        let before_load = session.summary();
+        assert!(session.host.replace_state("loading a save"));
+        session.game.0 = 100;
+        session.tick(Buttons::NONE)?;
+
+        let playback = session.recording.map(|replay| Playback { path: "test".into(), replay });
+        let mut replay = Session::start(&flags, Pilot::Replay, playback, |_| Ok(Counter(0)))?;
+        replay.run_headless()?;
+        assert_eq!(replay.summary(), before_load);
+        Ok(())
+    }
+}

@@ -21,6 +21,14 @@ pub type Display = EventLoop<()>;
 
 /// The connection to the display, or in a few words why there is none.
 pub fn connect() -> Result<Display> {
+    #[cfg(target_os = "linux")]
+    {
+        let named = std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty());
+        anyhow::ensure!(named, "DISPLAY is not set");
+        // Without this library winit panics.
+        let loaded = xkbcommon_dl::x11::xkbcommon_x11_option().is_some();
+        anyhow::ensure!(loaded, "libxkbcommon-x11 is not installed");
+    }
     EventLoop::new().map_err(|error| {
         // winit starts its message with the place in its own source.
         let message = error.to_string();
