@@ -1,0 +1,52 @@
+//! Gathering errors, each on the user's own token and with its fix.
+
+use proc_macro2::{Span, TokenStream};
+use std::fmt::Display;
+
+#[derive(Default)]
+pub struct Errors(Vec<syn::Error>);
+
+impl Errors {
+    pub fn add(&mut self, span: Span, problem: impl Display, fix: impl Display) {
+        self.0.push(error(span, problem, fix));
+    }
+
+    pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+        result.map_err(|error| self.0.push(error)).ok()
+    }
+
+    pub fn into_tokens(self) -> TokenStream {
+        self.0.into_iter().map(syn::Error::into_compile_error).collect()
+    }
+}
+
+pub fn error(span: Span, problem: impl Display, fix: impl Display) -> syn::Error {
+    syn::Error::new(span, format!("{problem}\nhelp: {fix}"))
+}
+
+/// "did you mean" for the nearest of `known`, if one is near, and else `otherwise`.
+pub fn suggest(name: &str, known: impl IntoIterator<Item: AsRef<str>>, otherwise: &str) -> String {
+    let lower = name.to_lowercase();
+    let scored =
+        known.into_iter().map(|other| (distance(&lower, &other.as_ref().to_lowercase()), other));
+    match scored.min_by_key(|(distance, _)| *distance) {
+        Some((distance, other)) if distance <= (name.len() + 1) / 3 => {
+            format!("did you mean `{}`?", other.as_ref())
+        }
+        _ => otherwise.to_owned(),
+    }
+}
+
+/// How many characters must be inserted, removed or replaced to turn one word into the other.
+fn distance(a: &str, b: &str) -> usize {
+    let mut row: Vec<usize> = (0..=b.chars().count()).collect();
+    for a in a.chars() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (at, b) in b.chars().enumerate() {
+            let best = (diagonal + usize::from(a != b)).min(row[at] + 1).min(row[at + 1] + 1);
+            diagonal = std::mem::replace(&mut row[at + 1], best);
+        }
+    }
+    row[row.len() - 1]
+}

@@ -1,0 +1,189 @@
+//! `Clone`, `Debug`, `Serialize` and `Deserialize`, each only if the world asks for it.
+//!
+//! The impls are `#[inline]` or generic, so that a crate compiles only those that it calls.
+
+use super::{Context, visits};
+use crate::errors::error;
+use crate::model::{Entry, name_of};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Index;
+
+impl Context<'_> {
+    pub(super) fn derive_items(&self) -> TokenStream {
+        let (derives, private) = (&self.model.derives, &self.private);
+        let clone = derives.clone.map(|_| self.clone_impls());
+        let debug = derives.debug.map(|_| self.debug_impls());
+        let serde = derives.serialize.or(derives.deserialize).map(|span| {
+            let serialize = derives.serialize.map(|_| self.serialize_impls());
+            let deserialize = derives.deserialize.map(|_| self.deserialize_impls());
+            let reflect = derives.serialize.and(derives.deserialize).map(|_| self.reflect_impl());
+            let fix = "add `features = [\"serde\"]` to the dependency on `ecs-core`";
+            let disabled =
+                error(span, "saving a world needs the `serde` feature", fix).into_compile_error();
+            quote!(#private::if_serde! { { #serialize #deserialize #reflect } else { #disabled } })
+        });
+        quote!(#clone #debug #serde)
+    }
+
+    fn clone_impls(&self) -> TokenStream {
+        let Self { world, core, private, model } = self;
+        let slots = self.slots();
+        let fields = slots.iter().enumerate().map(|(index, slot)| {
+            let (field, ty) = (Index::from(index), &slot.ty);
+            match slot.is_local() {
+                true => quote!(#private::Local::unmade()),
+                false => quote!(#private::duplicate::<#ty>(&__ecs_resources.#field)),
+            }
+        });
+        let shared = slots.iter().filter(|slot| !slot.is_local()).map(|slot| &slot.ty);
+        let components = visits("component", &model.declaration.components);
+        quote! {
+            impl #core::Cloneable for #world {
+                #[inline]
+                fn __clone_resources(__ecs_resources: &__EcsResources) -> __EcsResources {
+                    __EcsResources(#(#fields),*)
+                }
+                fn __each_clone<__EcsV: #private::EachClone<Self>>(__ecs_visitor: &mut __EcsV) {
+                    #components
+                    #(__ecs_visitor.resource::<#shared>();)*
+                }
+            }
+
+            impl ::core::clone::Clone for #world {
+                #[inline]
+                fn clone(&self) -> Self {
+                    #private::clone(self)
+                }
+                #[inline]
+                fn clone_from(&mut self, __ecs_source: &Self) {
+                    #private::clone_from(self, __ecs_source)
+                }
+            }
+        }
+    }
+
+    fn debug_impls(&self) -> TokenStream {
+        let Self { world, core, private, model } = self;
+        let declaration = &model.declaration;
+        let components = visits("component", &declaration.components);
+        let resources = visits(
+            "resource",
+            declaration.resources.iter().filter(|r| r.attributes.local.is_none()),
+        );
+        let events = visits("events", &declaration.events);
+        let (name, archetypes) = (name_of(world), model.stamps.iter().map(|stamp| &stamp.ident));
+        quote! {
+            impl #core::Inspectable for #world {
+                fn __each_debug<__EcsV: #private::EachDebug<Self>>(__ecs_visitor: &mut __EcsV) {
+                    #components
+                    #resources
+                    #(__ecs_visitor.resource::<#core::Template<#archetypes>>();)*
+                    #events
+                }
+            }
+
+            impl ::core::fmt::Debug for #world {
+                #[inline]
+                fn fmt(&self, __ecs_f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    #private::debug(self, #name, __ecs_f)
+                }
+            }
+        }
+    }
+
+    /// Visits what is saved in order of name, so that reordering a declaration changes no byte.
+    fn saved_visits(&self) -> TokenStream {
+        let declaration = &self.model.declaration;
+        let sections = [
+            ("component", &declaration.components),
+            ("resource", &declaration.resources),
+            ("events", &declaration.events),
+        ];
+        let section = |(method, entries): (&str, &Vec<Entry>)| {
+            let mut saved: Vec<_> = entries.iter().filter(|entry| entry.is_saved()).collect();
+            saved.sort_by_cached_key(|entry| entry.name());
+            visits(method, saved)
+        };
+        sections.into_iter().map(section).collect()
+    }
+
+    fn serialize_impls(&self) -> TokenStream {
+        let Self { world, core, private, .. } = self;
+        let visits = self.saved_visits();
+        quote! {
+            impl #core::Savable for #world {
+                fn __each_save<__EcsV: #private::EachSave<Self>>(__ecs_visitor: &mut __EcsV) {
+                    #visits
+                }
+            }
+
+            impl #private::serde::Serialize for #world {
+                fn serialize<__EcsS: #private::serde::Serializer>(
+                    &self,
+                    __ecs_serializer: __EcsS,
+                ) -> ::core::result::Result<__EcsS::Ok, __EcsS::Error> {
+                    #private::serialize(self, __ecs_serializer)
+                }
+            }
+        }
+    }
+
+    fn deserialize_impls(&self) -> TokenStream {
+        let Self { world, core, private, model } = self;
+        let declaration = &model.declaration;
+        let visits = self.saved_visits();
+        let entries =
+            declaration.components.iter().chain(&declaration.resources).chain(&declaration.events);
+        let unsaved = entries.filter(|entry| !entry.is_saved()).flat_map(|entry| {
+            entry.attributes.aliases.iter().map(syn::LitStr::value).chain([entry.name()])
+        });
+        let skipped =
+            declaration.retired.iter().map(|retired| name_of(&retired.ident)).chain(unsaved);
+        let typed = declaration.retired.iter().filter_map(|retired| {
+            let (name, ty) = (name_of(&retired.ident), retired.ty.as_ref()?);
+            Some(quote!(__ecs_visitor.retired::<#ty>(#name);))
+        });
+        quote! {
+            impl #core::Loadable for #world {
+                const SKIPPED: &'static [&'static ::core::primitive::str] = &[#(#skipped),*];
+
+                fn __each_load<__EcsV: #private::EachLoad<Self>>(__ecs_visitor: &mut __EcsV) {
+                    #visits
+                    #(#typed)*
+                }
+            }
+
+            impl<'__ecs_de> #private::serde::Deserialize<'__ecs_de> for #world {
+                fn deserialize<__EcsD: #private::serde::Deserializer<'__ecs_de>>(
+                    __ecs_deserializer: __EcsD,
+                ) -> ::core::result::Result<Self, __EcsD::Error> {
+                    #private::deserialize(__ecs_deserializer)
+                }
+            }
+        }
+    }
+
+    fn reflect_impl(&self) -> TokenStream {
+        let Self { world, core, private, model } = self;
+        let saved = model
+            .declaration
+            .components
+            .iter()
+            .enumerate()
+            .filter(|(_, component)| component.is_saved());
+        let visits = saved.map(|(index, Entry { ty, .. })| {
+            quote!(__ecs_visitor.visit::<#ty>(&__ecs_infos[#index], #private::DefaultOf::<#ty>::MAKE);)
+        });
+        quote! {
+            impl #core::Reflect for #world {
+                fn visit_components<__EcsV: #core::ComponentVisitor<Self>>(__ecs_visitor: &mut __EcsV) {
+                    #[allow(unused_imports)]
+                    use #private::NoDefault as _;
+                    let __ecs_infos = <Self as #core::Ecs>::components();
+                    #(#visits)*
+                }
+            }
+        }
+    }
+}

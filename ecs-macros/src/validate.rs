@@ -1,0 +1,176 @@
+//! Resolving names, and finding the mistakes in a declaration's entries.
+
+use crate::errors::{Errors, suggest};
+use crate::inherit;
+use crate::model::{Declaration, Derives, Entry, World, name_of};
+use std::collections::HashMap;
+use syn::spanned::Spanned;
+use syn::{Ident, LitStr};
+
+const MAX_COMPONENTS: usize = 1024;
+
+pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
+    let Declaration { components, resources, events, broken, .. } = &mut declaration;
+    for (entries, noun) in
+        [(&mut *components, "component"), (resources, "resource"), (events, "event")]
+    {
+        drop_repeats(entries, noun, broken, errors);
+    }
+    if let Some(extra) = components.get(MAX_COMPONENTS) {
+        let fix = "merge components that always go together, or use a second world";
+        errors.add(extra.ident.span(), "a world has at most 1,024 components", fix);
+        broken.extend(components.drain(MAX_COMPONENTS..).map(|entry| entry.name()));
+    }
+    let derives = derives(&declaration, errors);
+    let index = Index::new(&declaration);
+    let requires: Vec<_> = declaration
+        .components
+        .iter()
+        .map(|component| requirements(component, &index, errors))
+        .collect();
+    let stamps = inherit::resolve(&mut declaration, &requires, errors);
+    World { declaration, derives, requires, stamps }
+}
+
+/// Finds components by name.
+pub struct Index<'a> {
+    declaration: &'a Declaration,
+    places: HashMap<String, usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(declaration: &'a Declaration) -> Self {
+        Self {
+            declaration,
+            places: declaration.components.iter().map(Entry::name).zip(0..).collect(),
+        }
+    }
+
+    pub fn find(&self, ident: &Ident, errors: &mut Errors) -> Option<usize> {
+        let name = name_of(ident);
+        let found = self.places.get(&name).copied();
+        if found.is_none() && !self.declaration.broken.contains(&name) {
+            let known = self.declaration.components.iter().map(Entry::name);
+            let fix = suggest(&name, known, "declare it in the `components` section");
+            errors.add(ident.span(), format!("unknown component `{name}`"), fix);
+        }
+        found
+    }
+}
+
+/// The names and aliases of one section, each with the entry that owns it.
+pub struct Names(HashMap<String, String>, &'static str);
+
+impl Names {
+    /// Starts with the entries' own names, so that a clash is reported on the alias.
+    pub fn new<'a>(noun: &'static str, idents: impl Iterator<Item = &'a Ident>) -> Self {
+        Self(idents.map(|ident| (name_of(ident), name_of(ident))).collect(), noun)
+    }
+
+    pub fn drop_clashing(&mut self, owner: &Ident, aliases: &mut Vec<LitStr>, errors: &mut Errors) {
+        aliases.retain(|alias| match self.0.get(&alias.value()) {
+            Some(other) => {
+                let problem = format!("`{}` already names the {} `{other}`", alias.value(), self.1);
+                errors.add(
+                    alias.span(),
+                    problem,
+                    "remove this alias: a name in a save must mean one thing",
+                );
+                false
+            }
+            None => self.0.insert(alias.value(), name_of(owner)).is_none(),
+        });
+    }
+}
+
+fn drop_repeats(
+    entries: &mut Vec<Entry>,
+    noun: &'static str,
+    broken: &mut Vec<String>,
+    errors: &mut Errors,
+) {
+    let (mut names, mut types) = (HashMap::new(), HashMap::new());
+    entries.retain(|entry| {
+        let (name, ty) = (entry.name(), entry.ty.to_string());
+        if names.insert(name.clone(), ()).is_some() {
+            errors.add(
+                entry.ident.span(),
+                format!("{noun} `{name}` is declared twice"),
+                "rename or remove one",
+            );
+            return false;
+        }
+        if let Some(first) = types.get(&ty) {
+            let fix = format!(
+                "a {noun} is found by its type, so wrap one of them in a struct of its own"
+            );
+            errors.add(
+                entry.ty.span(),
+                format!("`{name}` has the same type as `{first}`"),
+                fix.replace("a event", "an event"),
+            );
+            broken.push(name);
+            return false;
+        }
+        types.insert(ty, name).is_none()
+    });
+    let mut names = Names::new(noun, entries.iter().map(|entry| &entry.ident));
+    for entry in entries {
+        names.drop_clashing(&entry.ident, &mut entry.attributes.aliases, errors);
+        if let (Some(span), Some(_)) = (entry.attributes.transient, entry.attributes.local) {
+            errors.add(
+                span,
+                "a `#[local]` resource is never saved anyway",
+                "remove `#[transient]`",
+            );
+        }
+    }
+}
+
+fn requirements(component: &Entry, index: &Index<'_>, errors: &mut Errors) -> Vec<usize> {
+    let (name, mut found) = (component.name(), Vec::new());
+    for ident in &component.attributes.requires {
+        let Some(place) = index.find(ident, errors) else { continue };
+        let needed = &index.declaration.components[place];
+        if needed.name() == name {
+            errors.add(
+                ident.span(),
+                format!("`{name}` requires itself"),
+                "remove this requirement",
+            );
+        } else if found.contains(&place) {
+            errors.add(ident.span(), format!("`{name}` requires `{ident}` twice"), "remove one");
+        } else if component.is_saved() && !needed.is_saved() {
+            let problem =
+                format!("`{name}` is saved, but requires `{ident}`, which is `#[transient]`");
+            errors.add(
+                ident.span(),
+                problem,
+                format!("a load could not restore `{ident}`: save both, or make both transient"),
+            );
+        } else {
+            found.push(place);
+        }
+    }
+    found
+}
+
+fn derives(declaration: &Declaration, errors: &mut Errors) -> Derives {
+    let mut derives = Derives::default();
+    for segment in declaration.attributes.derives.iter().filter_map(|path| path.segments.last()) {
+        let span = segment.ident.span();
+        match segment.ident.to_string().as_str() {
+            "Clone" => derives.clone = Some(span),
+            "Debug" => derives.debug = Some(span),
+            "Serialize" => derives.serialize = Some(span),
+            "Deserialize" => derives.deserialize = Some(span),
+            // Every world has it.
+            "Default" => {}
+            other => {
+                let fix = "it can derive `Clone`, `Debug`, `Serialize` and `Deserialize`; compare worlds with `diff`";
+                errors.add(span, format!("a world cannot derive `{other}`"), fix);
+            }
+        }
+    }
+    derives
+}
