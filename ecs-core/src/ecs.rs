@@ -1,0 +1,530 @@
+//! The methods of every world.
+
+use crate::bits::Bits;
+use crate::bundle::{Bundle, Masks};
+use crate::debug::{Inspectable, values_at};
+use crate::error::panic_full;
+use crate::events::EventQueue;
+use crate::layout::{Has, HasArchetype, HasEvent, HasResource, Layout, Tracks};
+use crate::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Within};
+#[cfg(feature = "serde")]
+use crate::save::{self, Difference, LoadError, Loadable, Savable};
+use crate::storage::{Allocator, Cloneable, Spawned, Storage};
+use crate::system::{self, ReadOnlySystem, Removed, System};
+use crate::{ArchetypeInfo, ComponentInfo, Entity, Error, Events, Full, Mask, Prefab, Template};
+use core::fmt::Debug;
+
+/// The methods of every world that [`define_world!`](crate::define_world) declares.
+///
+/// A spawned bundle that breaks a `#[requires]`, and a query or system that aliases a component
+/// mutably, fail a constant assertion. That stops `cargo build`, but `cargo check` does not see it.
+///
+#[doc = example!()]
+/// let mut world = World::new();
+/// let entity = world.spawn((Position::default(), Velocity { x: 1.0, y: 0.0 }));
+/// world.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.x += v.x);
+/// assert_eq!(world.get::<Position>(entity).unwrap().x, 1.0);
+/// ```
+pub trait Ecs: Layout {
+    /// A world with no entities, and with resources and templates as declared.
+    fn new() -> Self {
+        let resources = Self::__resources();
+        Self::__make_locals(&resources);
+        Self::__wrap(Storage::new(resources))
+    }
+
+    /// Like [`new`](Self::new), with memory for about `entities` entities in every column.
+    fn with_capacity(entities: usize) -> Self {
+        let mut world = Self::new();
+        Self::__storage_mut(&mut world).reserve(entities);
+        world
+    }
+
+    /// A world that holds exactly `entities` entities of any mix, and whose entity and component
+    /// storage never allocates again. Clones and saves keep the bound.
+    ///
+    /// Commands and events have buffers of their own, which grow to fit the busiest tick.
+    ///
+    /// # Panics
+    ///
+    /// If `entities` is 2³¹ or more.
+    fn bounded(entities: usize) -> Self {
+        let mut world = Self::new();
+        let storage = Self::__storage_mut(&mut world);
+        storage.allocator = Allocator::new(Some(entities));
+        storage.reserve(entities);
+        world
+    }
+
+    /// How many entities are alive.
+    #[inline]
+    fn len(&self) -> usize {
+        Self::__storage(self).allocator.len()
+    }
+
+    /// Whether no entity is alive.
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many more entities fit. A world that is not [`bounded`](Self::bounded) holds 2³¹ − 1.
+    #[inline]
+    fn room(&self) -> usize {
+        Self::__storage(self).allocator.room()
+    }
+
+    /// Spawns an entity with a bundle's components.
+    ///
+    /// # Panics
+    ///
+    /// If the world is full.
+    #[inline(always)]
+    #[track_caller]
+    fn spawn<B: Bundle<Self>>(&mut self, bundle: B) -> Entity {
+        const { Masks::<Self, B>::check_spawn() };
+        Self::__storage_mut(self).spawn(bundle)
+    }
+
+    /// Like [`spawn`](Self::spawn), but hands the bundle back if the world is full.
+    #[inline]
+    fn try_spawn<B: Bundle<Self>>(&mut self, bundle: B) -> Result<Entity, Full<B>> {
+        const { Masks::<Self, B>::check_spawn() };
+        if self.room() == 0 {
+            Err(Full(bundle))
+        } else {
+            Ok(Self::__storage_mut(self).spawn(bundle))
+        }
+    }
+
+    /// Spawns every bundle now, a block at a time, which is faster than one by one.
+    ///
+    /// # Panics
+    ///
+    /// If the world fills up. Then, as when the iterator panics, those spawned so far remain.
+    ///
+    #[doc = example!()]
+    /// world.spawn_batch((0..10).map(Sprite));
+    /// let handles: Vec<Entity> = world.spawn_batch((0..5).map(Health)).collect();
+    /// assert_eq!((world.len(), handles.len()), (15, 5));
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn spawn_batch<I: IntoIterator<Item: Bundle<Self>>>(&mut self, bundles: I) -> Spawned<'_> {
+        const { Masks::<Self, I::Item>::check_spawn() };
+        Self::__storage_mut(self).spawn_batch(bundles.into_iter())
+    }
+
+    /// Spawns a copy of an archetype's template. `spawn_good()` is short for `stamp::<Good>()`.
+    ///
+    /// # Panics
+    ///
+    /// If the world is full.
+    #[inline]
+    #[track_caller]
+    fn stamp<A: Clone + 'static>(&mut self) -> Entity
+    where
+        Self: HasArchetype<A>,
+    {
+        self.stamp_with::<A>(|_| {})
+    }
+
+    /// Like [`stamp`](Self::stamp), but hands the copy back if the world is full.
+    #[inline]
+    fn try_stamp<A: Clone + 'static>(&mut self) -> Result<Entity, Full<A>>
+    where
+        Self: HasArchetype<A>,
+    {
+        self.try_spawn(self.template::<A>().clone())
+    }
+
+    /// Like [`stamp`](Self::stamp), but edits the copy first.
+    ///
+    #[doc = example!()]
+    /// let entity = world.stamp_with::<Good>(|good| good.position.x = 128.0);
+    /// assert_eq!(world.get::<Position>(entity).unwrap().x, 128.0);
+    /// assert_eq!(world.template::<Good>().position.x, 0.0);
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn stamp_with<A: Clone + 'static>(&mut self, edit: impl FnOnce(&mut A)) -> Entity
+    where
+        Self: HasArchetype<A>,
+    {
+        let mut bundle = self.template::<A>().clone();
+        edit(&mut bundle);
+        self.spawn(bundle)
+    }
+
+    /// Stamps `count` copies as one [batch](Self::spawn_batch). `edit` gets each with its number.
+    ///
+    /// # Panics
+    ///
+    /// If they do not all fit, before any is spawned.
+    #[inline]
+    #[track_caller]
+    fn stamp_many<A: Clone + 'static>(
+        &mut self,
+        count: usize,
+        mut edit: impl FnMut(usize, &mut A),
+    ) -> Spawned<'_>
+    where
+        Self: HasArchetype<A>,
+    {
+        if count > self.room() {
+            panic_full();
+        }
+        let template = self.template::<A>().clone();
+        self.spawn_batch((0..count).map(|index| {
+            let mut bundle = template.clone();
+            edit(index, &mut bundle);
+            bundle
+        }))
+    }
+
+    /// An archetype's [`Template`].
+    #[inline]
+    fn template<A>(&self) -> &A
+    where
+        Self: HasArchetype<A>,
+    {
+        self.resource::<Template<A>>()
+    }
+
+    /// An archetype's [`Template`], to edit for later stamps.
+    #[inline]
+    fn template_mut<A>(&mut self) -> &mut A
+    where
+        Self: HasArchetype<A>,
+    {
+        self.resource_mut::<Template<A>>()
+    }
+
+    /// Puts every template back to its declared values.
+    fn reset_templates(&mut self) {
+        Self::__each_archetype(&mut crate::template::Reset(&mut Self::__storage_mut(self).data));
+    }
+
+    /// Ends an entity and drops its components.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Dead`].
+    #[inline]
+    fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
+        Self::__storage_mut(self).despawn(entity)
+    }
+
+    /// Ends every entity. Resources, templates, events and memory are kept.
+    fn despawn_all(&mut self) {
+        Self::__storage_mut(self).despawn_all();
+    }
+
+    /// Adds a bundle's components to an entity, and drops any that they overwrite.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Dead`] or [`Error::Requirement`]. The bundle is dropped.
+    #[inline(always)]
+    fn insert<B: Bundle<Self>>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
+        const { Masks::<Self, B>::check() };
+        Self::__storage_mut(self).insert(entity, bundle)
+    }
+
+    /// Takes a bundle's components off an entity. If it lacks any, takes none and gives `None`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Dead`], or [`Error::Requirement`] if a component that would remain requires one.
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn_good();
+    /// assert!(world.remove::<Position>(entity).is_err());
+    /// assert!(world.remove::<(Position, Velocity)>(entity)?.is_some());
+    /// assert!(world.remove::<Position>(entity)?.is_none());
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    #[inline(always)]
+    fn remove<B: Bundle<Self>>(&mut self, entity: Entity) -> Result<Option<B>, Error> {
+        const { Masks::<Self, B>::check() };
+        Self::__storage_mut(self).remove(entity)
+    }
+
+    /// Whether an entity is alive.
+    #[inline]
+    fn contains(&self, entity: Entity) -> bool {
+        Self::__storage(self).data.entities.contains(entity)
+    }
+
+    /// Whether an entity is alive and has all of a bundle's components.
+    #[inline]
+    fn has<B: Bundle<Self>>(&self, entity: Entity) -> bool {
+        self.mask(entity).is_some_and(|mask| mask.0.covers(Masks::<Self, B>::mask()))
+    }
+
+    /// An entity's component. `None` if it is dead or lacks it.
+    #[inline(always)]
+    fn get<T>(&self, entity: Entity) -> Option<&T>
+    where
+        Self: Has<T>,
+    {
+        Self::__storage(self).get(entity)
+    }
+
+    /// An entity's component, which counts as changed. `None` if it is dead or lacks it.
+    #[inline(always)]
+    fn get_mut<T>(&mut self, entity: Entity) -> Option<&mut T>
+    where
+        Self: Has<T>,
+    {
+        Self::__storage_mut(self).get_mut(entity)
+    }
+
+    /// A resource.
+    #[inline]
+    fn resource<T>(&self) -> &T
+    where
+        Self: HasResource<T>,
+    {
+        Self::__storage(self).data.resource()
+    }
+
+    /// A resource, to change.
+    #[inline]
+    fn resource_mut<T>(&mut self) -> &mut T
+    where
+        Self: HasResource<T>,
+    {
+        Self::__storage_mut(self).data.resource_mut()
+    }
+
+    /// Iterates over the entities that match `Q`, reading only.
+    #[inline(always)]
+    fn query<Q: ReadOnly + Within<Self>>(&self) -> QueryIter<'_, Q> {
+        self.view::<Q, ()>().into_iter()
+    }
+
+    /// Iterates over the entities that match `Q`.
+    #[inline(always)]
+    fn query_mut<Q: QueryData + Within<Self>>(&mut self) -> QueryIter<'_, Q> {
+        const { query::check::<Self, Q>() };
+        // SAFETY: `Q` is checked, and the world is borrowed mutably.
+        unsafe { Query::new(&Self::__storage_mut(self).data) }.into_iter()
+    }
+
+    /// Iterates over the entities that match `Q` and pass `F`, reading only.
+    #[inline(always)]
+    fn query_filtered<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(
+        &self,
+    ) -> QueryIter<'_, Q, F> {
+        self.view().into_iter()
+    }
+
+    /// Iterates over the entities that match `Q` and pass `F`.
+    #[inline(always)]
+    fn query_filtered_mut<Q: QueryData + Within<Self>, F: QueryFilter + Within<Self>>(
+        &mut self,
+    ) -> QueryIter<'_, Q, F> {
+        const { query::check::<Self, Q>() };
+        // SAFETY: as in `query_mut`.
+        unsafe { Query::new(&Self::__storage_mut(self).data) }.into_iter()
+    }
+
+    /// A read-only [`Query`] outside a system, for lookups. `F` is `()` for no filter.
+    #[inline(always)]
+    fn view<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(&self) -> Query<'_, Q, F> {
+        // SAFETY: `Q` only reads, and so does whatever else shares the world.
+        unsafe { Query::new(&Self::__storage(self).data) }
+    }
+
+    /// A [`Query`] outside a system, for lookups. `F` is `()` for no filter.
+    #[inline(always)]
+    fn view_mut<Q: QueryData + Within<Self>, F: QueryFilter + Within<Self>>(
+        &mut self,
+    ) -> Query<'_, Q, F> {
+        const { query::check::<Self, Q>() };
+        // SAFETY: as in `query_mut`.
+        unsafe { Query::new(&Self::__storage_mut(self).data) }
+    }
+
+    /// Calls a [`System`], applies its [`Commands`](crate::Commands), and returns its value.
+    #[inline(always)]
+    fn run<Params, Out, S: System<Self, Params, Out>>(&mut self, system: S) -> Out {
+        const { system::check::<Self, Params, Out, S>() };
+        // SAFETY: the system is checked.
+        unsafe { system::run(Self::__storage_mut(self), system) }
+    }
+
+    /// Calls a system that only reads, and returns its value.
+    #[inline(always)]
+    fn run_ref<Params, Out, S: ReadOnlySystem<Self, Params, Out>>(&self, system: S) -> Out {
+        system::run_ref(Self::__storage(self), system)
+    }
+
+    /// Adds an event to the open tick.
+    #[inline]
+    fn send<E>(&mut self, event: E)
+    where
+        Self: HasEvent<E>,
+    {
+        self.resource_mut::<EventQueue<E>>().events.push(event);
+    }
+
+    /// The [`Events`] of one type.
+    #[inline]
+    fn events<E>(&self) -> Events<'_, E>
+    where
+        Self: HasEvent<E>,
+    {
+        Events(self.resource())
+    }
+
+    /// The entities that lost a `#[track]` component. See [`Removed`].
+    fn removed<T: 'static>(&self) -> Removed<'_, T>
+    where
+        Self: Tracks<T>,
+    {
+        Removed::new(&Self::__storage(self).data)
+    }
+
+    /// Closes the open tick: its events and changes become the last tick's, and older ones are
+    /// dropped. A world with events or `#[track]` must call this regularly, or those pile up.
+    fn end_tick(&mut self) {
+        Self::__storage_mut(self).end_tick();
+    }
+
+    /// Spawns a [`Prefab`] whole, in the block for its components.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Requirement`] or [`Error::Full`]. The prefab is dropped.
+    fn spawn_prefab(&mut self, prefab: Prefab<Self>) -> Result<Entity, Error> {
+        let storage = Self::__storage_mut(self);
+        let slot = prefab.reserve(&mut storage.allocator)?;
+        Ok(prefab.spawn_at(storage, slot))
+    }
+
+    /// A copy of the current template of the archetype with this name or alias, if there is one.
+    ///
+    #[doc = example!()]
+    /// let prefab = world.template_prefab("Good").unwrap().with(Player);
+    /// let entity = world.spawn_prefab(prefab)?;
+    /// assert_eq!(world.get::<Sprite>(entity), Some(&Sprite(13)));
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    fn template_prefab(&self, archetype: &str) -> Option<Prefab<Self>> {
+        let index = Self::ARCHETYPES.iter().position(|info| info.answers_to(archetype))?;
+        Some(Prefab::of_template(&Self::__storage(self).data, index))
+    }
+
+    /// A copy of an entity's components, in a world that derives `Clone`. `None` if it is dead.
+    fn entity_prefab(&self, entity: Entity) -> Option<Prefab<Self>>
+    where
+        Self: Cloneable,
+    {
+        self.contains(entity).then(|| Prefab::of_slot(&Self::__storage(self).data, entity.slot()))
+    }
+
+    /// The world's components, in the order of the declaration.
+    fn components() -> &'static [ComponentInfo] {
+        Self::COMPONENTS
+    }
+
+    /// The world's archetypes, except `abstract` ones, in the order of the declaration.
+    fn archetypes() -> &'static [ArchetypeInfo] {
+        Self::ARCHETYPES
+    }
+
+    /// Which components an entity has. `None` if it is dead.
+    #[inline]
+    fn mask(&self, entity: Entity) -> Option<Mask<Self>> {
+        Self::__storage(self).data.entities.mask(entity).map(Mask)
+    }
+
+    /// The names of an entity's components, in the order of the declaration. None if it is dead.
+    fn component_names(&self, entity: Entity) -> impl Iterator<Item = &'static str> + use<Self> {
+        self.mask(entity).unwrap_or(Mask::EMPTY).iter().map(ComponentInfo::name)
+    }
+
+    /// An entity's components by name, in a world that derives `Debug`. None if it is dead.
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn(Sprite(7));
+    /// let lines: Vec<_> = world.inspect(entity).map(|(name, value)| format!("{name}: {value:?}")).collect();
+    /// assert_eq!(lines, ["sprite: Sprite(7)"]);
+    /// ```
+    fn inspect(&self, entity: Entity) -> impl Iterator<Item = (&'static str, &dyn Debug)>
+    where
+        Self: Inspectable,
+    {
+        let data = &Self::__storage(self).data;
+        self.contains(entity).then(|| values_at(data, entity.slot())).into_iter().flatten()
+    }
+
+    /// The entities that have all the components in a [`Mask`], in ascending order of slot.
+    fn query_mask(&self, mask: Mask<Self>) -> impl Iterator<Item = Entity> {
+        crate::mask::entities_with(&Self::__storage(self).data, mask)
+    }
+
+    /// A hash of everything that a save holds, the same on every platform and in every release.
+    ///
+    /// It is blind to padding, to what empty slots hold, to the order of the declaration, and to
+    /// which NaN a float is. It is no defence against forgery.
+    ///
+    /// # Panics
+    ///
+    /// If a value's `Serialize` fails.
+    ///
+    #[doc = example!(serde)]
+    /// let before = world.clone();
+    /// world.template_mut::<Good>().sprite.0 += 1;
+    /// assert_ne!(world.checksum(), before.checksum());
+    /// ```
+    #[cfg(feature = "serde")]
+    fn checksum(&self) -> u64
+    where
+        Self: Savable,
+    {
+        save::checksum(self)
+    }
+
+    /// The first thing that [`checksum`](Self::checksum) sees differently in two worlds.
+    ///
+    /// # Panics
+    ///
+    /// If a value's `Serialize` fails.
+    ///
+    #[doc = example!(serde)]
+    /// let entity = world.spawn_good();
+    /// let mut other = world.clone();
+    /// other.get_mut::<Position>(entity).unwrap().x = 1.0;
+    /// assert_eq!(world.diff(&other).unwrap().to_string(), "`position` of entity 0v0 differs");
+    /// ```
+    #[cfg(feature = "serde")]
+    fn diff(&self, other: &Self) -> Option<Difference>
+    where
+        Self: Savable,
+    {
+        save::diff(self, other)
+    }
+
+    /// Loads a save, as `Deserialize` does, but keeps the reason for a failure even with a format
+    /// such as postcard, whose own errors hold no text.
+    ///
+    #[doc = example!(serde)]
+    /// let mut bytes = postcard::to_allocvec(&world)?;
+    /// bytes[0] = 9;
+    /// let error = World::load(&mut postcard::Deserializer::from_bytes(&bytes)).unwrap_err();
+    /// assert!(error.to_string().contains("format version 9"));
+    /// # Ok::<(), postcard::Error>(())
+    /// ```
+    #[cfg(feature = "serde")]
+    fn load<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, LoadError>
+    where
+        Self: Loadable,
+    {
+        save::load(deserializer)
+    }
+}
+
+impl<W: Layout> Ecs for W {}

@@ -1,0 +1,130 @@
+//! What a world's declaration says about each component and archetype.
+
+use crate::set::ComponentSet;
+use crate::storage::{DropValue, drop_value};
+use core::fmt;
+
+/// What a world knows about one of its components. See [`Ecs::components`](crate::Ecs::components).
+pub struct ComponentInfo {
+    pub(crate) declared: Declared,
+    type_name: fn() -> &'static str,
+    pub(crate) drop: Option<DropValue>,
+}
+
+/// A component's line in the declaration.
+#[doc(hidden)]
+pub struct Declared {
+    pub index: usize,
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub requires: &'static [(usize, &'static str)],
+    pub required_by: &'static [usize],
+    pub tracked: bool,
+    pub transient: bool,
+}
+
+impl Declared {
+    pub const fn of<T>(self) -> ComponentInfo {
+        let drop = if core::mem::needs_drop::<T>() { Some(drop_value::<T> as _) } else { None };
+        ComponentInfo { declared: self, type_name: core::any::type_name::<T>, drop }
+    }
+}
+
+impl ComponentInfo {
+    /// The name in the declaration, without any `r#`.
+    pub const fn name(&self) -> &'static str {
+        self.declared.name
+    }
+
+    /// The component's place in [`Ecs::components`](crate::Ecs::components). It changes when the
+    /// declaration is reordered, so store the name instead.
+    pub const fn index(&self) -> usize {
+        self.declared.index
+    }
+
+    /// The Rust type, as [`core::any::type_name`] gives it.
+    pub fn type_name(&self) -> &'static str {
+        (self.type_name)()
+    }
+
+    /// Earlier names, from `#[alias]`.
+    pub const fn aliases(&self) -> &'static [&'static str] {
+        self.declared.aliases
+    }
+
+    /// The names in its `#[requires]`.
+    pub fn requires(&self) -> impl ExactSizeIterator<Item = &'static str> + use<> {
+        self.declared.requires.iter().map(|&(_, name)| name)
+    }
+
+    /// Whether it is declared `#[track]`.
+    pub const fn is_tracked(&self) -> bool {
+        self.declared.tracked
+    }
+
+    /// Whether it is declared `#[transient]`.
+    pub const fn is_transient(&self) -> bool {
+        self.declared.transient
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.name() == name || self.aliases().contains(&name)
+    }
+}
+
+impl fmt::Debug for ComponentInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name(), self.type_name())
+    }
+}
+
+/// What a world knows about one of its archetypes. See [`Ecs::archetypes`](crate::Ecs::archetypes).
+#[derive(Debug)]
+pub struct ArchetypeInfo {
+    name: &'static str,
+    aliases: &'static [&'static str],
+}
+
+#[doc(hidden)]
+pub const fn archetype(name: &'static str, aliases: &'static [&'static str]) -> ArchetypeInfo {
+    ArchetypeInfo { name, aliases }
+}
+
+impl ArchetypeInfo {
+    /// The name in the declaration, without any `r#`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Earlier names, from `#[alias]`.
+    pub const fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+}
+
+/// A way to pick some of a world's components.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Transient,
+    /// Removing one takes more than clearing its bit.
+    DroppedOrTracked,
+}
+
+pub(crate) const fn components_of_kind(mut infos: &[ComponentInfo], kind: Kind) -> ComponentSet {
+    let mut set = ComponentSet::EMPTY;
+    while let [info, rest @ ..] = infos {
+        let picked = match kind {
+            Kind::Transient => info.is_transient(),
+            Kind::DroppedOrTracked => info.drop.is_some() || info.is_tracked(),
+        };
+        if picked {
+            set.insert(info.index());
+        }
+        infos = rest;
+    }
+    set
+}

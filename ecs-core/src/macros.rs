@@ -1,0 +1,51 @@
+//! Macros that this crate uses on itself.
+
+/// Calls a macro once per tuple length, with each element's type parameter and index.
+macro_rules! for_each_tuple {
+    ($apply:ident) => {
+        for_each_tuple!($apply []
+            T0 0, T1 1, T2 2, T3 3, T4 4, T5 5, T6 6, T7 7, T8 8, T9 9, T10 10, T11 11, T12 12,
+            T13 13, T14 14, T15 15,);
+    };
+    ($apply:ident [$($done:ident $index:tt),*]) => {
+        $apply!($($done $index),*);
+    };
+    ($apply:ident [$($done:ident $index:tt),*] $next:ident $next_index:tt, $($rest:tt)*) => {
+        $apply!($($done $index),*);
+        for_each_tuple!($apply [$($done $index,)* $next $next_index] $($rest)*);
+    };
+}
+
+/// Opens a documentation example, with the example world hidden and `world` in scope.
+macro_rules! example {
+    () => {
+        concat!("```\n", example_world!("Clone, Debug"))
+    };
+    (serde) => {
+        concat!("```\n", example_world!("Clone, Debug, Serialize, Deserialize"))
+    };
+}
+
+macro_rules! example_world {
+    ($derives:literal) => {
+        concat!(
+            "# use ecs_core::prelude::*;\n",
+            "# macro_rules! data { ($($item:item)*) => {$(\n",
+            "#     #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)] $item\n",
+            "# )*}}\n",
+            "# data! {\n",
+            "#     struct Position { x: f32, y: f32 } struct Velocity { x: f32, y: f32 }\n",
+            "#     struct Sprite(u32); struct Health(i32); struct Player; struct Score(u32); struct Hit(i32);\n",
+            "# }\n",
+            "# define_world! { #[derive(",
+            $derives,
+            ")] struct World {\n",
+            "#     components { position: Position, #[requires(position)] velocity: Velocity,\n",
+            "#         sprite: Sprite, #[track] health: Health, player: Player }\n",
+            "#     resources { score: Score } events { hit: Hit }\n",
+            "#     archetypes { Good { position, velocity, sprite: Sprite(13) } }\n",
+            "# }}\n",
+            "# let mut world = World::new();",
+        )
+    };
+}

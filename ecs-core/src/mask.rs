@@ -1,0 +1,101 @@
+//! Sets of components chosen at run time.
+
+use crate::Entity;
+use crate::bits::Bits;
+use crate::bundle::{Bundle, Masks};
+use crate::info::ComponentInfo;
+use crate::layout::Layout;
+use crate::storage::{Data, Matcher, Walk};
+use core::fmt;
+use core::ops::BitOr;
+
+/// A set of the world `W`'s component types, for tools that learn of them at run time.
+///
+#[doc = example!()]
+/// let entity = world.spawn_good();
+/// let wanted = Mask::named("sprite").unwrap() | Mask::of::<Position>();
+/// assert!(world.mask(entity).unwrap().contains(wanted));
+/// assert!(world.query_mask(wanted).eq([entity]));
+/// ```
+pub struct Mask<W: Layout>(pub(crate) W::Bits);
+
+impl<W: Layout> Mask<W> {
+    /// The set of no components.
+    pub const EMPTY: Self = Self(W::Bits::NONE);
+
+    /// The components of a bundle.
+    pub fn of<B: Bundle<W>>() -> Self {
+        Self(Masks::<W, B>::mask())
+    }
+
+    /// The one component with this name or alias, if the world has it.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut mask = Self::EMPTY;
+        mask.0.set(W::COMPONENTS.iter().position(|info| info.answers_to(name))?, true);
+        Some(mask)
+    }
+
+    /// Whether every component of `other` is in this set.
+    pub fn contains(self, other: Self) -> bool {
+        self.0.covers(other.0)
+    }
+
+    /// The components in the set, in the order of the declaration.
+    pub fn iter(self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.0.ones().map(|index| &W::COMPONENTS[index])
+    }
+}
+
+impl<W: Layout> BitOr for Mask<W> {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0.or(other.0))
+    }
+}
+
+impl<W: Layout> Clone for Mask<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W: Layout> Copy for Mask<W> {}
+
+impl<W: Layout> PartialEq for Mask<W> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<W: Layout> Eq for Mask<W> {}
+
+impl<W: Layout> fmt::Debug for Mask<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter().map(ComponentInfo::name)).finish()
+    }
+}
+
+/// The live entities that have all of a mask's components.
+pub(crate) fn entities_with<W: Layout>(
+    data: &Data<W>,
+    mask: Mask<W>,
+) -> impl Iterator<Item = Entity> {
+    let matcher = Having(data, mask.0);
+    let mut walk = Walk::new(&matcher, data.entities.live().blocks());
+    core::iter::from_fn(move || walk.next(&matcher).map(|slot| data.entities.at(slot)))
+}
+
+struct Having<'w, W: Layout>(&'w Data<W>, W::Bits);
+
+impl<W: Layout> Matcher for Having<'_, W> {
+    fn summary(&self, group: usize) -> u64 {
+        let columns = self.1.ones().map(|index| self.0.columns.header(index).present());
+        columns.fold(self.0.entities.live().summary(group), |bits, next| bits & next.summary(group))
+    }
+
+    fn word(&self, block: usize) -> u64 {
+        let columns = self.1.ones().map(|index| self.0.columns.header(index).present());
+        columns.fold(self.0.entities.live().word(block), |bits, next| bits & next.word(block))
+    }
+}

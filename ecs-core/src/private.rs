@@ -1,0 +1,51 @@
+//! What the code that `define_world!` generates needs. Not a stable interface.
+
+pub use crate::bundle::{Holds, One, Shape, Sink, Source};
+pub use crate::debug::{EachDebug, debug};
+pub use crate::events::EventQueue;
+pub use crate::info::{Declared, archetype};
+pub use crate::layout::{EachArchetype, EachComponent, Layout, ResourceInfo};
+#[cfg(feature = "serde")]
+pub use crate::save::{DefaultOf, EachLoad, EachSave, NoDefault, deserialize, serialize};
+pub use crate::set::ComponentSet;
+pub use crate::storage::{Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate};
+pub use crate::template::template;
+pub use crate::{__if_serde as if_serde, bits::Lanes};
+pub use ecs_macros::define_world;
+#[cfg(feature = "serde")]
+pub use serde;
+
+/// `Default`, with an error that names the fix.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `Default`, so this entry needs a value",
+    label = "needs a value",
+    note = "write `name: value` in an archetype, or `name: Type = value` for a resource; or derive `Default` on the type"
+)]
+pub trait DefaultValue: Sized {
+    fn default_value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultValue for T {
+    #[inline]
+    fn default_value() -> Self {
+        T::default()
+    }
+}
+
+/// The shape of an archetype struct.
+pub struct Fields;
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($enabled:tt)* } else { $($disabled:tt)* }) => { $($enabled)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($enabled:tt)* } else { $($disabled:tt)* }) => { $($disabled)* };
+}

@@ -1,0 +1,208 @@
+//! The terms that yield something.
+
+use super::access::Access;
+use super::state::{ColumnState, Lent};
+use super::term::{Borrows, QueryData, ReadOnly, Term, column_term};
+use crate::Entity;
+use crate::layout::Layout;
+use crate::storage::{BLOCK, BlockMarks, Data, bit, handle};
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+column_term!(&T, Has, Read, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+});
+
+impl<T: 'static> QueryData for &T {
+    type Item<'a> = &'a T;
+    type ReadOnly = Self;
+
+    #[inline(always)]
+    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> &'a T {
+        // SAFETY: the slot came from this column's presence bits, so it is in bounds and initialised.
+        unsafe { &*(state.values as *const T).add(slot) }
+    }
+}
+
+impl<T: 'static> ReadOnly for &T {}
+
+column_term!(&mut T, Has, Write, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+
+    #[inline(always)]
+    fn touch(state: &ColumnState, block: usize, bits: u64) {
+        state.touch(block, bits);
+    }
+});
+
+impl<'q, T: 'static> QueryData for &'q mut T {
+    type Item<'a> = &'a mut T;
+    type ReadOnly = &'q T;
+
+    #[inline(always)]
+    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> &'a mut T {
+        // SAFETY: as for `&T`, and the caller promises that nothing else borrows the value.
+        unsafe { &mut *(state.values as *mut T).add(slot) }
+    }
+}
+
+/// A mutable reference to a `#[track]` component that counts as a change only if it is written.
+///
+/// `&mut T` marks everything that it visits, which is faster. Use this when few visits write.
+///
+#[doc = example!()]
+/// world.spawn(Health(10));
+/// world.spawn(Health(200));
+/// world.end_tick();
+///
+/// for mut health in world.query_mut::<Mut<Health>>() {
+///     if health.0 > 100 {
+///         health.0 = 100;
+///     }
+/// }
+/// world.end_tick();
+/// assert_eq!(world.query_filtered::<Entity, Changed<Health>>().count(), 1);
+/// ```
+pub struct Mut<'a, T> {
+    value: &'a mut T,
+    marks: Option<&'a BlockMarks>,
+    bit: u64,
+}
+
+column_term!(Mut<'_, T>, Tracks, Write, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+});
+
+impl<'q, T: 'static> QueryData for Mut<'q, T> {
+    type Item<'a> = Mut<'a, T>;
+    type ReadOnly = &'q T;
+
+    #[inline(always)]
+    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> Mut<'a, T> {
+        let marks = state.marks().get(slot / BLOCK).map(core::ptr::from_ref);
+        // SAFETY: as for `&mut T`. The marks belong to the world, which stays borrowed for `'a`.
+        let (value, marks) = unsafe { (<&mut T>::item(state, slot), marks.map(|marks| &*marks)) };
+        Mut { value, marks, bit: bit(slot) }
+    }
+}
+
+impl<T> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for Mut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        if let Some(marks) = self.marks {
+            marks.touch(self.bit);
+        }
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+// SAFETY: it claims nothing about the slots that match.
+unsafe impl Term for Entity {
+    type State = Lent<[u32]>;
+    const NEEDS_COMPONENT: bool = false;
+
+    #[inline(always)]
+    fn summary(_: &Self::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn word(_: &Self::State, _: usize) -> u64 {
+        !0
+    }
+}
+
+// SAFETY: it borrows no component.
+unsafe impl<W: Layout> Borrows<W> for Entity {
+    const ACCESS: Access = Access::NOTHING;
+
+    #[inline(always)]
+    unsafe fn borrow(data: &Data<W>) -> Self::State {
+        // SAFETY: as the caller promises.
+        unsafe { Lent::new(data.entities.generations()) }
+    }
+}
+
+impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type ReadOnly = Self;
+
+    #[inline(always)]
+    unsafe fn item<'a>(generations: &Self::State, slot: usize) -> Self::Item<'a> {
+        handle(generations, slot)
+    }
+}
+
+impl ReadOnly for Entity {}
+
+// SAFETY: `Access::Optional` claims nothing about the slots that match.
+unsafe impl<Q: QueryData> Term for Option<Q> {
+    type State = Q::State;
+    const NEEDS_COMPONENT: bool = false;
+
+    #[inline(always)]
+    fn summary(_: &Q::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn word(_: &Q::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn touch(state: &Q::State, block: usize, bits: u64) {
+        Q::touch(state, block, bits & Q::word(state, block));
+    }
+}
+
+// SAFETY: it borrows what `Q` does.
+unsafe impl<W: Layout, Q: QueryData + Borrows<W>> Borrows<W> for Option<Q> {
+    const ACCESS: Access = Access::Optional(&Q::ACCESS);
+
+    #[inline(always)]
+    unsafe fn borrow(data: &Data<W>) -> Q::State {
+        // SAFETY: as the caller promises.
+        unsafe { Q::borrow(data) }
+    }
+}
+
+impl<Q: QueryData> QueryData for Option<Q> {
+    type Item<'a> = Option<Q::Item<'a>>;
+    type ReadOnly = Option<Q::ReadOnly>;
+
+    #[inline(always)]
+    unsafe fn item<'a>(state: &Q::State, slot: usize) -> Self::Item<'a> {
+        if Q::word(state, slot / BLOCK) & bit(slot) == 0 {
+            return None;
+        }
+        // SAFETY: the slot matches `Q`, and the caller promises the rest.
+        Some(unsafe { Q::item(state, slot) })
+    }
+}
+
+impl<Q: ReadOnly> ReadOnly for Option<Q> {}

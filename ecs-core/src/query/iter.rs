@@ -1,0 +1,143 @@
+//! Iterating over a query's matches.
+
+use super::dispatch;
+use super::selection::Selection;
+use super::term::{QueryData, QueryFilter, ReadOnly};
+use crate::Error;
+use crate::storage::{BLOCK, Matcher, Walk, bit};
+use core::iter::FusedIterator;
+use core::marker::PhantomData;
+
+/// The items of a query, in ascending order of slot.
+///
+/// `for_each`, `fold` and what is built on them, such as `sum`, take the tuned path: they go through
+/// runs of adjacent entities in a loop that the compiler vectorises, with AVX2 if the processor has
+/// it. A `for` loop goes one entity at a time. `count` only counts bits.
+///
+#[doc = example!()]
+/// world.stamp_many::<Good>(100, |_, good| good.velocity.x = 2.0);
+/// world.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.x += v.x);
+/// assert_eq!(world.query::<&Position>().map(|p| p.x).sum::<f32>(), 200.0);
+/// ```
+#[must_use = "a query does nothing until it is iterated"]
+pub struct QueryIter<'w, Q: QueryData, F: QueryFilter = ()> {
+    // For `'w`, this iterator alone may borrow, as `Q` does, the slots that `walk` has yet to yield.
+    pub(super) selection: Selection<Q, F>,
+    pub(super) walk: Walk,
+    pub(super) world: PhantomData<&'w ()>,
+}
+
+// SAFETY: it stands for the references in `Q`. Beyond those it only reads bits and sets atomic ones.
+unsafe impl<Q: QueryData + Send, F: QueryFilter> Send for QueryIter<'_, Q, F> {}
+// SAFETY: as for `Send`.
+unsafe impl<Q: QueryData + Sync, F: QueryFilter> Sync for QueryIter<'_, Q, F> {}
+
+impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
+    /// # Safety
+    ///
+    /// For `'w`, the world stays borrowed and nothing aliases what the matches' items borrow.
+    #[inline(always)]
+    pub(super) unsafe fn new(selection: Selection<Q, F>) -> Self {
+        Self { walk: selection.walk(), selection, world: PhantomData }
+    }
+
+    /// The tuned loop, compiled with the caller's target features.
+    #[inline(always)]
+    pub(super) fn fold_here<A>(self, state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+        let selection = self.selection;
+        self.walk.fold(
+            &selection,
+            state,
+            #[inline(always)]
+            // SAFETY: the walk yields each matching slot once.
+            |state, slot| visit(state, unsafe { Q::item(&selection.data, slot) }),
+        )
+    }
+
+    /// `for_each` without the run-time choice of AVX2, to measure or to rule out its effect.
+    #[inline]
+    pub fn for_each_baseline(self, mut visit: impl FnMut(Q::Item<'w>)) {
+        dispatch::fold_baseline(self, (), move |(), item| visit(item));
+    }
+
+    /// The only item, or an error that says how many there are or which component is missing.
+    ///
+    #[doc = example!()]
+    /// world.spawn(Player);
+    /// let error = world.query_filtered::<&Position, With<Player>>().single().unwrap_err();
+    /// assert!(error.to_string().ends_with("none does: `position` is missing"));
+    /// ```
+    pub fn single(mut self) -> Result<Q::Item<'w>, Error> {
+        let count = self.walk.clone().count(&self.selection);
+        let only = if count == 1 { self.next() } else { None };
+        only.ok_or_else(|| self.selection.not_single(count))
+    }
+
+    /// Visits every two different items once, the one in the lower slot first.
+    ///
+    #[doc = example!()]
+    /// world.stamp_many::<Good>(4, |_, _| {});
+    /// let mut pairs = 0;
+    /// world.query_mut::<&mut Velocity>().for_each_pair(|a, b| {
+    ///     std::mem::swap(a, b);
+    ///     pairs += 1;
+    /// });
+    /// assert_eq!(pairs, 6);
+    /// ```
+    #[inline]
+    pub fn for_each_pair(self, mut visit: impl FnMut(Q::Item<'_>, Q::Item<'_>)) {
+        let Self { selection, mut walk, .. } = self;
+        // The walks go over the read-only form, so that an entity with no partner is not marked.
+        let matches = selection.read_only();
+        while let Some(first) = walk.next(&matches) {
+            walk.clone().fold(&matches, (), |(), second| {
+                selection.touch(first / BLOCK, bit(first));
+                selection.touch(second / BLOCK, bit(second));
+                // SAFETY: both slots match, they differ, and neither item outlives this call.
+                unsafe { visit(Q::item(&selection.data, first), Q::item(&selection.data, second)) }
+            });
+        }
+    }
+}
+
+impl<'w, Q: QueryData, F: QueryFilter> Iterator for QueryIter<'w, Q, F> {
+    type Item = Q::Item<'w>;
+
+    #[inline(always)]
+    #[allow(clippy::manual_map, reason = "a closure is a call per item in a debug build")]
+    fn next(&mut self) -> Option<Self::Item> {
+        match self.walk.next(&self.selection) {
+            // SAFETY: the walk yields each matching slot once.
+            Some(slot) => Some(unsafe { Q::item(&self.selection.data, slot) }),
+            None => None,
+        }
+    }
+
+    #[inline(always)]
+    fn fold<A, V: FnMut(A, Self::Item) -> A>(self, state: A, visit: V) -> A {
+        dispatch::fold(self, state, visit)
+    }
+
+    #[inline(always)]
+    fn for_each<V: FnMut(Self::Item)>(self, mut visit: V) {
+        dispatch::fold(
+            self,
+            (),
+            #[inline(always)]
+            move |(), item| visit(item),
+        );
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.walk.count(&self.selection)
+    }
+}
+
+impl<Q: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, Q, F> {}
+
+impl<Q: ReadOnly, F: QueryFilter> Clone for QueryIter<'_, Q, F> {
+    fn clone(&self) -> Self {
+        Self { selection: self.selection, walk: self.walk.clone(), world: PhantomData }
+    }
+}

@@ -1,0 +1,23 @@
+//! Typed queries.
+
+mod access;
+mod chunks;
+mod data;
+mod dispatch;
+mod filter;
+mod iter;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod selection;
+mod state;
+mod term;
+mod view;
+
+pub(crate) use access::Access;
+pub use chunks::{Chunked, Chunks};
+pub use data::Mut;
+pub use filter::{Added, AddedThisTick, Changed, ChangedThisTick, Or, With, Without};
+pub use iter::QueryIter;
+pub(crate) use selection::check;
+pub use term::{QueryData, QueryFilter, ReadOnly, Within};
+pub use view::Query;

@@ -1,0 +1,233 @@
+//! The query that a system takes.
+
+use super::chunks::{Chunked, Chunks};
+use super::iter::QueryIter;
+use super::selection::Selection;
+use super::term::{QueryData, QueryFilter, Within};
+use crate::layout::Layout;
+use crate::storage::{BLOCK, Data, Matcher, bit, is_alive};
+use crate::{Entity, Error};
+use core::borrow::Borrow;
+
+/// What the read-only form of `Q` yields.
+type ReadItem<'a, Q> = <<Q as QueryData>::ReadOnly as QueryData>::Item<'a>;
+
+/// The entities that have the data `Q` and pass the filter `F`: a system parameter, also available
+/// from [`Ecs::view`](crate::Ecs::view).
+///
+/// It borrows columns and knows no world type, so one system can serve many worlds. It is not an
+/// iterator, and can be gone through any number of times.
+///
+#[doc = example!()]
+/// fn fall(mut movers: Query<(&mut Position, &Velocity), Without<Player>>) {
+///     for (position, velocity) in &mut movers {
+///         position.y += velocity.y;
+///     }
+/// }
+/// world.run(fall);
+/// ```
+pub struct Query<'w, Q: QueryData, F: QueryFilter = ()> {
+    // For `'w`, this query alone may borrow its matches as `Q` does.
+    selection: Selection<Q, F>,
+    generations: &'w [u32],
+}
+
+// SAFETY: it stands for the references in `Q`. Beyond those it only reads bits and sets atomic ones.
+unsafe impl<Q: QueryData + Send, F: QueryFilter> Send for Query<'_, Q, F> {}
+// SAFETY: as for `Send`.
+unsafe impl<Q: QueryData + Sync, F: QueryFilter> Sync for Query<'_, Q, F> {}
+
+impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
+    /// # Safety
+    ///
+    /// `Q` has passed `check`. For `'w`, nothing aliases what the matches' items borrow.
+    #[inline(always)]
+    pub(crate) unsafe fn new<W: Layout>(data: &'w Data<W>) -> Self
+    where
+        Q: Within<W>,
+        F: Within<W>,
+    {
+        // SAFETY: `generations` ties the query to the borrow of `data`.
+        Self {
+            selection: unsafe { Selection::new(data) },
+            generations: data.entities.generations(),
+        }
+    }
+
+    /// Iterates, reading only.
+    #[inline(always)]
+    pub fn iter(&self) -> QueryIter<'_, Q::ReadOnly, F> {
+        // SAFETY: while `self` is shared, it hands out shared references only.
+        unsafe { QueryIter::new(self.selection.read_only()) }
+    }
+
+    /// Iterates.
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, Q, F> {
+        // SAFETY: the iterator borrows `self` mutably.
+        unsafe { QueryIter::new(self.selection) }
+    }
+
+    /// Visits every match on the tuned path. On a query that is not `mut`, use `iter().for_each`.
+    #[inline(always)]
+    pub fn for_each<'a>(&'a mut self, visit: impl FnMut(Q::Item<'a>)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    /// See [`QueryIter::for_each_pair`].
+    #[inline]
+    pub fn for_each_pair(&mut self, visit: impl FnMut(Q::Item<'_>, Q::Item<'_>)) {
+        self.iter_mut().for_each_pair(visit);
+    }
+
+    /// See [`QueryIter::par_for_each`].
+    #[cfg(feature = "rayon")]
+    pub fn par_for_each<'a>(&'a mut self, visit: impl Fn(Q::Item<'a>) + Sync)
+    where
+        Q: Send,
+    {
+        self.iter_mut().par_for_each(visit);
+    }
+
+    /// See [`QueryIter::chunks`].
+    #[inline]
+    pub fn chunks(&mut self) -> Chunks<'_, Q, F>
+    where
+        Q: Chunked,
+    {
+        self.iter_mut().chunks()
+    }
+
+    /// Visits these entities in the order given, such as those that a spatial grid found. It skips
+    /// any that is dead or does not match, and visits a repeated one again.
+    ///
+    #[doc = example!()]
+    /// let near = [world.spawn(Health(5)), world.spawn(Sprite(0))];
+    /// world.run(|mut targets: Query<&mut Health>| targets.for_each_in(near, |health| health.0 -= 1));
+    /// assert_eq!(world.get::<Health>(near[0]), Some(&Health(4)));
+    /// ```
+    #[inline]
+    pub fn for_each_in(
+        &mut self,
+        entities: impl IntoIterator<Item: Borrow<Entity>>,
+        mut visit: impl FnMut(Q::Item<'_>),
+    ) {
+        for entity in entities {
+            if let Some(item) = self.get_mut(*entity.borrow()) {
+                visit(item);
+            }
+        }
+    }
+
+    /// Whether the entity is alive and matches.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        is_alive(self.generations, entity) && self.selection.matches(entity.slot())
+    }
+
+    /// Whether nothing matches.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    /// One entity's item, reading only. `None` if it is dead or does not match, filter included.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> Option<ReadItem<'_, Q>> {
+        // SAFETY: the slot matches, and while `self` is shared it hands out shared references only.
+        self.contains(entity)
+            .then(|| unsafe { Q::ReadOnly::item(&self.selection.data, entity.slot()) })
+    }
+
+    /// One entity's item. `None` if it is dead or does not match, filter included.
+    #[inline(always)]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        // SAFETY: the entity matches, and the item borrows `self` mutably.
+        self.contains(entity).then(|| unsafe { self.touch(entity) })
+    }
+
+    /// The items of several different entities at once.
+    ///
+    /// # Errors
+    ///
+    /// For the first entity at fault: [`Error::Dead`], [`Error::MissingComponent`],
+    /// [`Error::FilteredOut`] or [`Error::Repeated`].
+    ///
+    #[doc = example!()]
+    /// let (a, b) = (world.spawn(Health(1)), world.spawn(Health(2)));
+    /// let mut healths = world.view_mut::<&mut Health, ()>();
+    /// let [first, second] = healths.get_disjoint_mut([a, b])?;
+    /// std::mem::swap(first, second);
+    /// assert_eq!(healths.get_disjoint_mut([a, a]), Err(ecs_core::Error::Repeated(a)));
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    #[inline]
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[Q::Item<'_>; N], Error> {
+        for (index, &entity) in entities.iter().enumerate() {
+            if !is_alive(self.generations, entity) {
+                return Err(Error::Dead(entity));
+            } else if !self.selection.matches(entity.slot()) {
+                return Err(self.selection.mismatch(entity));
+            } else if entities[..index].contains(&entity) {
+                return Err(Error::Repeated(entity));
+            }
+        }
+        // SAFETY: all match, different live entities have different slots, and the items borrow
+        // `self` mutably.
+        Ok(entities.map(|entity| unsafe { self.touch(entity) }))
+    }
+
+    /// The only match, reading only. See [`QueryIter::single`].
+    pub fn single(&self) -> Result<ReadItem<'_, Q>, Error> {
+        self.iter().single()
+    }
+
+    /// The only match. See [`QueryIter::single`].
+    pub fn single_mut(&mut self) -> Result<Q::Item<'_>, Error> {
+        self.iter_mut().single()
+    }
+
+    /// # Safety
+    ///
+    /// The entity matches, and for `'a` this query hands out no other item for it.
+    #[inline(always)]
+    unsafe fn touch<'a>(&self, entity: Entity) -> Q::Item<'a> {
+        self.selection.touch(entity.slot() / BLOCK, bit(entity.slot()));
+        // SAFETY: as the caller promises.
+        unsafe { Q::item(&self.selection.data, entity.slot()) }
+    }
+}
+
+impl<'w, Q: QueryData, F: QueryFilter> IntoIterator for Query<'w, Q, F> {
+    type Item = Q::Item<'w>;
+    type IntoIter = QueryIter<'w, Q, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        // SAFETY: the iterator takes over this query's borrow.
+        unsafe { QueryIter::new(self.selection) }
+    }
+}
+
+impl<'a, Q: QueryData, F: QueryFilter> IntoIterator for &'a Query<'_, Q, F> {
+    type Item = ReadItem<'a, Q>;
+    type IntoIter = QueryIter<'a, Q::ReadOnly, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, Q: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, Q, F> {
+    type Item = Q::Item<'a>;
+    type IntoIter = QueryIter<'a, Q, F>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}

@@ -1,0 +1,95 @@
+//! Saves, checksums and diffs. `docs/saves.md` describes the format.
+
+mod assemble;
+mod diff;
+mod format;
+mod hash;
+mod names;
+mod prefab;
+mod read;
+mod record;
+mod reflect;
+mod report;
+mod write;
+
+pub use diff::Difference;
+pub(crate) use diff::diff;
+pub use read::deserialize;
+pub(crate) use read::load;
+pub use reflect::{ComponentVisitor, DefaultOf, NoDefault, Reflect};
+pub use report::LoadError;
+pub(crate) use write::checksum;
+pub use write::serialize;
+
+use crate::layout::{Has, HasEvent, HasResource, Layout};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// A world that derives `Serialize`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world that derives `Serialize`",
+    note = "put `#[derive(Serialize)]` on the struct in `define_world!`"
+)]
+pub trait Savable: Layout {
+    /// Goes in order of name, and leaves out what is `#[transient]` or `#[local]`.
+    #[doc(hidden)]
+    fn __each_save<V: EachSave<Self>>(visitor: &mut V);
+}
+
+/// A world that derives `Deserialize`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world that derives `Deserialize`",
+    note = "put `#[derive(Deserialize)]` on the struct in `define_world!`"
+)]
+pub trait Loadable: Layout {
+    /// The names that a load skips: retired ones, and `#[transient]` and `#[local]` ones.
+    #[doc(hidden)]
+    const SKIPPED: &'static [&'static str];
+    /// Visits the retired names that have a type, after everything that is saved.
+    #[doc(hidden)]
+    fn __each_load<V: EachLoad<Self>>(visitor: &mut V);
+}
+
+/// Declares a visitor over the saved parts of a world, each of which has `$bound`.
+macro_rules! saved_parts_visitor {
+    ($(#[$doc:meta])* $name:ident, $bound:ident, { $($more:tt)* }) => {
+        $(#[$doc])*
+        #[doc(hidden)]
+        pub trait $name<W> {
+            #[inline(always)]
+            fn component<T: $bound + 'static>(&mut self)
+            where
+                W: Has<T>,
+            {
+            }
+
+            #[inline(always)]
+            fn resource<T: $bound>(&mut self)
+            where
+                W: HasResource<T>,
+            {
+            }
+
+            #[inline(always)]
+            fn events<E: $bound>(&mut self)
+            where
+                W: HasEvent<E>,
+            {
+            }
+
+            $($more)*
+        }
+    };
+}
+
+saved_parts_visitor! {
+    /// Work on each part of a world that is saved.
+    EachSave, Serialize, {}
+}
+
+saved_parts_visitor! {
+    /// Work on each part of a world that can be loaded.
+    EachLoad, DeserializeOwned, {
+        fn retired<T: DeserializeOwned>(&mut self, _name: &'static str) {}
+    }
+}

@@ -1,0 +1,169 @@
+//! Matching the names in a save with what the world declares now.
+
+use super::record::{Parts, read_map};
+use super::report::Report;
+use super::{EachLoad, Loadable};
+use crate::layout::{Has, HasEvent, HasResource, Layout, ResourceInfo, info};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny};
+
+pub(super) const UNKNOWN: &str = "the world has nothing of this name; if it was renamed, give it an \
+    `#[alias]`, and if it was removed, list it under `retired`";
+pub(super) const REPEATED: &str = "it is given twice, perhaps once under an alias";
+
+/// The part of the declaration in which a name is looked up.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Component,
+    Resource,
+    Event,
+}
+
+/// Reads the values of one map by name. Only the method for `KIND` is called, and `skip`.
+pub(super) trait Reader<W: Layout> {
+    const KIND: Kind;
+
+    fn component<'de, T, D>(&mut self, _value: D) -> Result<(), D::Error>
+    where
+        T: DeserializeOwned + 'static,
+        D: Deserializer<'de>,
+        W: Has<T>,
+    {
+        unreachable!()
+    }
+
+    fn resource<'de, T, D>(&mut self, _value: D) -> Result<(), D::Error>
+    where
+        T: DeserializeOwned,
+        D: Deserializer<'de>,
+        W: HasResource<T>,
+    {
+        unreachable!()
+    }
+
+    fn events<'de, E, D>(&mut self, _value: D) -> Result<(), D::Error>
+    where
+        E: DeserializeOwned,
+        D: Deserializer<'de>,
+        W: HasEvent<E>,
+    {
+        unreachable!()
+    }
+
+    /// Reads past the value of a retired name whose type was `T`.
+    fn skip<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+    ) -> Result<(), D::Error> {
+        T::deserialize(value).map(drop)
+    }
+}
+
+pub(super) fn read_named<'de, W: Loadable, R: Reader<W>, D: Deserializer<'de>>(
+    deserializer: D,
+    report: &Report,
+    reader: &mut R,
+) -> Result<(), D::Error> {
+    let noun = match R::KIND {
+        Kind::Component => "component",
+        Kind::Resource => "resource",
+        Kind::Event => "event",
+    };
+    let mut named = Named { reader, report, seen: Vec::new(), world: PhantomData };
+    read_map(deserializer, noun, report, &mut named)
+}
+
+struct Named<'a, W, R> {
+    reader: &'a mut R,
+    report: &'a Report,
+    seen: Vec<usize>,
+    world: PhantomData<W>,
+}
+
+impl<W: Loadable, R: Reader<W>> Parts for Named<'_, W, R> {
+    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
+        let mut lookup = Lookup { named: self, name, value: Some(value), outcome: Ok(()) };
+        W::__each_load(&mut lookup);
+        match lookup.value {
+            None => lookup.outcome,
+            Some(_) if !W::SKIPPED.contains(&name) => Err(self.report.refuse(UNKNOWN)),
+            Some(value) => {
+                let textual = value.is_human_readable();
+                IgnoredAny::deserialize(value).map(drop).map_err(|error| match textual {
+                    true => error,
+                    false => self.report.refuse(format_args!(
+                        "this format cannot skip a value of unknown type; write \
+                         `retired {{ {name}: OldType }}` ({error})"
+                    )),
+                })
+            }
+        }
+    }
+}
+
+struct Lookup<'a, 'b, 'de, W, R, D: Deserializer<'de>> {
+    named: &'a mut Named<'b, W, R>,
+    name: &'a str,
+    /// Taken by the entry that answers to the name.
+    value: Option<D>,
+    outcome: Result<(), D::Error>,
+}
+
+impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> Lookup<'_, '_, 'de, W, R, D> {
+    fn claim(&mut self, ResourceInfo { index, name, aliases }: ResourceInfo) -> Option<D> {
+        let value = self.value.take_if(|_| name == self.name || aliases.contains(&self.name))?;
+        if self.named.seen.contains(&index) {
+            self.outcome = Err(self.named.report.refuse(REPEATED));
+            return None;
+        }
+        self.named.seen.push(index);
+        Some(value)
+    }
+}
+
+impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
+    for Lookup<'_, '_, 'de, W, R, D>
+{
+    fn component<T: DeserializeOwned + 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        if const { matches!(R::KIND, Kind::Component) } {
+            let info = info::<W, T>();
+            let entry =
+                ResourceInfo { index: info.index(), name: info.name(), aliases: info.aliases() };
+            if let Some(value) = self.claim(entry) {
+                self.outcome = self.named.reader.component::<T, D>(value);
+            }
+        }
+    }
+
+    fn resource<T: DeserializeOwned>(&mut self)
+    where
+        W: HasResource<T>,
+    {
+        if const { matches!(R::KIND, Kind::Resource) }
+            && let Some(value) = self.claim(W::RESOURCE)
+        {
+            self.outcome = self.named.reader.resource::<T, D>(value);
+        }
+    }
+
+    fn events<E: DeserializeOwned>(&mut self)
+    where
+        W: HasEvent<E>,
+    {
+        if const { matches!(R::KIND, Kind::Event) }
+            && let Some(value) = self.claim(W::RESOURCE)
+        {
+            self.outcome = self.named.reader.events::<E, D>(value);
+        }
+    }
+
+    fn retired<T: DeserializeOwned>(&mut self, name: &'static str) {
+        if let Some(value) = self.value.take_if(|_| name == self.name) {
+            self.outcome = self.named.reader.skip::<T, D>(value);
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Writing a world to any serde format.
+
+use super::format::{self, SavedChanges, SavedEvents, runs_of};
+use super::{EachSave, Savable};
+use crate::events::EventQueue;
+use crate::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::storage::{Column, Data, Storage};
+use crate::{Mask, Prefab};
+use alloc::vec::Vec;
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
+
+#[doc(hidden)]
+pub fn serialize<W: Savable, S: Serializer>(world: &W, serializer: S) -> Result<S::Ok, S::Error> {
+    let storage = W::__storage(world);
+    let (keys, blocks) = keys_and_blocks(storage);
+    let mut record = serializer.serialize_struct(format::WORLD, format::WORLD_FIELDS.len())?;
+    record.serialize_field("version", &format::VERSION)?;
+    record.serialize_field("bound", &storage.allocator.bound().map(|bound| bound as u32))?;
+    record.serialize_field("generations", &Generations(storage))?;
+    record.serialize_field("keys", &keys)?;
+    record.serialize_field("blocks", &blocks)?;
+    record.serialize_field("components", &Named(Section::Components(&storage.data)))?;
+    record.serialize_field("resources", &Named(Section::Resources(&storage.data)))?;
+    record.serialize_field("templates", &Templates(&storage.data))?;
+    record.serialize_field("events", &Named(Section::Events(&storage.data)))?;
+    record.end()
+}
+
+pub(crate) fn checksum<W: Savable>(world: &W) -> u64 {
+    struct Whole<'w, W>(&'w W);
+
+    impl<W: Savable> Serialize for Whole<'_, W> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serialize(self.0, serializer)
+        }
+    }
+
+    super::hash::hash(&Whole(world))
+}
+
+/// The distinct keys as sorted names, in order of first use, and each block's place among them.
+fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
+    let mut keys = Vec::<W::Bits>::new();
+    let mut place = |key| {
+        keys.iter().rposition(|&known| known == key).unwrap_or_else(|| {
+            keys.push(key);
+            keys.len() - 1
+        }) as u32
+    };
+    let blocks = storage.allocator.keys().map(|key| key.map(&mut place)).collect();
+    let names = |key| {
+        let mut names: Vec<_> = Mask::<W>(key).iter().map(|info| info.name()).collect();
+        names.sort_unstable();
+        names
+    };
+    (keys.into_iter().map(names).collect(), blocks)
+}
+
+struct Generations<'w, W: Layout>(&'w Storage<W>);
+
+impl<W: Layout> Serialize for Generations<'_, W> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (generations, allocator) = (self.0.data.entities.generations(), &self.0.allocator);
+        let len = format::listed_generations(allocator.blocks(), allocator.bound());
+        serializer.collect_seq((0..len).map(|slot| generations.get(slot).copied().unwrap_or(0)))
+    }
+}
+
+/// Which values go into a map by name.
+pub(super) enum Section<'w, W: Layout> {
+    Components(&'w Data<W>),
+    Resources(&'w Data<W>),
+    Events(&'w Data<W>),
+    Prefab(&'w Prefab<W>),
+}
+
+/// Receives the entries of a section, in order of name.
+pub(super) trait Entries {
+    fn entry(&mut self, name: &'static str, value: &impl Serialize);
+}
+
+impl<W: Savable> Section<'_, W> {
+    pub(super) fn list(&self, entries: &mut impl Entries) {
+        W::__each_save(&mut (self, entries));
+    }
+}
+
+impl<W: Layout, E: Entries> EachSave<W> for (&Section<'_, W>, &mut E) {
+    fn component<T: Serialize + 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        let name = info::<W, T>().name();
+        match self.0 {
+            Section::Components(data) => {
+                let column = data.columns.of::<T>();
+                let removals = column.header().changes().is_some_and(|changes| {
+                    !changes.removed.is_empty() || !changes.removed_this_tick.is_empty()
+                });
+                if removals || column.header().present().blocks_in_use() > 0 {
+                    self.1.entry(name, &SavedColumn(column));
+                }
+            }
+            Section::Prefab(prefab) => {
+                if let Some(value) = prefab.get::<T>() {
+                    self.1.entry(name, value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn resource<T: Serialize>(&mut self)
+    where
+        W: HasResource<T>,
+    {
+        if let Section::Resources(data) = self.0 {
+            self.1.entry(W::RESOURCE.name, data.resource::<T>());
+        }
+    }
+
+    fn events<V: Serialize>(&mut self)
+    where
+        W: HasEvent<V>,
+    {
+        if let Section::Events(data) = self.0 {
+            let queue = data.resource::<EventQueue<V>>();
+            if queue.expired > 0 || !queue.events.is_empty() {
+                self.1.entry(
+                    W::RESOURCE.name,
+                    &SavedEvents { expired: queue.expired, kept: Aged(queue) },
+                );
+            }
+        }
+    }
+}
+
+/// A section as a map.
+pub(super) struct Named<'w, W: Layout>(pub(super) Section<'w, W>);
+
+impl<W: Savable> Serialize for Named<'_, W> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Count(usize);
+
+        impl Entries for Count {
+            fn entry(&mut self, _: &'static str, _: &impl Serialize) {
+                self.0 += 1;
+            }
+        }
+
+        struct Write<M: SerializeMap>(M, Result<(), M::Error>);
+
+        impl<M: SerializeMap> Entries for Write<M> {
+            fn entry(&mut self, name: &'static str, value: &impl Serialize) {
+                if self.1.is_ok() {
+                    self.1 = self.0.serialize_entry(name, value);
+                }
+            }
+        }
+
+        let mut count = Count(0);
+        self.0.list(&mut count);
+        let mut write = Write(serializer.serialize_map(Some(count.0))?, Ok(()));
+        self.0.list(&mut write);
+        write.1.and_then(|()| write.0.end())
+    }
+}
+
+struct SavedColumn<'w, T>(&'w Column<T>);
+
+impl<T: Serialize> Serialize for SavedColumn<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let header = self.0.header();
+        let mut record =
+            serializer.serialize_struct(format::COLUMN, format::COLUMN_FIELDS.len())?;
+        record.serialize_field("slots", &runs_of(header.present(), header.present().blocks()))?;
+        record.serialize_field("values", &Values(self.0))?;
+        record.serialize_field("changes", &SavedChanges::of(header.changes()))?;
+        record.end()
+    }
+}
+
+struct Values<'w, T>(&'w Column<T>);
+
+impl<T: Serialize> Serialize for Values<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut values = serializer.serialize_seq(Some(self.0.header().present().len()))?;
+        for run in self.0.runs() {
+            for value in run {
+                values.serialize_element(value)?;
+            }
+        }
+        values.end()
+    }
+}
+
+struct Aged<'w, E>(&'w EventQueue<E>);
+
+impl<E: Serialize> Serialize for Aged<'_, E> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let events = self.0.events.iter().enumerate();
+        serializer
+            .collect_seq(events.map(|(index, event)| (u8::from(index < self.0.closed), event)))
+    }
+}
+
+/// Each template with its name, in order of name.
+pub(super) fn templates<W: Layout>(
+    data: &Data<W>,
+) -> impl ExactSizeIterator<Item = (&'static str, Prefab<W>)> {
+    let mut order: Vec<_> = W::ARCHETYPES.iter().map(|info| info.name()).zip(0..).collect();
+    order.sort_unstable();
+    order.into_iter().map(|(name, index)| (name, Prefab::of_template(data, index)))
+}
+
+struct Templates<'w, W: Layout>(&'w Data<W>);
+
+impl<W: Savable> Serialize for Templates<'_, W> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(templates(self.0))
+    }
+}

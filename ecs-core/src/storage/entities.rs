@@ -1,0 +1,158 @@
+//! Which entities are alive, and which components each has.
+
+use super::bitset::{BLOCK, BitSet, bit, reserve_total, slots_in};
+use crate::bits::Bits;
+use crate::{Entity, Error};
+use alloc::vec::Vec;
+
+/// The generation of a slot that has had its last tenant.
+pub(crate) const RETIRED: u32 = u32::MAX - 1;
+
+/// Whether `entity` is alive, given every slot's generation.
+#[inline(always)]
+pub(crate) fn is_alive(generations: &[u32], entity: Entity) -> bool {
+    entity.slot() < generations.len() && generations[entity.slot()] == entity.generation()
+}
+
+/// The handle of the slot's tenant or, if it is vacant, of its next tenant.
+#[inline(always)]
+pub(crate) fn handle(generations: &[u32], slot: usize) -> Entity {
+    Entity::new(slot, if slot < generations.len() { generations[slot] } else { 0 })
+}
+
+/// A generation and a mask for each slot of whole blocks.
+pub(crate) struct Entities<M> {
+    /// Odd while the slot has a tenant, even while it is vacant.
+    generations: Vec<u32>,
+    /// Meaningful only while the slot has a tenant.
+    masks: Vec<M>,
+    live: BitSet,
+}
+
+impl<M: Bits> Entities<M> {
+    pub(crate) const fn new() -> Self {
+        Self { generations: Vec::new(), masks: Vec::new(), live: BitSet::new() }
+    }
+
+    /// Entities with these generations, whole blocks of them, and no components.
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_generations(generations: Vec<u32>) -> Self {
+        let mut live = BitSet::new();
+        live.grow(generations.len() / BLOCK);
+        for (block, generations) in generations.chunks_exact(BLOCK).enumerate() {
+            let odd = generations.iter().rfold(0, |bits, &next| bits << 1 | u64::from(next & 1));
+            if odd != 0 {
+                live.add(block, odd);
+            }
+        }
+        Self { masks: alloc::vec![M::NONE; generations.len()], generations, live }
+    }
+
+    #[inline(always)]
+    pub(crate) fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
+    #[inline(always)]
+    pub(crate) fn live(&self) -> &BitSet {
+        &self.live
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        is_alive(&self.generations, entity)
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, slot: usize) -> Entity {
+        handle(&self.generations, slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask(&self, entity: Entity) -> Option<M> {
+        self.contains(entity).then(|| self.masks[entity.slot()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask_mut(&mut self, entity: Entity) -> Result<&mut M, Error> {
+        if self.contains(entity) {
+            Ok(&mut self.masks[entity.slot()])
+        } else {
+            Err(Error::Dead(entity))
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn masks_mut(&mut self) -> &mut [M] {
+        &mut self.masks
+    }
+
+    pub(crate) fn reserve(&mut self, blocks: usize) {
+        reserve_total(&mut self.generations, blocks * BLOCK);
+        reserve_total(&mut self.masks, blocks * BLOCK);
+        self.live.reserve(blocks);
+    }
+
+    /// Makes the slots of `block` usable. If that takes memory, takes enough for `ahead` more blocks.
+    #[inline(always)]
+    pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
+        if block * BLOCK >= self.generations.len() {
+            self.grow(block + 1, ahead);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, blocks: usize, ahead: usize) {
+        if blocks * BLOCK > self.generations.capacity() {
+            self.reserve(blocks + ahead);
+        }
+        self.live.grow(blocks);
+        self.masks.resize(blocks * BLOCK, M::NONE);
+        self.generations.resize(blocks * BLOCK, 0);
+    }
+
+    /// Gives a vacant slot a tenant.
+    #[inline(always)]
+    pub(crate) fn occupy(&mut self, slot: usize, mask: M) -> Entity {
+        if slot >= self.generations.len() {
+            self.grow(slot / BLOCK + 1, 0);
+        }
+        let generation = &mut self.generations[slot];
+        *generation |= 1;
+        let entity = Entity::new(slot, *generation);
+        self.masks[slot] = mask;
+        self.live.add(slot / BLOCK, bit(slot));
+        entity
+    }
+
+    /// Gives tenants to vacant slots of a covered block. `bits` is not 0.
+    #[inline]
+    pub(crate) fn occupy_many(&mut self, block: usize, bits: u64, mask: M) {
+        if bits == !0 {
+            self.generations[block * BLOCK..][..BLOCK].iter_mut().for_each(|next| *next |= 1);
+            self.masks[block * BLOCK..][..BLOCK].fill(mask);
+        } else {
+            for slot in slots_in(block, bits) {
+                self.generations[slot] |= 1;
+                self.masks[slot] = mask;
+            }
+        }
+        self.live.add(block, bits);
+    }
+
+    /// Ends a live entity, and returns its slot's new generation.
+    #[inline(always)]
+    pub(crate) fn vacate(&mut self, entity: Entity) -> u32 {
+        let generation = entity.generation() + 1;
+        self.generations[entity.slot()] = generation;
+        self.live.remove(entity.slot());
+        generation
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.generations.clone_from(&source.generations);
+        self.masks.clone_from(&source.masks);
+        self.live.grow(source.live.blocks());
+        self.live.copy_from(&source.live);
+    }
+}

@@ -1,0 +1,196 @@
+//! Walking the slots that match something, in ascending order: one by one, or run by run.
+
+use super::bitset::{BLOCK, bit, words_of};
+use core::ops::Range;
+
+/// A set of slots, given a word at a time.
+pub(crate) trait Matcher {
+    /// A bit for each of 64 blocks, set at least for those that hold a match.
+    fn summary(&self, group: usize) -> u64;
+
+    /// The matches in a block. Defined for every block.
+    fn word(&self, block: usize) -> u64;
+
+    /// Hears of the slots that a walk hands out.
+    #[inline(always)]
+    fn touch(&self, _block: usize, _bits: u64) {}
+}
+
+/// The shortest average run that pays for setting up a vectorised loop.
+const WORTHWHILE_RUN: u32 = 16;
+
+/// A position among a matcher's slots. It yields each matching slot once, and no other.
+///
+/// What is left is `run`, then `bits`, then the `pending` blocks, then later groups up to `limit`.
+#[derive(Clone)]
+pub(crate) struct Walk {
+    run: Range<usize>,
+    block: usize,
+    bits: u64,
+    /// The first block of the group that `pending` belongs to.
+    group_start: usize,
+    pending: u64,
+    limit: usize,
+}
+
+impl Walk {
+    /// Walks the first `blocks` blocks.
+    #[inline(always)]
+    pub(crate) fn new(matcher: &impl Matcher, blocks: usize) -> Self {
+        Self::over(matcher, 0..blocks)
+    }
+
+    #[inline(always)]
+    pub(crate) fn over(matcher: &impl Matcher, blocks: Range<usize>) -> Self {
+        let limit = blocks.end;
+        let mut walk = Self { run: 0..0, block: 0, bits: 0, group_start: 0, pending: 0, limit };
+        walk.seek(matcher, blocks.start);
+        walk
+    }
+
+    #[inline(always)]
+    fn seek(&mut self, matcher: &impl Matcher, block: usize) {
+        self.group_start = block & !63;
+        let left = self.limit.saturating_sub(self.group_start);
+        let within_limit = if left < 64 { bit(left) - 1 } else { !0 };
+        self.pending = matcher.summary(block / 64) & within_limit & !(bit(block) - 1);
+    }
+
+    /// Loads the next block that holds a match.
+    #[inline(always)]
+    fn advance(&mut self, matcher: &impl Matcher) -> bool {
+        loop {
+            while self.pending == 0 {
+                if self.group_start + 64 >= self.limit {
+                    return false;
+                }
+                self.seek(matcher, self.group_start + 64);
+            }
+            self.block = self.group_start + self.pending.trailing_zeros() as usize;
+            self.pending &= self.pending - 1;
+            self.bits = matcher.word(self.block);
+            if self.bits != 0 {
+                return true;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pop_bit(&mut self) -> usize {
+        let slot = self.block * BLOCK + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        slot
+    }
+
+    /// Takes the lowest run out of `bits`, and with it any full blocks that follow without a gap.
+    #[inline(always)]
+    fn pop_run(&mut self, matcher: &impl Matcher, mut on_merge: impl FnMut(usize)) -> Range<usize> {
+        let base = self.block * BLOCK;
+        let first = self.bits.trailing_zeros() as usize;
+        let (carried, reaches_end) = self.bits.overflowing_add(1 << first);
+        self.bits &= carried;
+        if !reaches_end {
+            return base + first..base + carried.trailing_zeros() as usize;
+        }
+        let mut next = self.block + 1;
+        while next < self.limit && matcher.word(next) == !0 {
+            on_merge(next);
+            next += 1;
+        }
+        if next > self.block + 1 {
+            self.seek(matcher, next);
+        }
+        base + first..next * BLOCK
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&mut self, matcher: &impl Matcher) -> Option<usize> {
+        let slot = loop {
+            if self.run.start < self.run.end {
+                self.run.start += 1;
+                break self.run.start - 1;
+            }
+            if self.bits != 0 {
+                break self.pop_bit();
+            }
+            if !self.advance(matcher) {
+                return None;
+            }
+            if self.bits == !0 {
+                self.run = self.pop_run(matcher, |_| {});
+            }
+        };
+        matcher.touch(slot / BLOCK, bit(slot));
+        Some(slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_run(&mut self, matcher: &impl Matcher) -> Option<Range<usize>> {
+        let mut run = core::mem::take(&mut self.run);
+        if run.is_empty() {
+            if self.bits == 0 && !self.advance(matcher) {
+                return None;
+            }
+            run = self.pop_run(matcher, |_| {});
+        }
+        touch_run(matcher, run.clone());
+        Some(run)
+    }
+
+    /// The tuned loop. `visit` has only two call sites, so that it is inlined into both.
+    #[inline(always)]
+    pub(crate) fn fold<A>(
+        mut self,
+        matcher: &impl Matcher,
+        mut state: A,
+        mut visit: impl FnMut(A, usize) -> A,
+    ) -> A {
+        let Range { start: mut slot, mut end } = self.run;
+        touch_run(matcher, slot..end);
+        matcher.touch(self.block, self.bits);
+        let mut by_runs = false;
+        loop {
+            while slot < end {
+                state = visit(state, slot);
+                slot += 1;
+            }
+            while !by_runs || self.bits == 0 {
+                while self.bits != 0 {
+                    state = visit(state, self.pop_bit());
+                }
+                if !self.advance(matcher) {
+                    return state;
+                }
+                matcher.touch(self.block, self.bits);
+                let runs = (self.bits & !(self.bits << 1)).count_ones();
+                by_runs = self.bits.count_ones() >= runs * WORTHWHILE_RUN;
+            }
+            Range { start: slot, end } = self.pop_run(matcher, |block| matcher.touch(block, !0));
+        }
+    }
+
+    /// Counts what is left, without touching it.
+    #[inline(always)]
+    pub(crate) fn count(mut self, matcher: &impl Matcher) -> usize {
+        let mut count = self.run.len() + self.bits.count_ones() as usize;
+        while self.advance(matcher) {
+            count += self.bits.count_ones() as usize;
+        }
+        count
+    }
+
+    /// Splits what is left into the slots already loaded and the blocks not yet looked at.
+    #[cfg(feature = "rayon")]
+    pub(crate) fn split(self) -> (Self, Range<usize>) {
+        let next = self.group_start + self.pending.trailing_zeros() as usize;
+        let rest = next.min(self.limit)..self.limit;
+        (Self { pending: 0, limit: 0, ..self }, rest)
+    }
+}
+
+#[inline(always)]
+fn touch_run(matcher: &impl Matcher, run: Range<usize>) {
+    for (block, bits) in words_of(run) {
+        matcher.touch(block, bits);
+    }
+}

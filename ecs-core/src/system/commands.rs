@@ -1,0 +1,148 @@
+//! Changing which entities and components exist, from inside a system.
+
+use super::queue::Queue;
+use crate::bundle::{Bundle, Masks, block_key};
+use crate::error::panic_full;
+use crate::layout::{HasArchetype, Layout};
+use crate::storage::{Allocator, Entities};
+use crate::{Entity, Error, Prefab, Template};
+use core::panic::Location;
+
+/// A system parameter that spawns, despawns, inserts and removes while queries run.
+///
+/// Commands apply in the order given when the system returns, and are dropped if it panics. A spawn
+/// returns its handle at once, for use in components and later commands; queries see the entity only
+/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]` panics,
+/// naming both components, and the commands after it are dropped.
+///
+#[doc = example!()]
+/// fn reap(healths: Query<(Entity, &Health)>, mut commands: Commands<World>) {
+///     for (entity, health) in &healths {
+///         if health.0 <= 0 {
+///             commands.despawn(entity);
+///             commands.stamp::<Good>();
+///         }
+///     }
+/// }
+/// let victim = world.spawn(Health(0));
+/// world.run(reap);
+/// assert!(!world.contains(victim));
+/// ```
+pub struct Commands<'w, W: Layout> {
+    allocator: &'w mut Allocator<W::Bits>,
+    entities: &'w Entities<W::Bits>,
+    queue: &'w mut Queue<W>,
+}
+
+impl<'w, W: Layout> Commands<'w, W> {
+    #[inline(always)]
+    pub(super) fn new(
+        allocator: &'w mut Allocator<W::Bits>,
+        entities: &'w Entities<W::Bits>,
+        queue: &'w mut Queue<W>,
+    ) -> Self {
+        Self { allocator, entities, queue }
+    }
+
+    /// How many more entities can be spawned. A despawn frees its place only when it applies.
+    pub fn room(&self) -> usize {
+        self.allocator.room()
+    }
+
+    #[inline]
+    #[track_caller]
+    fn reserve(&mut self, mask: W::Bits) -> Entity {
+        if self.room() == 0 {
+            panic_full();
+        }
+        self.entities.at(self.allocator.take(block_key::<W>(mask)))
+    }
+
+    /// Spawns a bundle.
+    ///
+    /// # Panics
+    ///
+    /// At once, if a bounded world has no [`room`](Self::room).
+    #[inline]
+    #[track_caller]
+    pub fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
+        const { Masks::<W, B>::check_spawn() };
+        let entity = self.reserve(Masks::<W, B>::mask());
+        self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), bundle));
+        entity
+    }
+
+    /// Spawns a copy of an archetype's template, as it is when the system returns.
+    ///
+    /// # Panics
+    ///
+    /// As for [`spawn`](Self::spawn).
+    #[inline]
+    #[track_caller]
+    pub fn stamp<A: Clone + 'static>(&mut self) -> Entity
+    where
+        W: HasArchetype<A>,
+    {
+        self.stamp_with::<A>(|_| {})
+    }
+
+    /// Like [`stamp`](Self::stamp), but edits the copy first. `edit` runs when the command applies,
+    /// so write it as a `move` closure.
+    #[inline]
+    #[track_caller]
+    pub fn stamp_with<A: Clone + 'static>(&mut self, edit: impl FnOnce(&mut A) + 'static) -> Entity
+    where
+        W: HasArchetype<A>,
+    {
+        let entity = self.reserve(Masks::<W, A>::mask());
+        self.queue.push(move |storage| {
+            let mut bundle = A::clone(storage.data.resource::<Template<A>>());
+            edit(&mut bundle);
+            storage.spawn_at(entity.slot(), bundle);
+        });
+        entity
+    }
+
+    /// Spawns a [`Prefab`].
+    ///
+    /// # Errors
+    ///
+    /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab).
+    pub fn spawn_prefab(&mut self, prefab: Prefab<W>) -> Result<Entity, Error> {
+        let entity = self.entities.at(prefab.reserve(self.allocator)?);
+        self.queue.push(move |storage| _ = prefab.spawn_at(storage, entity.slot()));
+        Ok(entity)
+    }
+
+    /// Adds or overwrites components.
+    #[inline]
+    #[track_caller]
+    pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+        const { Masks::<W, B>::check() };
+        let caller = Location::caller();
+        self.queue.push(move |storage| settle(storage.insert(entity, bundle), entity, caller));
+    }
+
+    /// Removes and drops components. Does nothing if the entity lacks any of them.
+    #[inline]
+    #[track_caller]
+    pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
+        const { Masks::<W, B>::check() };
+        let caller = Location::caller();
+        self.queue
+            .push(move |storage| settle(storage.remove::<B>(entity).map(drop), entity, caller));
+    }
+
+    /// Despawns an entity.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.queue.push(move |storage| _ = storage.despawn(entity));
+    }
+}
+
+#[inline]
+fn settle(outcome: Result<(), Error>, entity: Entity, caller: &Location<'_>) {
+    if let Err(error @ Error::Requirement { .. }) = outcome {
+        panic!("the command on entity {entity} from {caller} was refused: {error}");
+    }
+}

@@ -1,0 +1,141 @@
+//! Calling a system with its parameters.
+
+use super::claim::{self, Claim};
+use super::commands::Commands;
+use super::param::{Context, Param, ReadOnlyParam};
+use super::queue::Queue;
+use crate::layout::Layout;
+use crate::storage::Storage;
+use crate::unwind::repair_on_panic;
+
+/// A function or closure that [`Ecs::run`](crate::Ecs::run) can call on the world `W`, and that
+/// returns `Out`. `Params` is the tuple of its parameters' types, and is always inferred.
+///
+/// It takes up to 16 of [`Query`](crate::Query), [`Res`](crate::Res), [`ResMut`](crate::ResMut),
+/// [`Events`](crate::Events), [`EventsMut`](crate::EventsMut), [`Removed`](crate::Removed) and
+/// [`Commands`]. To pass anything else, wrap it in a closure.
+///
+#[doc = example!()]
+/// fn drift(mut positions: Query<&mut Position>, dt: f32) {
+///     positions.for_each(|position| position.x += dt);
+/// }
+/// let dt = 1.0 / 60.0;
+/// world.run(|positions: Query<&mut Position>| drift(positions, dt));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system for `{W}`",
+    label = "not a system",
+    note = "every parameter must be a `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed` or `Commands`, and a closure's need their types written out",
+    note = "every component, resource and event in them must be declared in `define_world!`; `Added`, `Changed`, `Removed` and `Mut` need `#[track]` on the component"
+)]
+pub trait System<W: Layout, Params, Out>: Call<W, Params, Out> {}
+
+/// A [`System`] that changes nothing, which [`Ecs::run_ref`](crate::Ecs::run_ref) can call.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only system for `{W}`",
+    label = "not a read-only system",
+    note = "`run_ref` allows only `Res`, `Events`, `Removed` and a `Query` without `&mut`; use `run` for the rest"
+)]
+pub trait ReadOnlySystem<W: Layout, Params, Out>:
+    System<W, Params, Out> + OnlyReads<W, Params, Out>
+{
+}
+
+pub trait Call<W: Layout, Params, Out> {
+    const CLAIMS: &'static [Claim];
+
+    /// # Safety
+    ///
+    /// `CLAIMS` has passed `check`, and nothing that clashes with it borrows the world.
+    unsafe fn call(self, context: Context<'_, W>) -> Out;
+}
+
+/// Seals [`ReadOnlySystem`].
+pub trait OnlyReads<W, Params, Out> {}
+
+macro_rules! function_system {
+    ($($param:ident $index:tt),*) => {
+        // The first bound lets the compiler infer the parameters. The second makes the function
+        // accept any lifetime, so that it cannot keep a borrow.
+        impl<W: Layout, S, Out, $($param: Param<W>),*> Call<W, ($($param,)*), Out> for S
+        where
+            S: FnOnce($($param),*) -> Out + FnOnce($($param::Item<'_>),*) -> Out,
+        {
+            const CLAIMS: &'static [Claim] = &[$($param::CLAIM),*];
+
+            #[inline(always)]
+            #[allow(unused_mut, unused_variables, unused_unsafe)]
+            unsafe fn call(self, mut context: Context<'_, W>) -> Out {
+                #[inline(always)]
+                fn call<Out, $($param),*>(system: impl FnOnce($($param),*) -> Out, params: ($($param,)*)) -> Out {
+                    system($(params.$index),*)
+                }
+                // SAFETY: the claims clash neither with each other nor with anything else.
+                call(self, unsafe { ($($param::fetch(&mut context),)*) })
+            }
+        }
+
+        impl<W: Layout, S, Out, $($param: Param<W>),*> System<W, ($($param,)*), Out> for S
+        where
+            S: FnOnce($($param),*) -> Out + FnOnce($($param::Item<'_>),*) -> Out,
+        {
+        }
+
+        impl<W: Layout, S, Out, $($param: ReadOnlyParam<W>),*> OnlyReads<W, ($($param,)*), Out> for S {}
+
+        impl<W: Layout, S, Out, $($param: ReadOnlyParam<W>),*> ReadOnlySystem<W, ($($param,)*), Out> for S
+        where
+            S: FnOnce($($param),*) -> Out + FnOnce($($param::Item<'_>),*) -> Out,
+        {
+        }
+    };
+}
+
+for_each_tuple!(function_system);
+
+/// Fails the build if the system's parameters alias anything mutably.
+pub(crate) const fn check<W: Layout, P, Out, S: System<W, P, Out>>() {
+    claim::check(S::CLAIMS, W::COMPONENTS);
+}
+
+const fn takes_commands(mut claims: &[Claim]) -> bool {
+    while let [claim, rest @ ..] = claims {
+        if matches!(claim, Claim::Commands) {
+            return true;
+        }
+        claims = rest;
+    }
+    false
+}
+
+/// # Safety
+///
+/// The system has passed [`check`].
+#[inline(always)]
+pub(crate) unsafe fn run<W: Layout, P, Out, S: System<W, P, Out>>(
+    storage: &mut Storage<W>,
+    system: S,
+) -> Out {
+    if const { !takes_commands(S::CLAIMS) } {
+        // SAFETY: the system is checked, and `storage` is borrowed mutably.
+        return unsafe { system.call(Context { data: &storage.data, commands: None }) };
+    }
+    let work = |storage: &mut Storage<W>| {
+        let mut queue = Queue::new(core::mem::take(&mut storage.command_buffer));
+        let commands = Commands::new(&mut storage.allocator, &storage.data.entities, &mut queue);
+        // SAFETY: as above.
+        let out = unsafe { system.call(Context { data: &storage.data, commands: Some(commands) }) };
+        storage.command_buffer = queue.apply(storage);
+        out
+    };
+    repair_on_panic(storage, work, Storage::release_reserved)
+}
+
+#[inline(always)]
+pub(crate) fn run_ref<W: Layout, P, Out, S: ReadOnlySystem<W, P, Out>>(
+    storage: &Storage<W>,
+    system: S,
+) -> Out {
+    // SAFETY: every parameter only reads, and so does whatever else shares `storage`.
+    unsafe { system.call(Context { data: &storage.data, commands: None }) }
+}
