@@ -1,0 +1,24 @@
+//! Catch the apples and dodge the bombs: the game that `docs/tutorial.md` builds.
+//!
+//! Read [`components`], [`world`] and [`systems`], in that order. They are the whole simulation;
+//! [`Catch`] joins it to the window.
+
+#![forbid(unsafe_code)]
+
+mod bot;
+pub mod components;
+mod game;
+pub mod resources;
+pub mod systems;
+mod view;
+pub mod world;
+
+pub use game::{Catch, LEFT, RIGHT, START};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tutorial.md")]
+struct Tutorial;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/demos.md")]
+struct Demos;
