@@ -4,10 +4,11 @@
 pub(crate) const BYTES: usize = 256 << 20;
 /// Files in one level.
 pub(crate) const FILES: usize = 10_000;
-/// Objects in one map.
-pub(crate) const OBJECTS: usize = 1_000_000;
-/// Levels of XML elements, of classes within classes and of templates based on templates.
-/// `serde_json` holds JSON to the same figure.
+/// Objects, layers, tilesets and described tiles in one file.
+const THINGS: usize = 1_000_000;
+/// Other XML elements or JSON values in one file, apart from the cells of tile layers.
+const VALUES: usize = 20_000_000;
+/// Levels of XML or JSON, of classes within classes and of templates based on templates.
 pub(crate) const DEPTH: usize = 128;
 /// Values that inheritance may copy. A small file can ask for a great many.
 pub(crate) const COPIES: usize = 10_000_000;
@@ -24,6 +25,31 @@ impl Exceeded {
     pub fn depth(what: &str) -> Self {
         Self(format!("{what} nest deeper than the limit of {DEPTH} levels"))
     }
+}
+
+/// What one file has held so far.
+#[derive(Default)]
+pub(crate) struct Tally {
+    things: usize,
+    values: usize,
+}
+
+impl Tally {
+    pub fn thing(&mut self) -> Result<(), Exceeded> {
+        count(&mut self.things, THINGS, "objects, layers and tiles")
+    }
+
+    pub fn value(&mut self) -> Result<(), Exceeded> {
+        count(&mut self.values, VALUES, "values")
+    }
+}
+
+fn count(counter: &mut usize, limit: usize, what: &str) -> Result<(), Exceeded> {
+    *counter += 1;
+    if *counter > limit {
+        return Err(Exceeded(format!("the file has more than the limit of {limit} {what}")));
+    }
+    Ok(())
 }
 
 impl Budget {

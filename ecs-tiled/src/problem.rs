@@ -183,7 +183,7 @@ impl<'a> Place<'a> {
 /// The problems of one load.
 #[derive(Default)]
 pub(crate) struct Report {
-    pub strict: bool,
+    strict: bool,
     errors: Listing,
     warnings: Listing,
 }
@@ -196,6 +196,7 @@ struct Listing {
 
 impl Listing {
     fn finish(mut self) -> Vec<Problem> {
+        self.problems.sort_by_key(|problem| problem.object.as_ref().map(|object| object.id));
         if let (Some(last), 1..) = (self.problems.last(), self.unlisted) {
             self.problems.push(Problem {
                 file: last.file.clone(),
@@ -210,6 +211,10 @@ impl Listing {
 }
 
 impl Report {
+    pub fn new(strict: bool) -> Self {
+        Self { strict, ..Self::default() }
+    }
+
     pub fn add(&mut self, place: Place<'_>, fault: Fault) {
         let listing =
             if fault.is_warning && !self.strict { &mut self.warnings } else { &mut self.errors };

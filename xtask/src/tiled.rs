@@ -1,8 +1,44 @@
-//! `cargo xtask tiled`.
+//! `cargo xtask tiled`: checks the exported types against the real editor.
+//!
+//! The checks are the ignored tests in `ecs-tiled/tests/it/editor.rs`. CI leaves them out, since the
+//! editor's version moves.
+
+use crate::process::{self, cargo, root, target_dir};
+use anyhow::{Context, Result, ensure};
+use std::path::PathBuf;
+use std::process::Command;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The executable of Tiled 1.12 or later. Without it, one is fetched into the target folder
+    editor: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`cargo xtask tiled` is not written yet")
+pub fn run(args: Args) -> Result<()> {
+    let editor = match args.editor {
+        // The tests run in other folders. A bare name is left for the search path.
+        Some(path) if path.components().count() > 1 => std::path::absolute(path)?,
+        Some(name) => name,
+        None => fetch()?,
+    };
+    let version = process::output(Command::new(&editor).arg("--version"))?;
+    let mut tests =
+        cargo(&["test", "-p", "ecs-tiled", "--test", "it", "--", "--ignored", "editor::"]);
+    process::run(tests.env("TILED", &editor))?;
+    println!("{} agrees with the exported types", version.trim());
+    Ok(())
+}
+
+fn fetch() -> Result<PathBuf> {
+    let folder = target_dir().join("tiled");
+    let editor = folder.join("tiled");
+    if !editor.exists() {
+        let script = root().join("../shared/tools/get-tiled");
+        ensure!(
+            script.exists(),
+            "no editor to check against; name one: cargo xtask tiled PATH/TO/tiled"
+        );
+        process::run(Command::new(script).arg(&folder)).context("could not fetch Tiled")?;
+    }
+    Ok(editor)
 }

@@ -1,5 +1,6 @@
 //! Tiled's JSON formats.
 
+use super::json_size;
 use super::raw::{self, Given, Sort, Typed};
 use crate::limits::Exceeded;
 use crate::problem::{Fault, quote, shorten};
@@ -34,6 +35,7 @@ fn expect(sort: Sort, declared: &str, looks_right: bool) -> Result<(), Fault> {
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    json_size::check(text)?;
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         if message.starts_with("recursion limit") {

@@ -3,6 +3,7 @@
 mod files;
 mod inherit;
 mod json;
+mod json_size;
 mod project;
 mod raw;
 mod tiles;
@@ -13,7 +14,7 @@ pub(crate) use files::{Origin, decode, file_fault, normalize, read_at_most};
 pub(crate) use json::parse as parse_json;
 pub(crate) use project::{Project, Usage};
 
-use crate::limits::{Budget, Exceeded, OBJECTS, text_weight};
+use crate::limits::{Budget, text_weight};
 use crate::problem::{Fault, Place, Report, quote};
 use crate::{Layer, Map, Object, Orientation, ProblemKind, Source};
 use files::Files;
@@ -70,13 +71,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn map(&mut self, raw: raw::Map) -> Result<(), Fault> {
         let layers = raw.layers.unwrap_or_default();
-        let count = count_objects(&layers);
-        if count > OBJECTS {
-            return Err(Exceeded(format!("{count} objects pass the limit of {OBJECTS}")).into());
-        }
         self.report.extend(Place::file(&self.source.map), raw.properties.faults);
         self.map = Map {
-            objects: Vec::with_capacity(count),
+            objects: Vec::with_capacity(count_objects(&layers)),
             class: raw.class,
             properties: raw.properties.values,
             width: raw.width,

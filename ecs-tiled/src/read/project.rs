@@ -2,11 +2,11 @@
 
 use super::files::Origin;
 use super::json;
-use super::raw::Given;
+use super::raw::{Given, Typed};
 use crate::limits::{Budget, DEPTH, Exceeded};
-use crate::problem::Fault;
+use crate::problem::{Fault, quote};
 use crate::value::{Class, Property};
-use crate::{Color, Properties, Value};
+use crate::{Color, ProblemKind, Properties, Value};
 use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -62,9 +62,17 @@ impl Project {
         let file: File = json::parse(&text)?;
         let mut project = Self { text: Some(text), ..Self::default() };
         for mut custom in file.property_types {
-            if custom.kind != "class" {
+            if matches!(custom.kind.as_str(), "enum" | "") {
                 project.enums.entry(custom.name.clone()).or_insert(custom);
                 continue;
+            }
+            if custom.kind != "class" {
+                let message =
+                    format!("the type {} is neither a class nor an enum", quote(&custom.name));
+                return Err(Fault::error(ProblemKind::Syntax, message));
+            }
+            if let Some(fault) = custom.members.faults.into_iter().find(|fault| !fault.is_warning) {
+                return Err(fault.within(&custom.name));
             }
             custom.members.values.set_origin(origin);
             let members = Arc::new(custom.members.values);
@@ -169,6 +177,11 @@ fn restore_types(class: &mut Class, declared: &Properties) {
                 Ok(id) => Value::Object(id),
                 Err(_) => continue,
             },
+            (Value::String(text), Value::Int(_) | Value::Float(_)) => {
+                let kind = if declared.value.as_int().is_some() { "int" } else { "float" };
+                let Some(number) = Typed::parse(kind, text).value else { continue };
+                number
+            }
             (Value::String(text), Value::Color(_)) => match Color::parse_optional(text) {
                 Ok(color) => Value::Color(color),
                 Err(_) => continue,

@@ -1,9 +1,10 @@
 //! What one file says, before inheritance. The field names are those of Tiled's JSON.
 
+use super::xml_cursor::Attribute;
 use crate::problem::{Fault, quote};
 use crate::value::Property;
 use crate::{Color, ProblemKind, Properties, Value};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 /// The three sorts of file that come in both XML and JSON.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,9 +31,13 @@ pub(super) struct Map {
     pub sort: String,
     pub class: String,
     pub orientation: String,
+    #[serde(deserialize_with = "whole")]
     pub width: u32,
+    #[serde(deserialize_with = "whole")]
     pub height: u32,
+    #[serde(deserialize_with = "whole")]
     pub tilewidth: u32,
+    #[serde(deserialize_with = "whole")]
     pub tileheight: u32,
     pub backgroundcolor: String,
     pub tilesets: Vec<Tileset>,
@@ -57,6 +62,7 @@ pub(super) struct Layer {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, expecting = "an object")]
 pub(super) struct Object {
+    #[serde(deserialize_with = "whole")]
     pub id: u32,
     pub name: String,
     pub class: String,
@@ -70,6 +76,7 @@ pub(super) struct Object {
     pub rotation: Option<f64>,
     pub opacity: Option<f64>,
     pub visible: Option<bool>,
+    #[serde(deserialize_with = "whole")]
     pub gid: u32,
     pub point: bool,
     pub ellipse: bool,
@@ -116,6 +123,7 @@ pub(super) struct Template {
 pub(super) struct Tileset {
     #[serde(rename = "type")]
     pub sort: String,
+    #[serde(deserialize_with = "whole")]
     pub firstgid: u32,
     pub source: String,
     pub name: String,
@@ -130,6 +138,7 @@ pub(super) struct Tileset {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a tile")]
 pub(super) struct Tile {
+    #[serde(deserialize_with = "whole")]
     pub id: u32,
     pub class: String,
     #[serde(rename = "type")]
@@ -141,6 +150,15 @@ pub(super) struct Tile {
     pub height: f64,
     pub objectgroup: Option<Layer>,
     pub properties: Given,
+}
+
+/// Scripts that write maps often spell `10` as `10.0`.
+fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    if f64::from(number as u32) != number {
+        return Err(de::Error::custom(format!("expected {}, found {number}", u32::EXPECTED)));
+    }
+    Ok(number as u32)
 }
 
 /// Tiled 1.9 wrote `class` where every other version writes `type`.

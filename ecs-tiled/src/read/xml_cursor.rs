@@ -2,7 +2,7 @@
 
 use super::raw::parse_bool;
 use crate::ProblemKind;
-use crate::limits::{DEPTH, Exceeded};
+use crate::limits::{DEPTH, Exceeded, Tally};
 use crate::problem::{Fault, quote, shorten};
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -13,6 +13,7 @@ pub(super) struct Cursor<'a> {
     text: &'a str,
     reader: Reader<&'a [u8]>,
     depth: usize,
+    tally: Tally,
 }
 
 pub(super) struct Element<'a> {
@@ -28,7 +29,7 @@ impl Element<'_> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, reader: Reader::from_str(text), depth: 0 }
+        Self { text, reader: Reader::from_str(text), depth: 0, tally: Tally::default() }
     }
 
     /// Opens the root element, which must have this name.
@@ -52,7 +53,13 @@ impl<'a> Cursor<'a> {
         parent: &mut Element<'a>,
         mut visit: impl FnMut(&mut Self, &mut Element<'a>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        self.content(parent, None, &mut visit)
+        self.content(parent, None, &mut |xml, child| {
+            match child.name() {
+                "object" | "objectgroup" | "group" | "tile" | "tileset" => xml.tally.thing()?,
+                _ => xml.tally.value()?,
+            }
+            visit(xml, child)
+        })
     }
 
     /// Reads the text inside `parent`.

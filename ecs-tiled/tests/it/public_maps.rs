@@ -1,5 +1,6 @@
 //! Other people's maps, against Tiled's own resolved export. They live outside the repository.
 
+use crate::support::{plain, read_json};
 use ecs_tiled::{Map, Shape, Source};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -28,25 +29,13 @@ fn objects(holder: &Value, offset: [f64; 2], found: &mut Vec<Value>) {
         .for_each(|layer| objects(layer, offset, found));
 }
 
-/// JSON has one sort of number.
-fn plain(value: Value) -> Value {
-    match value {
-        Value::Number(number) => json!(number.as_f64()),
-        Value::Array(items) => items.into_iter().map(plain).collect(),
-        Value::Object(members) => {
-            members.into_iter().map(|(key, value)| (key, plain(value))).collect()
-        }
-        other => other,
-    }
-}
-
 fn properties(holder: &Value) -> Value {
     let list = holder["properties"].as_array().into_iter().flatten();
     Value::Object(list.map(|p| (p["name"].as_str().unwrap().into(), p["value"].clone())).collect())
 }
 
 fn assert_agrees(map: &Map, resolved: &Path) {
-    let exported: Value = serde_json::from_slice(&std::fs::read(resolved).unwrap()).unwrap();
+    let exported = read_json(resolved);
     assert_eq!(plain(json!(map.properties)), plain(properties(&exported)), "{resolved:?}");
     let mut expected = Vec::new();
     objects(&exported, [0.0; 2], &mut expected);

@@ -1,0 +1,94 @@
+//! A world's components, by name and with their types erased.
+
+use crate::types::{ClassId, Data, DataError, Schema, Subject, decode, encode};
+use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Entity, Has, Prefab, Reflect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::any::TypeId;
+use std::collections::HashMap;
+
+type Result<T> = std::result::Result<T, DataError>;
+
+pub(crate) struct Component<W: Reflect> {
+    pub info: &'static ComponentInfo,
+    pub type_id: TypeId,
+    pub class: ClassId,
+    pub is_in: fn(&Prefab<W>) -> bool,
+    pub get: fn(&Prefab<W>) -> Option<Result<Data>>,
+    pub insert: fn(&mut Prefab<W>, &Data) -> Result<()>,
+    pub remove: fn(&mut Prefab<W>),
+    pub overwrite: fn(&mut W, Entity, &Data) -> Result<()>,
+}
+
+pub(crate) struct Catalog<W: Reflect> {
+    pub schema: Schema,
+    /// Every saved component.
+    pub components: Vec<Component<W>>,
+    by_name: HashMap<&'static str, usize>,
+}
+
+impl<W: Reflect> Catalog<W> {
+    pub fn new() -> Self {
+        let mut collector = Collector { components: Vec::new(), subjects: Vec::new() };
+        W::visit_components(&mut collector);
+        let Collector { mut components, subjects } = collector;
+        let by_name: HashMap<_, _> = (components.iter().enumerate())
+            .flat_map(|(index, component)| component.names().map(move |name| (name, index)))
+            .collect();
+        let archetypes = W::archetypes().iter().flat_map(archetype_names);
+        let (schema, classes) = Schema::trace(&subjects, by_name.keys().copied().chain(archetypes));
+        components.iter_mut().zip(classes).for_each(|(component, class)| component.class = class);
+        Self { schema, components, by_name }
+    }
+
+    /// The component with this name or alias.
+    pub fn component(&self, name: &str) -> Option<&Component<W>> {
+        self.by_name.get(name).map(|&index| &self.components[index])
+    }
+}
+
+impl<W: Reflect> Component<W> {
+    /// Its name, then its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<W> {
+        [self.info.name()].into_iter().chain(self.info.aliases().iter().copied())
+    }
+}
+
+/// An archetype's name, then its aliases.
+pub(crate) fn archetype_names(info: &ArchetypeInfo) -> impl Iterator<Item = &'static str> + use<> {
+    [info.name()].into_iter().chain(info.aliases().iter().copied())
+}
+
+struct Collector<W: Reflect> {
+    components: Vec<Component<W>>,
+    subjects: Vec<Subject>,
+}
+
+impl<W: Reflect> ComponentVisitor<W> for Collector<W> {
+    fn visit<T>(&mut self, info: &'static ComponentInfo, default: Option<fn() -> T>)
+    where
+        T: Serialize + DeserializeOwned + 'static,
+        W: Has<T>,
+    {
+        self.subjects.push(Subject::of(info.name(), default.map(|default| default())));
+        self.components.push(Component {
+            info,
+            type_id: TypeId::of::<T>(),
+            class: 0,
+            is_in: |prefab| prefab.get::<T>().is_some(),
+            get: |prefab| prefab.get::<T>().map(encode),
+            insert: |prefab, data| {
+                prefab.insert(decode::<T>(data)?);
+                Ok(())
+            },
+            remove: |prefab| drop(prefab.remove::<T>()),
+            overwrite: |world, entity, data| {
+                let value = decode(data)?;
+                if let Some(component) = world.get_mut::<T>(entity) {
+                    *component = value;
+                }
+                Ok(())
+            },
+        });
+    }
+}

@@ -1,0 +1,197 @@
+//! From one object's class and properties to its components.
+
+use super::references::StandIns;
+use crate::catalog::{Catalog, Component, archetype_names};
+use crate::export::{ProjectFile, generate};
+use crate::limits::{Budget, Exceeded};
+use crate::problem::{Fault, did_you_mean, shorten};
+use crate::read::{Project, Usage};
+use crate::types::FromTiled;
+use crate::value::{Class, Property};
+use crate::{ProblemKind, Properties, Value};
+use ecs_core::{Prefab, Reflect};
+use std::collections::HashMap;
+
+pub(super) struct Assembler<'a, W: Reflect> {
+    world: &'a W,
+    catalog: &'a Catalog<W>,
+    project: &'a Project,
+    stand_ins: &'a StandIns,
+    exported: Option<ProjectFile>,
+    /// From each name and alias to the name.
+    archetypes: HashMap<&'static str, &'static str>,
+}
+
+/// An entity to be.
+pub(super) struct Assembled<W: Reflect> {
+    pub prefab: Prefab<W>,
+    /// The components that were given but could not be built.
+    pub failed: Vec<&'static str>,
+    /// Whether any property was a component.
+    pub has_own_components: bool,
+}
+
+impl<'a, W: Reflect> Assembler<'a, W> {
+    pub fn new(
+        world: &'a W,
+        catalog: &'a Catalog<W>,
+        project: &'a Project,
+        stand_ins: &'a StandIns,
+    ) -> Self {
+        let exported = project.text.as_deref().and_then(|text| ProjectFile::parse(text).ok());
+        let archetypes = (W::archetypes().iter())
+            .flat_map(|info| archetype_names(info).map(|name| (name, info.name())))
+            .collect();
+        Self { world, catalog, project, stand_ins, exported, archetypes }
+    }
+
+    /// A warning if the editor shows other types or defaults than the game has.
+    pub fn staleness(&self) -> Option<Fault> {
+        let file = self.exported.as_ref()?;
+        let types = |world| generate(self.catalog, world, |c| file.is_hidden(c.info.name())).types;
+        let current = types(self.world);
+        let mut outdated = file.outdated(&current);
+        if outdated.iter().any(|name| self.archetypes.contains_key(name)) {
+            // A template that the running game has edited is not the project's fault.
+            let fresh = W::new();
+            let declared = types(&fresh);
+            let declared = file.outdated(&declared);
+            outdated.retain(|name| declared.contains(name));
+        }
+        let names = shorten(&outdated.join("`, `"));
+        let message = format!(
+            "out of date for `{names}`, so the game's own are used; export the types again"
+        );
+        (!outdated.is_empty()).then(|| Fault::warning(ProblemKind::StaleProject, message))
+    }
+
+    /// Takes the components out of `properties`, and completes the rest from the project.
+    pub fn assemble(
+        &self,
+        class: &str,
+        usage: Usage,
+        properties: &mut Properties,
+        budget: &mut Budget,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Assembled<W>, Exceeded> {
+        let archetype = self.archetypes.get(class).filter(|_| usage == Usage::Object);
+        let template = archetype.and_then(|name| self.world.template_prefab(name));
+        if template.is_none() {
+            if usage == Usage::Object && !class.is_empty() && !self.is_users_own(class, usage) {
+                faults.push(self.unknown_class(class));
+            }
+            self.project.inherit(properties, class, usage, budget)?;
+        }
+        let mut prefab = template.unwrap_or_else(Prefab::new);
+        properties.0.iter().for_each(|property| self.displace(&mut prefab, property, faults));
+
+        let mut given: Vec<(&'static str, &str)> = Vec::new();
+        let mut failed = Vec::new();
+        for Property { name, value, .. } in &properties.0 {
+            let Value::Class(value) = value else { continue };
+            let start = faults.len();
+            if let Some(component) = self.catalog.component(&value.name) {
+                let own = component.info.name();
+                if let Some((_, first)) = given.iter().find(|given| given.0 == own) {
+                    let message =
+                        format!("`{own}` is given twice: here and as `{}`", shorten(first));
+                    faults.push(Fault::error(ProblemKind::Duplicate, message));
+                } else {
+                    if (component.is_in)(&prefab) {
+                        let message = format!(
+                            "`{own}` is given twice: here and by the class `{class}`; \
+                             to override that one, name this property `{own}`"
+                        );
+                        faults.push(Fault::error(ProblemKind::Duplicate, message));
+                    }
+                    given.push((own, name));
+                    if self.insert(component, value, &mut prefab, faults).is_none() {
+                        failed.push(own);
+                    }
+                }
+            } else if !self.is_users_own(&value.name, Usage::Property) {
+                faults.push(self.unknown_component(name, &value.name));
+            }
+            for fault in &mut faults[start..] {
+                fault.prefix(name);
+                if let Some(origin) = &value.origin {
+                    fault.message.insert_str(0, &format!("as set in {}: ", origin.file.display()));
+                }
+            }
+        }
+        let has_own_components = !given.is_empty();
+        properties.0.retain(|property| self.component_of(property).is_none());
+        properties.0.shrink_to_fit();
+        self.project.fill(properties, budget)?;
+        Ok(Assembled { prefab, failed, has_own_components })
+    }
+
+    fn component_of(&self, property: &Property) -> Option<&Component<W>> {
+        let Value::Class(class) = &property.value else { return None };
+        self.catalog.component(&class.name)
+    }
+
+    /// A property replaces the archetype's member of the same name, whatever its type.
+    fn displace(&self, prefab: &mut Prefab<W>, property: &Property, faults: &mut Vec<Fault>) {
+        let member = self.catalog.component(&property.name).filter(|member| (member.is_in)(prefab));
+        let Some(member) = member else { return };
+        let name = member.info.name();
+        if self.component_of(property).is_some_and(|own| own.info.name() == name) {
+            (member.remove)(prefab);
+        } else if property.name == name {
+            (member.remove)(prefab);
+            let message =
+                format!("this is not of the class `{name}`, so it hides the archetype's `{name}`");
+            faults.push(Fault::warning(ProblemKind::WrongType, message).within(name));
+        }
+    }
+
+    fn insert(
+        &self,
+        component: &Component<W>,
+        value: &Class,
+        prefab: &mut Prefab<W>,
+        faults: &mut Vec<Fault>,
+    ) -> Option<()> {
+        let resolve = &|id| self.stand_ins.bits(id);
+        let data = FromTiled { schema: &self.catalog.schema, resolve, faults }
+            .component(component.class, value)?;
+        (component.insert)(prefab, &data).map_err(|error| faults.push(*error.0)).ok()
+    }
+
+    /// Whether a designer made this class in the editor.
+    fn is_users_own(&self, class: &str, usage: Usage) -> bool {
+        self.project.class(class, usage).is_some()
+            && !self.exported.as_ref().is_some_and(|file| file.is_exported(class))
+    }
+
+    fn unknown_class(&self, class: &str) -> Fault {
+        let hint = if self.catalog.component(class).is_some() {
+            "; it is a component, so add it as a property".to_owned()
+        } else {
+            did_you_mean(class, W::archetypes().iter().map(|info| info.name()))
+        };
+        let message = format!("the game has no archetype `{}`{hint}", shorten(class));
+        Fault::warning(ProblemKind::UnknownClass, message)
+    }
+
+    fn unknown_component(&self, property: &str, class: &str) -> Fault {
+        let names = || self.catalog.components.iter().map(|component| component.info.name());
+        let message = if class.is_empty() {
+            let hint = did_you_mean(property, names());
+            format!(
+                "its class is lost, as happens when Tiled saves a map without its project{hint}"
+            )
+        } else if W::components().iter().any(|info| info.name() == class) {
+            format!("`{class}` is #[transient], so a level cannot give it")
+        } else {
+            let by_type =
+                self.catalog.components.iter().map(|component| component.info).find(|info| {
+                    info.type_name().strip_suffix(class).is_some_and(|path| path.ends_with("::"))
+                });
+            let hint = did_you_mean(by_type.map_or(class, |info| info.name()), names());
+            format!("the game has no component `{}`{hint}", shorten(class))
+        };
+        Fault::warning(ProblemKind::UnknownComponent, message)
+    }
+}

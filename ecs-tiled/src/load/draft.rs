@@ -1,0 +1,50 @@
+//! What the game's hook works on.
+
+use super::references::StandIns;
+use crate::Map;
+use ecs_core::{Entity, Prefab, Reflect};
+use std::ops::{Deref, DerefMut};
+
+/// An entity that is not spawned yet. It dereferences to a [`Prefab`] that holds its components.
+///
+/// Handles to the level's objects are stand-ins until the load ends. They are then replaced in
+/// every saved component, wherever the hook has copied them, by serialising that component and
+/// deserialising it again. They are not replaced in `#[transient]` components or outside the
+/// world, where they stay dead: ask [`Level::entity`](crate::Level::entity) afterwards.
+pub struct Draft<'a, W: Reflect> {
+    pub(super) prefab: &'a mut Prefab<W>,
+    pub(super) map: &'a Map,
+    pub(super) stand_ins: &'a StandIns,
+    pub(super) is_skipped: bool,
+}
+
+impl<'a, W: Reflect> Draft<'a, W> {
+    /// The map being loaded.
+    pub fn map(&self) -> &'a Map {
+        self.map
+    }
+
+    /// A handle for the object with this id, to store in a component. `None` if there is no such object.
+    pub fn handle(&self, object_id: u32) -> Option<Entity> {
+        Entity::from_bits(self.stand_ins.bits(object_id).ok()?)
+    }
+
+    /// Makes no entity of this object. A reference to it is then an error.
+    pub fn skip(&mut self) {
+        self.is_skipped = true;
+    }
+}
+
+impl<W: Reflect> Deref for Draft<'_, W> {
+    type Target = Prefab<W>;
+
+    fn deref(&self) -> &Prefab<W> {
+        self.prefab
+    }
+}
+
+impl<W: Reflect> DerefMut for Draft<'_, W> {
+    fn deref_mut(&mut self) -> &mut Prefab<W> {
+        self.prefab
+    }
+}

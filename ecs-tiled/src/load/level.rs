@@ -1,0 +1,47 @@
+//! The entities that one load made.
+
+use ecs_core::{Ecs, Entity};
+use serde::{Deserialize, Serialize};
+
+/// The entities that one load made. The default is an empty level.
+///
+/// It holds only ids and handles, so it can live in a resource and be cloned, saved and rewound
+/// with the world. Dropping it leaves the entities alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Level {
+    /// In order of object id.
+    objects: Vec<(u32, Entity)>,
+    map: Option<Entity>,
+}
+
+impl Level {
+    pub(super) fn new(mut objects: Vec<(u32, Entity)>, map: Option<Entity>) -> Self {
+        objects.sort_by_key(|&(id, _)| id);
+        Self { objects, map }
+    }
+
+    /// The entity made from the object with this id. The game may have despawned it since.
+    pub fn entity(&self, object_id: u32) -> Option<Entity> {
+        let index = self.objects.partition_point(|&(id, _)| id < object_id);
+        self.objects.get(index).filter(|found| found.0 == object_id).map(|found| found.1)
+    }
+
+    /// The entity made from the map's own properties, if any of them is a component.
+    pub fn map_entity(&self) -> Option<Entity> {
+        self.map
+    }
+
+    /// Every entity that was made: those of objects in order of id, then the map's.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.objects.iter().map(|&(_, entity)| entity).chain(self.map)
+    }
+
+    /// Despawns those of its entities that still live, and no others. The level is then empty.
+    pub fn unload<W: Ecs>(&mut self, world: &mut W) {
+        for entity in self.entities() {
+            // The only error is that the game despawned it first.
+            let _ = world.despawn(entity);
+        }
+        *self = Self::default();
+    }
+}

@@ -1,0 +1,104 @@
+//! Object references.
+//!
+//! An entity's handle depends on its components, which are not known until the game's hook has run.
+//! So components are built with stand-ins, handles that are dead in every world, and those are
+//! exchanged for the real ones after spawning. Until then the world is not touched.
+
+use crate::catalog::Component;
+use crate::problem::Fault;
+use crate::types::Data;
+use crate::{Object, ProblemKind};
+use ecs_core::{Entity, Prefab, Reflect};
+use std::cell::Cell;
+use std::collections::HashMap;
+
+const FIRST_STAND_IN: u64 = Entity::DANGLING.to_bits() - 1;
+
+/// A stand-in for each object of a map.
+pub(super) struct StandIns {
+    /// The object's index, or `None` if several objects have the id.
+    by_id: HashMap<u32, Option<usize>>,
+    count: usize,
+    pub were_used: Cell<bool>,
+}
+
+impl StandIns {
+    pub fn new(objects: &[Object]) -> Self {
+        let mut by_id = HashMap::with_capacity(objects.len());
+        for (index, object) in objects.iter().enumerate().filter(|(_, object)| object.id != 0) {
+            by_id.entry(object.id).and_modify(|found| *found = None).or_insert(Some(index));
+        }
+        Self { by_id, count: objects.len(), were_used: Cell::new(false) }
+    }
+
+    pub fn is_ambiguous(&self, id: u32) -> bool {
+        self.by_id.get(&id) == Some(&None)
+    }
+
+    pub fn bits(&self, id: u32) -> Result<u64, Fault> {
+        let cause = match self.by_id.get(&id) {
+            Some(&Some(index)) => {
+                self.were_used.set(true);
+                return Ok(FIRST_STAND_IN - index as u64);
+            }
+            Some(None) => "but several objects have that id",
+            None => "which is not in the map",
+        };
+        Err(dangling(id, cause))
+    }
+
+    /// The index of the object that these bits stand in for.
+    fn index(&self, bits: u64) -> Option<usize> {
+        usize::try_from(FIRST_STAND_IN.checked_sub(bits)?).ok().filter(|&index| index < self.count)
+    }
+}
+
+pub(super) fn dangling(id: u32, cause: &str) -> Fault {
+    Fault::error(ProblemKind::DanglingReference, format!("refers to object {id}, {cause}"))
+}
+
+/// A component that holds stand-ins.
+pub(super) struct Patch<'a, W: Reflect> {
+    pub component: &'a Component<W>,
+    /// The indices of the objects that it refers to.
+    pub targets: Vec<usize>,
+    data: Data,
+}
+
+impl<'a, W: Reflect> Patch<'a, W> {
+    /// Looks for stand-ins, and proves that the component can be rebuilt around other handles.
+    pub fn find(
+        component: &'a Component<W>,
+        prefab: &mut Prefab<W>,
+        stand_ins: &StandIns,
+    ) -> Result<Option<Self>, Fault> {
+        let Some(data) = (component.get)(prefab) else { return Ok(None) };
+        let mut data = data.map_err(|error| *error.0)?;
+        let mut targets = Vec::new();
+        data.for_each_entity(&mut |bits| targets.extend(stand_ins.index(*bits)));
+        if targets.is_empty() {
+            return Ok(None);
+        }
+        (component.insert)(prefab, &data).map_err(|error| *error.0)?;
+        Ok(Some(Self { component, targets, data }))
+    }
+
+    /// `spawned` has each object's entity, by index.
+    pub fn apply(
+        mut self,
+        world: &mut W,
+        entity: Entity,
+        stand_ins: &StandIns,
+        spawned: &[Option<Entity>],
+    ) {
+        self.data.for_each_entity(&mut |bits| {
+            if let Some(target) = stand_ins.index(*bits).and_then(|index| spawned[index]) {
+                *bits = target.to_bits();
+            }
+        });
+        if let Err(error) = (self.component.overwrite)(world, entity, &self.data) {
+            let name = self.component.info.name();
+            panic!("`{name}` deserialises with some entity handles but not with others: {error}");
+        }
+    }
+}
