@@ -1,7 +1,8 @@
 //! The player behind `--autoplay`. It reads the world and presses buttons, as a person would.
 
-use crate::components::{Behaviour, Hazard, Position, Prize, Steering};
+use crate::components::{Behaviour, Position, Prize, Steering};
 use crate::resources::{Dice, Score, Screen};
+use crate::systems::IsItem;
 use crate::world::{LANES, World};
 use crate::{LEFT, RIGHT, START};
 use demo_shell::{Buttons, Input};
@@ -27,7 +28,7 @@ impl Bot {
 
     pub fn play(&mut self, world: &World, last: Input) -> Buttons {
         let item = world
-            .query_filtered::<(Entity, &Position, &Behaviour), Or<(With<Prize>, With<Hazard>)>>()
+            .query_filtered::<(Entity, &Position, &Behaviour), IsItem>()
             .find(|(_, _, behaviour)| !behaviour.is_spent());
         let noticed = item.map(|(entity, ..)| entity);
         if noticed != self.watching {

@@ -137,9 +137,12 @@ pub fn end_game(
     }
 }
 
+/// A filter for the entities that are worth catching or dodging.
+pub type IsItem = Or<(With<Prize>, With<Hazard>)>;
+
 /// Drops an item in a random lane whenever none is on its way. One in four is bad.
 pub fn drop_next_item(
-    items: Query<&Behaviour, Or<(With<Prize>, With<Hazard>)>>,
+    items: Query<&Behaviour, IsItem>,
     screen: Res<Screen>,
     mut dice: ResMut<Dice>,
     mut commands: Commands<World>,
