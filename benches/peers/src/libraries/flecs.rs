@@ -1,0 +1,174 @@
+//! flecs_ecs: archetype tables in C. Queries are cached, and the binding's aliasing locks are off.
+
+use crate::components::{bundle::*, *};
+use crate::systems::over_slices;
+use crate::{Digest, Idiom, Library, Operation, Reshapes, Spawn, Systems};
+use crate::{bundles, components, systems};
+use flecs_ecs::core::{
+    Builder, Entity, EntityView, Query, QueryAPI, QueryBuilderImpl, World, flecs,
+};
+
+pub struct Flecs {
+    // Declared before the world, because they must be dropped first.
+    queries: Queries,
+    world: World,
+    idiom: Idiom,
+    staging: Staging,
+}
+
+macro_rules! declare_staging {
+    ($($field:ident: $C:ident,)*) => {
+        /// Bulk spawning copies from slices. These are allocated up front, outside the timing.
+        #[allow(dead_code, reason = "some components are never spawned with")]
+        struct Staging {
+            $($field: Vec<$C>,)*
+        }
+
+        impl Staging {
+            fn new(world: &World) -> Self {
+                $(world.component::<$C>();)*
+                Self { $($field: Vec::with_capacity(10_000),)* }
+            }
+        }
+    };
+}
+components!(declare_staging);
+
+/// Borrows the next field of a table.
+macro_rules! column {
+    ($name:ident = $table:ident[$index:ident] as mut $C:ident) => {
+        let mut $name = $table.field_mut::<$C>($index.next().unwrap());
+        let $name = $name.as_mut_slice();
+    };
+    ($name:ident = $table:ident[$index:ident] as $C:ident) => {
+        let $name = $table.field::<$C>($index.next().unwrap());
+        let $name = $name.as_slice();
+    };
+}
+
+macro_rules! impl_systems {
+    ($($system:ident($($field:ident: [$($mut:tt)?] $C:ident),+))*) => {
+        struct Queries {
+            $($system: Query<($(&'static $($mut)? $C,)+)>,)*
+        }
+
+        impl Queries {
+            fn new(world: &World) -> Self {
+                Self { $($system: world.query::<($(&$($mut)? $C,)+)>().set_cached().build(),)* }
+            }
+        }
+
+        impl Systems for Flecs { $(
+            fn $system(&mut self) {
+                let query = &self.queries.$system;
+                if matches!(self.idiom, Idiom::ForEach | Idiom::Sparse) {
+                    return query.each(|($($field,)+)| systems::$system($($field),+));
+                }
+                query.run(|mut table| {
+                    while table.next() {
+                        let mut index = 0..;
+                        $(column!($field = table[index] as $($mut)? $C);)+
+                        over_slices!(systems::$system, $($field),+);
+                    }
+                });
+            }
+        )* }
+    };
+}
+systems!(impl_systems);
+
+macro_rules! impl_spawn {
+    ($($Bundle:ident($($field:ident: $C:ident),+))*) => { $(
+        impl Spawn<$Bundle> for Flecs {
+            type Handle = Entity;
+
+            fn spawn(
+                &mut self,
+                count: usize,
+                make: impl Fn(usize) -> $Bundle,
+                mut keep: impl FnMut(usize, Entity),
+            ) {
+                $(self.staging.$field.clear();)+
+                for ($($field,)+) in (0..count).map(make) {
+                    $(self.staging.$field.push($field);)+
+                }
+                let mut bulk = self.world.entity_bulk(count as u32);
+                let spawned = bulk$(.set(&self.staging.$field))+.build();
+                spawned.into_iter().enumerate().for_each(|(i, entity)| keep(i, entity));
+            }
+        }
+    )* };
+}
+bundles!(impl_spawn);
+
+impl Library for Flecs {
+    const NAME: &'static str = "flecs_ecs";
+
+    fn idioms(operation: Operation) -> &'static [Idiom] {
+        match operation {
+            Operation::Iterate => &[Idiom::ForEach, Idiom::Columns],
+            Operation::Reshape => &[Idiom::Columns, Idiom::Sparse],
+            _ => &[Idiom::Usual],
+        }
+    }
+
+    fn new(idiom: Idiom) -> Self {
+        let world = World::new();
+        if idiom == Idiom::Sparse {
+            world.component::<Poison>().add_trait::<flecs::DontFragment>();
+        }
+        Self { staging: Staging::new(&world), queries: Queries::new(&world), world, idiom }
+    }
+
+    fn despawn(&mut self, entities: &[Entity]) {
+        for &entity in entities {
+            self.view(entity).destruct();
+        }
+    }
+
+    fn look_up(&mut self, entities: &[Entity], mut visit: impl FnMut(&Position)) {
+        // The typed `get` is slower, and without the locks the binding declares its C call wrongly.
+        let id = self.world.component_id::<Position>();
+        for &entity in entities {
+            let position = self.view(entity).get_untyped(id).cast::<Position>();
+            // SAFETY: the pointer is null or this entity's `Position`, and the world is not changing.
+            visit(unsafe { position.as_ref() }.unwrap());
+        }
+    }
+
+    fn digest(&mut self) -> Digest {
+        let mut digest = Digest::default();
+        macro_rules! add {
+            ($($field:ident: $C:ident,)*) => {
+                $(self.world.new_query::<&$C>().each(|value| digest.add(value));)*
+            };
+        }
+        components!(add);
+        digest
+    }
+}
+
+impl Flecs {
+    fn view(&self, entity: Entity) -> EntityView<'_> {
+        EntityView::new_from(&self.world, entity)
+    }
+}
+
+impl Reshapes for Flecs {
+    fn launch(&mut self, entity: Entity, velocity: Velocity) {
+        self.view(entity).set(velocity);
+    }
+
+    fn poison(&mut self, entities: &[Entity], poison: Poison) {
+        for &entity in entities {
+            self.view(entity).set(poison);
+        }
+    }
+
+    fn cure(&mut self, entities: &[Entity]) {
+        let poison = self.world.component_id::<Poison>();
+        for &entity in entities {
+            self.view(entity).remove(poison);
+        }
+    }
+}

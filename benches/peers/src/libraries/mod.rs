@@ -1,0 +1,42 @@
+//! The other libraries, a file each.
+
+#[cfg(feature = "peers")]
+mod bevy;
+#[cfg(feature = "peers")]
+mod flecs;
+#[cfg(feature = "peers")]
+mod freecs;
+#[cfg(feature = "peers")]
+mod gecs;
+mod hecs;
+#[cfg(feature = "peers")]
+mod shipyard;
+#[cfg(feature = "peers")]
+mod specs;
+
+use crate::Entry;
+use crate::workloads::{Aged, Workload};
+
+/// The entries of every other library that is compiled in and can do the workload.
+pub fn peers(workload: Workload) -> Vec<Entry> {
+    let hecs = workload.entries::<hecs::Hecs>();
+    #[cfg(feature = "peers")]
+    if workload != Workload::IterateForLoop {
+        let all = [
+            hecs,
+            workload.entries::<bevy::Bevy>(),
+            workload.entries::<flecs::Flecs>(),
+            workload.entries::<shipyard::Shipyard>(),
+            workload.entries::<specs::Specs>(),
+            workload.fixed_entries::<gecs::Gecs>(),
+            workload.entries::<freecs::Freecs>(),
+        ];
+        return all.into_iter().flatten().collect();
+    }
+    hecs
+}
+
+/// The entry of hecs, which stands for the libraries whose tables never have holes.
+pub fn aged_peer(aged: Aged) -> Entry {
+    aged.entry::<hecs::Hecs>()
+}

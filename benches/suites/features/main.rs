@@ -1,0 +1,85 @@
+//! What threads, unused features, snapshots and saves cost: the features section.
+
+mod snapshots;
+mod unused;
+
+use anyhow::Result;
+use bench_peers::components::{bundle::Full, *};
+use bench_peers::saves::{self, Direction, Format, Saved};
+use bench_peers::{Entry, Steps, systems};
+use benches::{OURS, Options, Report, Row, Section, measure, ratio_table};
+use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+define_world! {
+    #[derive(Clone, Serialize, Deserialize)]
+    struct World {
+        components {
+            transform: Transform,
+            position: Position,
+            rotation: Rotation,
+            velocity: Velocity,
+        }
+    }
+}
+
+impl Saved for World {
+    fn of(entities: impl ExactSizeIterator<Item = Full>) -> Self {
+        let mut world = Self::new();
+        world.spawn_batch(entities);
+        world
+    }
+
+    fn visit(&mut self, visit: impl FnMut((&Transform, &Position, &Rotation, &Velocity))) {
+        self.query::<(&Transform, &Position, &Rotation, &Velocity)>().for_each(visit);
+    }
+}
+
+fn world_of(count: usize) -> World {
+    World::of((0..count).map(Full::nth))
+}
+
+fn main() -> Result<()> {
+    let options = Options::from_args();
+    let mut report = Report::new(Section::Features, &options)?;
+    let mut rows = vec![threads()];
+    rows.extend(unused::rows());
+    rows.extend(snapshots::rows());
+    rows.extend(save_rows());
+    report.add(ratio_table(&measure(&options, rows)?));
+    report.add_versions(&["hecs", "postcard", "serde_json", "ron", "rayon"])?;
+    report.finish()
+}
+
+fn threads() -> Row {
+    let entry =
+        |name, step| Entry::new(name, move || Steps::repeat(world_of(10_000), step, World::digest));
+    let entries = vec![
+        entry("par_for_each", |world| {
+            world.query_mut::<&mut Transform>().par_for_each(systems::invert)
+        }),
+        entry("for_each", |world| world.query_mut::<&mut Transform>().for_each(systems::invert)),
+    ];
+    Row {
+        subject: "par_for_each",
+        // 1.8 times as fast, on two cores.
+        target: Some(1.0 / 1.8),
+        ..Row::new("threads", "`par_for_each`: 100 matrix inversions on each of 10,000", entries)
+    }
+}
+
+fn save_rows() -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (format, name) in
+        [(Format::Postcard, "postcard"), (Format::Json, "JSON"), (Format::Ron, "RON")]
+    {
+        for direction in [Direction::Save, Direction::Load] {
+            let ours = Entry::new(OURS, move || saves::case::<World>(format, direction));
+            let id = format!("{direction:?}-{name}").to_lowercase();
+            let title = format!("{direction:?} 1,000 full entities as {name}");
+            let entries = vec![ours, saves::hecs(format, direction)];
+            rows.push(Row { target: Some(1.0), ..Row::new(id, title, entries) });
+        }
+    }
+    rows
+}
