@@ -22,7 +22,7 @@ enum Arrival {
 
 /// A rare component of `WORDS` words.
 #[derive(Clone)]
-struct Rare<const ID: usize, const WORDS: usize>(#[expect(dead_code)] [u32; WORDS]);
+struct Rare<const ID: usize, const WORDS: usize>([u32; WORDS]);
 
 /// What differs between the two libraries, for one rare component.
 struct RareType {

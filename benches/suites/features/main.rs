@@ -9,7 +9,6 @@ use bench_peers::saves::{self, Direction, Format, Saved};
 use bench_peers::{Entry, Steps, systems};
 use benches::{OURS, Options, Report, Row, Section, measure, ratio_table};
 use ecs_core::prelude::*;
-use serde::{Deserialize, Serialize};
 
 define_world! {
     #[derive(Clone, Serialize, Deserialize)]

@@ -15,16 +15,9 @@ macro_rules! system {
             let update = |($first, $second, $($name,)*): Terms| update!($first, $second $(, $name)*);
             match visit {
                 Visit::All(Simd::Avx2) => world.query_mut::<Terms>().for_each(update),
-                // The loop over each run is written here, so it gets no run-time dispatch.
-                Visit::All(Simd::Baseline) => {
-                    for ($first, $second, $($name,)*) in world.query_mut::<Terms>().chunks() {
-                        for n in 0..$first.len() {
-                            update!($first[n], $second[n] $(, $name[n])*);
-                        }
-                    }
-                }
+                Visit::All(Simd::Baseline) => world.query_mut::<Terms>().for_each_baseline(update),
                 Visit::Each(handles) => {
-                    let mut view = world.view::<Terms, ()>();
+                    let mut view = world.view_mut::<Terms, ()>();
                     handles.iter().for_each(|&entity| update(view.get_mut(entity).unwrap()));
                 }
             }

@@ -1,8 +1,8 @@
 //! This library's side of the workloads, through its public API alone.
 
-use bench_peers::components::{bundle::*, *};
+use bench_peers::components::{bundle::Full, bundle::*, *};
 use bench_peers::{Ages, Digest, Handle, Idiom, Library, Operation, Reshapes, Spawn, Systems};
-use bench_peers::{bundles, components, impl_ages, letters, systems};
+use bench_peers::{bundles, components, impl_ages, systems};
 use ecs_core::prelude::*;
 
 macro_rules! declare_world {
