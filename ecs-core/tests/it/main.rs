@@ -1,0 +1,4 @@
+//! The library, used through its public interface.
+
+mod model;
+mod random;
