@@ -24,7 +24,6 @@ use core::marker::PhantomData;
 )]
 pub trait Bundle<W>: Parts<W> {}
 
-#[diagnostic::do_not_recommend]
 impl<W: Holds<B>, B: 'static> Bundle<W> for B {}
 
 /// Seals [`Bundle`], and names its shape.

@@ -10,7 +10,7 @@ use crate::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Wit
 #[cfg(feature = "serde")]
 use crate::save::{self, Difference, LoadError, Loadable, Savable};
 use crate::storage::{Allocator, Cloneable, Spawned, Storage};
-use crate::system::{self, ReadOnlySystem, Removed, System};
+use crate::system::{self, ReadOnlySystem, Removed, System, Takes};
 use crate::{ArchetypeInfo, ComponentInfo, Entity, Error, Events, Full, Mask, Prefab, Template};
 use core::fmt::Debug;
 
@@ -48,6 +48,13 @@ pub trait Ecs: Layout {
     /// # Panics
     ///
     /// If `entities` is 2³¹ or more.
+    ///
+    #[doc = example!()]
+    /// let mut world = World::bounded(2);
+    /// world.spawn(Player);
+    /// world.spawn_good();
+    /// assert!(world.try_stamp::<Good>().is_err());
+    /// ```
     fn bounded(entities: usize) -> Self {
         let mut world = Self::new();
         let storage = Self::__storage_mut(&mut world);
@@ -79,6 +86,11 @@ pub trait Ecs: Layout {
     /// # Panics
     ///
     /// If the world is full.
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn((Position { x: 1.0, y: 2.0 }, Player));
+    /// assert!(world.has::<Player>(entity));
+    /// ```
     #[inline(always)]
     #[track_caller]
     fn spawn<B: Bundle<Self>>(&mut self, bundle: B) -> Entity {
@@ -210,6 +222,12 @@ pub trait Ecs: Layout {
     /// # Errors
     ///
     /// [`Error::Dead`].
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn(Player);
+    /// assert!(world.despawn(entity).is_ok());
+    /// assert!(world.despawn(entity).is_err());
+    /// ```
     #[inline]
     fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         Self::__storage_mut(self).despawn(entity)
@@ -225,6 +243,13 @@ pub trait Ecs: Layout {
     /// # Errors
     ///
     /// [`Error::Dead`] or [`Error::Requirement`]. The bundle is dropped.
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn(Player);
+    /// world.insert(entity, (Sprite(7), Health(3)))?;
+    /// assert_eq!(world.get::<Sprite>(entity), Some(&Sprite(7)));
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
     #[inline(always)]
     fn insert<B: Bundle<Self>>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         const { Masks::<Self, B>::check() };
@@ -313,6 +338,12 @@ pub trait Ecs: Layout {
     }
 
     /// Iterates over the entities that match `Q` and pass `F`, reading only.
+    ///
+    #[doc = example!()]
+    /// world.spawn((Sprite(1), Player));
+    /// world.spawn(Sprite(2));
+    /// assert!(world.query_filtered::<&Sprite, Without<Player>>().eq([&Sprite(2)]));
+    /// ```
     #[inline(always)]
     fn query_filtered<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(
         &self,
@@ -331,6 +362,12 @@ pub trait Ecs: Layout {
     }
 
     /// A read-only [`Query`] outside a system, for lookups. `F` is `()` for no filter.
+    ///
+    #[doc = example!()]
+    /// let entity = world.spawn((Sprite(1), Health(3)));
+    /// let view = world.view::<(&Sprite, &Health), ()>();
+    /// assert_eq!(view.get(entity), Some((&Sprite(1), &Health(3))));
+    /// ```
     #[inline(always)]
     fn view<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(&self) -> Query<'_, Q, F> {
         // SAFETY: `Q` only reads, and so does whatever else shares the world.
@@ -348,8 +385,19 @@ pub trait Ecs: Layout {
     }
 
     /// Calls a [`System`], applies its [`Commands`](crate::Commands), and returns its value.
+    ///
+    #[doc = example!()]
+    /// fn count(sprites: Query<&Sprite>) -> usize {
+    ///     sprites.len()
+    /// }
+    /// world.spawn_good();
+    /// assert_eq!(world.run(count), 1);
+    /// ```
     #[inline(always)]
-    fn run<Params, Out, S: System<Self, Params, Out>>(&mut self, system: S) -> Out {
+    fn run<Params, Out, S: Takes<Params, Out> + System<Self, Params, Out>>(
+        &mut self,
+        system: S,
+    ) -> Out {
         const { system::check::<Self, Params, Out, S>() };
         // SAFETY: the system is checked.
         unsafe { system::run(Self::__storage_mut(self), system) }
@@ -357,7 +405,10 @@ pub trait Ecs: Layout {
 
     /// Calls a system that only reads, and returns its value.
     #[inline(always)]
-    fn run_ref<Params, Out, S: ReadOnlySystem<Self, Params, Out>>(&self, system: S) -> Out {
+    fn run_ref<Params, Out, S: Takes<Params, Out> + ReadOnlySystem<Self, Params, Out>>(
+        &self,
+        system: S,
+    ) -> Out {
         system::run_ref(Self::__storage(self), system)
     }
 
@@ -389,6 +440,14 @@ pub trait Ecs: Layout {
 
     /// Closes the open tick: its events and changes become the last tick's, and older ones are
     /// dropped. A world with events or `#[track]` must call this regularly, or those pile up.
+    ///
+    #[doc = example!()]
+    /// world.send(Hit(1));
+    /// world.end_tick();
+    /// assert_eq!(world.events::<Hit>().last_tick(), [Hit(1)]);
+    /// world.end_tick();
+    /// assert_eq!(world.events::<Hit>().last_tick(), []);
+    /// ```
     fn end_tick(&mut self) {
         Self::__storage_mut(self).end_tick();
     }
@@ -467,6 +526,7 @@ pub trait Ecs: Layout {
     }
 
     /// A hash of everything that a save holds, the same on every platform and in every release.
+    /// Needs the `serde` feature.
     ///
     /// It is blind to padding, to what empty slots hold, to the order of the declaration, and to
     /// which NaN a float is. It is no defence against forgery.
@@ -488,7 +548,8 @@ pub trait Ecs: Layout {
         save::checksum(self)
     }
 
-    /// The first thing that [`checksum`](Self::checksum) sees differently in two worlds.
+    /// The first thing that [`checksum`](Self::checksum) sees differently in two worlds. Needs the
+    /// `serde` feature.
     ///
     /// # Panics
     ///
@@ -509,7 +570,7 @@ pub trait Ecs: Layout {
     }
 
     /// Loads a save, as `Deserialize` does, but keeps the reason for a failure even with a format
-    /// such as postcard, whose own errors hold no text.
+    /// such as postcard, whose own errors hold no text. Needs the `serde` feature.
     ///
     #[doc = example!(serde)]
     /// let mut bytes = postcard::to_allocvec(&world)?;

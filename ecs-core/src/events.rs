@@ -58,6 +58,15 @@ pub struct Cursor<E> {
 impl<E> Cursor<E> {
     /// How many events had expired unseen when this cursor last read. It is always 0 for a cursor
     /// that reads in every tick.
+    ///
+    #[doc = example!()]
+    /// let mut cursor = Cursor::default();
+    /// world.send(Hit(1));
+    /// world.end_tick();
+    /// world.end_tick();
+    /// assert_eq!(world.events::<Hit>().read(&mut cursor).count(), 0);
+    /// assert_eq!(cursor.missed(), 1);
+    /// ```
     pub fn missed(&self) -> u64 {
         self.missed
     }
@@ -107,6 +116,7 @@ impl<E> fmt::Debug for Cursor<E> {
 ///     assert_eq!(hits.read(&mut cursor).count(), 0);
 /// });
 /// ```
+#[derive(Debug)]
 pub struct Events<'w, E>(pub(crate) &'w EventQueue<E>);
 
 impl<'w, E> Events<'w, E> {
@@ -138,6 +148,7 @@ impl<'w, E> Events<'w, E> {
 /// world.run(|mut hits: EventsMut<Hit>| hits.send(Hit(1)));
 /// assert_eq!(world.events::<Hit>().this_tick(), [Hit(1)]);
 /// ```
+#[derive(Debug)]
 pub struct EventsMut<'w, E>(pub(crate) &'w mut EventQueue<E>);
 
 impl<E> EventsMut<'_, E> {

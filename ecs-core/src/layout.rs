@@ -15,6 +15,10 @@ use crate::{Ecs, Template};
 /// order, and entry `i` was made by `Declared::of::<T>` for that column's `T`, with index `i`.
 /// `Bits` has a bit for each.
 #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    note = "only a struct from `define_world!` has the methods of `Ecs`"
+)]
 pub unsafe trait Layout: Sized + 'static {
     #[doc(hidden)]
     type Bits: Bits;
@@ -79,7 +83,8 @@ pub trait EachArchetype<W> {
 #[diagnostic::on_unimplemented(
     message = "`{T}` is not a component of `{Self}`",
     label = "not a component",
-    note = "declare it in the `components` section of `define_world!`"
+    note = "declare it in the `components` section of `define_world!`",
+    note = "name the type itself, without `&`; an archetype is not a component"
 )]
 pub unsafe trait Has<T>: Ecs + Holds<T> {
     #[doc(hidden)]

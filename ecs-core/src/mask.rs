@@ -1,11 +1,11 @@
 //! Sets of components chosen at run time.
 
-use crate::Entity;
 use crate::bits::Bits;
 use crate::bundle::{Bundle, Masks};
 use crate::info::ComponentInfo;
 use crate::layout::Layout;
 use crate::storage::{Data, Matcher, Walk};
+use crate::{Ecs, Entity};
 use core::fmt;
 use core::ops::BitOr;
 
@@ -17,9 +17,9 @@ use core::ops::BitOr;
 /// assert!(world.mask(entity).unwrap().contains(wanted));
 /// assert!(world.query_mask(wanted).eq([entity]));
 /// ```
-pub struct Mask<W: Layout>(pub(crate) W::Bits);
+pub struct Mask<W: Ecs>(pub(crate) W::Bits);
 
-impl<W: Layout> Mask<W> {
+impl<W: Ecs> Mask<W> {
     /// The set of no components.
     pub const EMPTY: Self = Self(W::Bits::NONE);
 
@@ -46,7 +46,7 @@ impl<W: Layout> Mask<W> {
     }
 }
 
-impl<W: Layout> BitOr for Mask<W> {
+impl<W: Ecs> BitOr for Mask<W> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -54,23 +54,23 @@ impl<W: Layout> BitOr for Mask<W> {
     }
 }
 
-impl<W: Layout> Clone for Mask<W> {
+impl<W: Ecs> Clone for Mask<W> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<W: Layout> Copy for Mask<W> {}
+impl<W: Ecs> Copy for Mask<W> {}
 
-impl<W: Layout> PartialEq for Mask<W> {
+impl<W: Ecs> PartialEq for Mask<W> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl<W: Layout> Eq for Mask<W> {}
+impl<W: Ecs> Eq for Mask<W> {}
 
-impl<W: Layout> fmt::Debug for Mask<W> {
+impl<W: Ecs> fmt::Debug for Mask<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter().map(ComponentInfo::name)).finish()
     }

@@ -4,7 +4,7 @@ use crate::bits::Bits;
 use crate::bundle::{Bundle, Masks, Shape, Sink, block_key};
 use crate::layout::{EachArchetype, Has, HasArchetype, Layout};
 use crate::storage::{Allocator, Cloneable, Data, EachClone, Fresh, Storage, broken_requirements};
-use crate::{Entity, Error, Mask, Template};
+use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use core::any::Any;
@@ -26,15 +26,15 @@ use core::fmt;
 /// assert!(world.has::<(Position, Velocity)>(entity));
 /// # Ok::<(), ecs_core::Error>(())
 /// ```
-pub struct Prefab<W: Layout> {
+pub struct Prefab<W: Ecs> {
     /// By component index.
     parts: BTreeMap<usize, Box<dyn Part<W>>>,
 }
 
 // SAFETY: every part is one of `W`'s components, and `W::Columns` has a column of each.
-unsafe impl<W: Layout<Columns: Send>> Send for Prefab<W> {}
+unsafe impl<W: Ecs<Columns: Send>> Send for Prefab<W> {}
 // SAFETY: as for `Send`.
-unsafe impl<W: Layout<Columns: Sync>> Sync for Prefab<W> {}
+unsafe impl<W: Ecs<Columns: Sync>> Sync for Prefab<W> {}
 
 trait Part<W: Layout>: Any {
     fn place(self: Box<Self>, sink: &mut Fresh<'_, W>);
@@ -46,7 +46,7 @@ impl<W: Has<T>, T: 'static> Part<W> for T {
     }
 }
 
-impl<W: Layout> Prefab<W> {
+impl<W: Ecs> Prefab<W> {
     /// A prefab with no components.
     pub const fn new() -> Self {
         Self { parts: BTreeMap::new() }
@@ -200,7 +200,7 @@ impl<W: Layout> Sink<W> for Parts<'_, W> {
     }
 }
 
-impl<W: Layout> Default for Prefab<W> {
+impl<W: Ecs> Default for Prefab<W> {
     fn default() -> Self {
         Self::new()
     }
@@ -212,7 +212,7 @@ impl<W: Cloneable> Clone for Prefab<W> {
     }
 }
 
-impl<W: Layout> fmt::Debug for Prefab<W> {
+impl<W: Ecs> fmt::Debug for Prefab<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Prefab").field(&self.mask()).finish()
     }

@@ -14,7 +14,7 @@ use alloc::collections::VecDeque;
 ///     history.push(&world);
 ///     world.spawn_good();
 /// }
-/// assert!(history.pop_into(&mut world));
+/// assert!(history.rewind(0, &mut world));
 /// assert_eq!(world.len(), 99);
 /// assert!(history.rewind(9, &mut world));
 /// assert_eq!(world.len(), 89);
@@ -61,11 +61,6 @@ impl<W: Clone> Snapshots<W> {
         world.clone_from(snapshot);
         self.len -= age + 1;
         true
-    }
-
-    /// [`rewind`](Self::rewind) to the newest snapshot.
-    pub fn pop_into(&mut self, world: &mut W) -> bool {
-        self.rewind(0, world)
     }
 
     /// How many snapshots there are.

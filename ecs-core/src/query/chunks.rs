@@ -4,6 +4,7 @@ use super::iter::QueryIter;
 use super::state::ColumnState;
 use super::term::{QueryData, QueryFilter};
 use alloc::vec::Vec;
+use core::fmt;
 use core::iter::FusedIterator;
 use core::ops::Range;
 use core::slice;
@@ -115,5 +116,11 @@ impl<T: bytemuck::Pod, F: QueryFilter> QueryIter<'_, &T, F> {
         buffer.reserve(count * size_of::<T>());
         self.chunks().for_each(|run| buffer.extend_from_slice(bytemuck::cast_slice(run)));
         count
+    }
+}
+
+impl<Q: Chunked, F: QueryFilter> fmt::Debug for Chunks<'_, Q, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Chunks").field(&self.0).finish()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::access::Access;
 use super::state::{ColumnState, Lent};
-use super::term::{Borrows, QueryData, ReadOnly, Term, column_term};
+use super::term::{Borrows, QueryData, Shares, Term, column_term};
 use crate::Entity;
 use crate::layout::Layout;
 use crate::storage::{BLOCK, BlockMarks, Data, bit, handle};
@@ -27,7 +27,8 @@ impl<T: 'static> QueryData for &T {
     }
 }
 
-impl<T: 'static> ReadOnly for &T {}
+// SAFETY: the item is a shared reference.
+unsafe impl<T> Shares for &T {}
 
 column_term!(&mut T, Has, Write, {
     #[inline(always)]
@@ -157,7 +158,8 @@ impl QueryData for Entity {
     }
 }
 
-impl ReadOnly for Entity {}
+// SAFETY: the item is a plain value.
+unsafe impl Shares for Entity {}
 
 // SAFETY: `Access::Optional` claims nothing about the slots that match.
 unsafe impl<Q: QueryData> Term for Option<Q> {
@@ -205,4 +207,5 @@ impl<Q: QueryData> QueryData for Option<Q> {
     }
 }
 
-impl<Q: ReadOnly> ReadOnly for Option<Q> {}
+// SAFETY: the item holds only what `Q`'s does.
+unsafe impl<Q: Shares> Shares for Option<Q> {}

@@ -2,7 +2,7 @@
 
 use super::access::Access;
 use super::state::ColumnState;
-use super::term::{Borrows, QueryFilter, Term, column_term};
+use super::term::{Borrows, Filters, QueryFilter, Term, column_term};
 use crate::layout::Layout;
 use crate::storage::{Data, Mark};
 use core::marker::PhantomData;
@@ -24,6 +24,7 @@ column_term!(With<T>, Has, With, {
 });
 
 impl<T: 'static> QueryFilter for With<T> {}
+impl<T: 'static> Filters for With<T> {}
 
 /// Passes entities that lack `T`. A query with this filter is disjoint from one that needs `T`, so
 /// one system may borrow a component mutably through both.
@@ -56,6 +57,7 @@ unsafe impl<T: 'static> Term for Without<T> {
 column_term!(@borrows Without<T>, Has, Without);
 
 impl<T: 'static> QueryFilter for Without<T> {}
+impl<T: 'static> Filters for Without<T> {}
 
 /// Passes entities that pass any filter in a tuple.
 ///
@@ -65,7 +67,7 @@ impl<T: 'static> QueryFilter for Without<T> {}
 /// world.spawn(Health(1));
 /// assert_eq!(world.query_filtered::<Entity, Or<(With<Player>, With<Sprite>)>>().count(), 2);
 /// ```
-pub struct Or<Filters>(PhantomData<fn() -> Filters>);
+pub struct Or<T>(PhantomData<fn() -> T>);
 
 macro_rules! or_filter {
     () => {};
@@ -98,6 +100,7 @@ macro_rules! or_filter {
         }
 
         impl<$($filter: QueryFilter),+> QueryFilter for Or<($($filter,)+)> {}
+        impl<$($filter: QueryFilter),+> Filters for Or<($($filter,)+)> {}
     };
 }
 
@@ -116,6 +119,7 @@ macro_rules! change_filter {
         });
 
         impl<T: 'static> QueryFilter for $name<T> {}
+        impl<T: 'static> Filters for $name<T> {}
     };
 }
 

@@ -5,6 +5,7 @@ use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
 use crate::storage::{BLOCK, Matcher, Walk, bit};
+use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
@@ -55,6 +56,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     }
 
     /// `for_each` without the run-time choice of AVX2, to measure or to rule out its effect.
+    #[doc(hidden)]
     #[inline]
     pub fn for_each_baseline(self, mut visit: impl FnMut(Q::Item<'w>)) {
         dispatch::fold_baseline(self, (), move |(), item| visit(item));
@@ -139,5 +141,13 @@ impl<Q: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, Q, F> {}
 impl<Q: ReadOnly, F: QueryFilter> Clone for QueryIter<'_, Q, F> {
     fn clone(&self) -> Self {
         Self { selection: self.selection, walk: self.walk.clone(), world: PhantomData }
+    }
+}
+
+impl<Q: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, Q, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryIter")
+            .field("left", &self.walk.clone().count(&self.selection))
+            .finish()
     }
 }

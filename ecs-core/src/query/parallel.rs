@@ -12,7 +12,7 @@ const PIECES_PER_THREAD: usize = 8;
 
 impl<'w, Q: QueryData + Send, F: QueryFilter> QueryIter<'w, Q, F> {
     /// `for_each` on rayon's threads, each on the tuned path, in no defined order. Fewer than 1,024
-    /// matches stay on the calling thread.
+    /// matches stay on the calling thread. Needs the `rayon` feature.
     ///
     /// Waking threads takes microseconds, so this pays only if the work per entity is heavy.
     ///

@@ -2,6 +2,7 @@
 
 use super::access::Access;
 use super::state::ColumnState;
+use crate::Ecs;
 use crate::layout::Layout;
 use crate::storage::Data;
 
@@ -48,7 +49,7 @@ pub unsafe trait Borrows<W: Layout>: Term {
     message = "`{Self}` is not a query on the components of `{W}`",
     note = "declare each component in `define_world!`"
 )]
-pub trait Within<W: Layout>: Borrows<W> {}
+pub trait Within<W: Ecs>: Borrows<W> {}
 
 impl<W: Layout, T: Borrows<W>> Within<W> for T {}
 
@@ -79,11 +80,20 @@ pub trait QueryData: Term {
 }
 
 /// Query data that changes nothing.
+pub trait ReadOnly: QueryData + Shares {}
+
+impl<Q: QueryData + Shares> ReadOnly for Q {}
+
+/// Seals [`ReadOnly`], which a user could otherwise implement for `&mut TheirType`.
+///
+/// # Safety
+///
+/// The items hold no mutable reference.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` borrows a component mutably, but only reading is possible here",
     note = "use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`"
 )]
-pub trait ReadOnly: QueryData {}
+pub unsafe trait Shares {}
 
 /// Which entities a query visits, beyond having its data: [`With`](crate::With),
 /// [`Without`](crate::Without), [`Or`](crate::Or), the change filters such as
@@ -92,7 +102,10 @@ pub trait ReadOnly: QueryData {}
     message = "`{Self}` is not a query filter",
     note = "use `With<T>`, `Without<T>`, `Or<(A, B)>`, `Added<T>`, `Changed<T>` or a tuple of them; data goes in one tuple, as in `Query<(&A, &B)>`"
 )]
-pub trait QueryFilter: Term {}
+pub trait QueryFilter: Term + Filters {}
+
+/// Seals [`QueryFilter`].
+pub trait Filters {}
 
 macro_rules! tuple_term {
     ($($term:ident $index:tt),*) => {
@@ -146,8 +159,10 @@ macro_rules! tuple_term {
             }
         }
 
-        impl<$($term: ReadOnly),*> ReadOnly for ($($term,)*) {}
+        // SAFETY: no term holds a mutable reference.
+        unsafe impl<$($term: Shares),*> Shares for ($($term,)*) {}
         impl<$($term: QueryFilter),*> QueryFilter for ($($term,)*) {}
+        impl<$($term: QueryFilter),*> Filters for ($($term,)*) {}
     };
 }
 

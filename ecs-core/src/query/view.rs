@@ -8,6 +8,7 @@ use crate::layout::Layout;
 use crate::storage::{BLOCK, Data, Matcher, bit, is_alive};
 use crate::{Entity, Error};
 use core::borrow::Borrow;
+use core::fmt;
 
 /// What the read-only form of `Q` yields.
 type ReadItem<'a, Q> = <<Q as QueryData>::ReadOnly as QueryData>::Item<'a>;
@@ -125,6 +126,12 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         is_alive(self.generations, entity) && self.selection.matches(entity.slot())
     }
 
+    /// How many entities match. It counts bits, 64 slots at a time.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.iter().count()
+    }
+
     /// Whether nothing matches.
     #[inline]
     pub fn is_empty(&self) -> bool {
@@ -229,5 +236,11 @@ impl<'a, Q: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, Q, F> 
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()
+    }
+}
+
+impl<Q: QueryData, F: QueryFilter> fmt::Debug for Query<'_, Q, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query").field("len", &self.len()).finish()
     }
 }

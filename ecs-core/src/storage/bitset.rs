@@ -71,6 +71,7 @@ impl BitSet {
         group.map_or(0, |group| (group + 1) * 64 - self.summary[group].leading_zeros() as usize)
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn len(&self) -> usize {
         Walk::new(self, self.blocks()).count(self)
     }

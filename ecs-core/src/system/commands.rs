@@ -3,9 +3,10 @@
 use super::queue::Queue;
 use crate::bundle::{Bundle, Masks, block_key};
 use crate::error::panic_full;
-use crate::layout::{HasArchetype, Layout};
+use crate::layout::HasArchetype;
 use crate::storage::{Allocator, Entities};
-use crate::{Entity, Error, Prefab, Template};
+use crate::{Ecs, Entity, Error, Prefab, Template};
+use core::fmt;
 use core::panic::Location;
 
 /// A system parameter that spawns, despawns, inserts and removes while queries run.
@@ -28,13 +29,13 @@ use core::panic::Location;
 /// world.run(reap);
 /// assert!(!world.contains(victim));
 /// ```
-pub struct Commands<'w, W: Layout> {
+pub struct Commands<'w, W: Ecs> {
     allocator: &'w mut Allocator<W::Bits>,
     entities: &'w Entities<W::Bits>,
     queue: &'w mut Queue<W>,
 }
 
-impl<'w, W: Layout> Commands<'w, W> {
+impl<'w, W: Ecs> Commands<'w, W> {
     #[inline(always)]
     pub(super) fn new(
         allocator: &'w mut Allocator<W::Bits>,
@@ -88,6 +89,14 @@ impl<'w, W: Layout> Commands<'w, W> {
 
     /// Like [`stamp`](Self::stamp), but edits the copy first. `edit` runs when the command applies,
     /// so write it as a `move` closure.
+    ///
+    #[doc = example!()]
+    /// let x = 128.0;
+    /// let entity = world.run(|mut commands: Commands<World>| {
+    ///     commands.stamp_with::<Good>(move |good| good.position.x = x)
+    /// });
+    /// assert_eq!(world.get::<Position>(entity).unwrap().x, x);
+    /// ```
     #[inline]
     #[track_caller]
     pub fn stamp_with<A: Clone + 'static>(&mut self, edit: impl FnOnce(&mut A) + 'static) -> Entity
@@ -144,5 +153,11 @@ impl<'w, W: Layout> Commands<'w, W> {
 fn settle(outcome: Result<(), Error>, entity: Entity, caller: &Location<'_>) {
     if let Err(error @ Error::Requirement { .. }) = outcome {
         panic!("the command on entity {entity} from {caller} was refused: {error}");
+    }
+}
+
+impl<W: Ecs> fmt::Debug for Commands<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands").finish_non_exhaustive()
     }
 }

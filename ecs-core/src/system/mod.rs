@@ -9,4 +9,4 @@ mod run;
 pub use commands::Commands;
 pub use param::{Removed, Res, ResMut};
 pub use run::{ReadOnlySystem, System};
-pub(crate) use run::{check, run, run_ref};
+pub(crate) use run::{Takes, check, run, run_ref};

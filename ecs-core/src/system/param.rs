@@ -24,7 +24,8 @@ pub struct Context<'w, W: Layout> {
 /// `CLAIM` covers everything that an `Item` borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter of `{W}`",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed` and `Commands`"
+    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed` and `Commands`",
+    note = "to pass a value such as `dt`, wrap the system in a closure; call a function that takes `&mut World` directly"
 )]
 pub unsafe trait Param<W: Layout> {
     type Item<'w>;
@@ -222,3 +223,13 @@ unsafe impl<W: Tracks<T>, T: 'static> Param<W> for Removed<'_, T> {
 }
 
 impl<W: Tracks<T>, T: 'static> ReadOnlyParam<W> for Removed<'_, T> {}
+
+impl<T> fmt::Debug for Removed<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { last_tick, this_tick, .. } = self;
+        f.debug_struct("Removed")
+            .field("last_tick", last_tick)
+            .field("this_tick", this_tick)
+            .finish()
+    }
+}

@@ -4,6 +4,7 @@ use super::claim::{self, Claim};
 use super::commands::Commands;
 use super::param::{Context, Param, ReadOnlyParam};
 use super::queue::Queue;
+use crate::Ecs;
 use crate::layout::Layout;
 use crate::storage::Storage;
 use crate::unwind::repair_on_panic;
@@ -28,7 +29,7 @@ use crate::unwind::repair_on_panic;
     note = "every parameter must be a `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed` or `Commands`, and a closure's need their types written out",
     note = "every component, resource and event in them must be declared in `define_world!`; `Added`, `Changed`, `Removed` and `Mut` need `#[track]` on the component"
 )]
-pub trait System<W: Layout, Params, Out>: Call<W, Params, Out> {}
+pub trait System<W: Ecs, Params, Out>: Takes<Params, Out> + Call<W, Params, Out> {}
 
 /// A [`System`] that changes nothing, which [`Ecs::run_ref`](crate::Ecs::run_ref) can call.
 #[diagnostic::on_unimplemented(
@@ -36,10 +37,18 @@ pub trait System<W: Layout, Params, Out>: Call<W, Params, Out> {}
     label = "not a read-only system",
     note = "`run_ref` allows only `Res`, `Events`, `Removed` and a `Query` without `&mut`; use `run` for the rest"
 )]
-pub trait ReadOnlySystem<W: Layout, Params, Out>:
+pub trait ReadOnlySystem<W: Ecs, Params, Out>:
     System<W, Params, Out> + OnlyReads<W, Params, Out>
 {
 }
+
+/// Infers a function's parameters whether or not they are valid, so that an error names the one at fault.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    label = "not a system",
+    note = "a system is a function or a closure with at most 16 parameters"
+)]
+pub trait Takes<Params, Out> {}
 
 pub trait Call<W: Layout, Params, Out> {
     const CLAIMS: &'static [Claim];
@@ -55,6 +64,8 @@ pub trait OnlyReads<W, Params, Out> {}
 
 macro_rules! function_system {
     ($($param:ident $index:tt),*) => {
+        impl<S: FnOnce($($param),*) -> Out, Out, $($param),*> Takes<($($param,)*), Out> for S {}
+
         // The first bound lets the compiler infer the parameters. The second makes the function
         // accept any lifetime, so that it cannot keep a borrow.
         impl<W: Layout, S, Out, $($param: Param<W>),*> Call<W, ($($param,)*), Out> for S
