@@ -14,6 +14,7 @@ use crate::problem::{Fault, Place, Report};
 use crate::{Error, Map, Object, Problem, ProblemKind, Source, read};
 use ecs_core::Reflect;
 use plan::Plan;
+use std::fmt;
 
 type HookResult = Result<(), Box<dyn std::error::Error>>;
 type Hook<'a, W> = dyn FnMut(&Object, &mut Draft<'_, W>) -> HookResult + 'a;
@@ -27,6 +28,16 @@ pub struct Loader<'a, W: Reflect> {
     strict: bool,
     hook: Box<Hook<'a, W>>,
     catalog: Catalog<W>,
+}
+
+impl<W: Reflect> fmt::Debug for Loader<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { source, strict, .. } = self;
+        f.debug_struct("Loader")
+            .field("source", source)
+            .field("strict", strict)
+            .finish_non_exhaustive()
+    }
 }
 
 /// The result of a load.
@@ -59,6 +70,8 @@ impl<'a, W: Reflect> Loader<'a, W> {
     /// It runs once for each object, in the order of [`Map::objects`], after the object's class and
     /// properties have become components and before `#[requires]` is checked. An error that it
     /// returns is reported against the object. It may run during a load that fails.
+    ///
+    /// Name the world, as in `Loader::<World>::new`, so that the closure's types are known.
     #[must_use]
     pub fn on_object(
         mut self,

@@ -31,6 +31,15 @@ fn the_spelling_of_types_has_not_changed() {
 }
 
 #[test]
+fn a_project_that_the_editor_saved_is_still_up_to_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("p");
+    fs::copy(fixture("resaved.tiled-project"), &project).unwrap();
+    assert!(!export_types(&World::new(), &project).unwrap().changed);
+    crate::stored::assert_is_the_fixture(Source::file(fixture("level.tmx")).project(project));
+}
+
+#[test]
 fn an_archetype_holds_only_what_differs() {
     let bumper = custom_type(&fixture("game.tiled-project"), "Bumper");
     assert_eq!(bumper["useAs"], json!(["object", "tile"]));

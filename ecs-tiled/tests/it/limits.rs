@@ -26,6 +26,27 @@ fn nesting_has_a_limit() {
 }
 
 #[test]
+fn the_deepest_list_is_read() {
+    let list = format!("{}{}", r#"<item type="list">"#.repeat(123), "</item>".repeat(123));
+    let property = format!(r#"<property name="deep" type="list">{list}</property>"#);
+    let loaded = load(&mut World::new(), &object(1, "", &property)).unwrap();
+    let outermost = loaded.map.objects[0].properties.get("deep");
+    assert_eq!(std::iter::successors(outermost, |list| list.as_list()?.first()).count(), 124);
+}
+
+#[test]
+fn values_and_files_have_limits_but_the_cells_of_tile_layers_do_not() {
+    let numbers = "0,".repeat(20_000_001) + "0";
+    let json = format!(r#"{{"layers": [], "properties": [{{"value": {{"data": [{numbers}]}}}}]}}"#);
+    assert_refused(Source::embedded("a", json), "20000000 values");
+    let json = format!(r#"{{"layers": [{{"data": [{numbers}], "objects": [{{"id": 7.0}}]}}]}}"#);
+    assert_eq!(Map::read(&Source::embedded("a", json)).unwrap().objects[0].id, 7);
+
+    let objects: String = (0..10_000).map(|n| format!(r#"<object template="{n}"/>"#)).collect();
+    assert_refused(source(&objects), "10000 files");
+}
+
+#[test]
 fn a_chain_of_templates_has_a_limit() {
     let chain = |length: usize| {
         let link = |n: usize| format!(r#"<template><object template="{}"/></template>"#, n + 1);
