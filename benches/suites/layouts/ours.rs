@@ -44,7 +44,8 @@ macro_rules! declare_world {
             const SYSTEMS: &[System<Self>] = &systems!(system);
 
             fn new(population: &[Kind], mut keep: impl FnMut(Entity)) -> Self {
-                let mut world = World::new();
+                // The other layouts also know their size in advance.
+                let mut world = World::with_capacity(population.len());
                 for (n, kind) in population.iter().enumerate() {
                     let $first = <ty!($first)>::nth(n);
                     match kind {
