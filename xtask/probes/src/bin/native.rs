@@ -1,0 +1,5 @@
+//! Prints the report from an ordinary program.
+
+fn main() {
+    print!("{}", probes::report());
+}
