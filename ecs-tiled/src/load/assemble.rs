@@ -82,7 +82,7 @@ impl<'a, W: Reflect> Assembler<'a, W> {
             }
             self.project.inherit(properties, class, usage, budget)?;
         }
-        let mut prefab = template.unwrap_or_else(Prefab::new);
+        let mut prefab = template.unwrap_or_default();
         properties.0.iter().for_each(|property| self.displace(&mut prefab, property, faults));
 
         let mut given: Vec<(&'static str, &str)> = Vec::new();
