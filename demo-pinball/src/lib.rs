@@ -1,0 +1,47 @@
+//! A pinball game whose tables are built in Tiled from components alone.
+//!
+//! All of a game is one [`World`], and [`tick`] is all that changes it:
+//!
+//! ```
+//! use demo_pinball::{Bot, Builtin, resources::Game, tick};
+//! use ecs_core::prelude::*;
+//!
+//! let mut world = Builtin::Nova.load();
+//! let mut bot = Bot::new(7);
+//! for _ in 0..600 {
+//!     let input = bot.play(&world);
+//!     tick(&mut world, input);
+//! }
+//! assert!(world.resource::<Game>().score > 0);
+//! ```
+//!
+//! So rewinding is a ring of clones, a save is the world in JSON, and reloading a table swaps one
+//! value. To read the code, start at [`world`], then [`components`], then [`tick`].
+
+#![forbid(unsafe_code)]
+#![expect(clippy::type_complexity, reason = "a query's type is what it asks for")]
+
+mod app;
+mod arcade;
+mod bot;
+pub mod components;
+mod controls;
+pub mod events;
+pub mod physics;
+mod render;
+pub mod resources;
+mod rules;
+pub mod storage;
+pub mod table;
+pub mod world;
+
+pub use app::{Options, Pinball};
+pub use bot::Bot;
+pub use controls::buttons;
+pub use rules::tick;
+pub use table::Builtin;
+pub use world::World;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/pinball.md")]
+struct Page;

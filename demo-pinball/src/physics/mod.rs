@@ -1,0 +1,55 @@
+//! The physics: systems that run in small fixed steps, with all their state in the world.
+//!
+//! Nothing is swept. Instead, bodies and surfaces alike are held to [`MAX_SPEED`], so that any two
+//! close by less than half a ball's radius in a step and a contact cannot be missed.
+
+mod bodies;
+pub(crate) mod contact;
+mod drives;
+mod sleep;
+
+use ecs_core::prelude::*;
+
+use crate::World;
+use crate::components::{Held, Riding, RigidBody};
+use crate::resources::Tick;
+
+/// Physics steps in a tick, which makes 960 a second.
+pub const STEPS_PER_TICK: u32 = 16;
+/// The length of a step in seconds.
+pub const STEP: f32 = Tick::SECONDS / STEPS_PER_TICK as f32;
+/// The radius of a ball, and the least that any body may have.
+pub const BALL_RADIUS: f32 = 10.0;
+/// The top speed of a body, or of any point of a moving collider, in pixels a second.
+pub const MAX_SPEED: f32 = 2300.0;
+
+const _: () = assert!(2.0 * MAX_SPEED * STEP < BALL_RADIUS / 2.0);
+
+/// Filters for bodies that roll on the playfield: not in a hole, and not up on a ramp.
+pub(crate) type Rolling = (With<RigidBody>, Without<Held>, Without<Riding>);
+
+/// Runs one tick of physics, sending a [`Hit`](crate::events::Hit) for each new contact.
+pub fn tick(world: &mut World) {
+    prepare(world);
+    for _ in 0..STEPS_PER_TICK {
+        step(world);
+    }
+}
+
+/// The part of a tick that comes before its steps.
+pub fn prepare(world: &mut World) {
+    world.run(sleep::sleep_and_wake);
+    world.run(drives::steer_animators);
+}
+
+/// Runs one step.
+pub fn step(world: &mut World) {
+    world.run(drives::drive_flippers);
+    world.run(drives::drive_plungers);
+    world.run(drives::move_parts);
+    world.run(bodies::apply_fields);
+    world.run(bodies::integrate);
+    world.run(bodies::collide_pairs);
+    world.run(bodies::collide_with_table);
+    world.run(bodies::trip_sensors);
+}

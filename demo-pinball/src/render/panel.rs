@@ -1,0 +1,194 @@
+//! The panel beside the table: title, gauges, rule card, high scores and controls.
+
+use demo_shell::{Align, Canvas, Text};
+use ecs_core::prelude::*;
+use ecs_tiled::Color;
+use glam::Vec2;
+
+use super::display::{self, Display};
+use super::layer::Layer;
+use super::sprite::Pen;
+use super::{SIZE, STAGE, Scene, View, fit, ink, mix, with_commas};
+use crate::arcade::REWIND_TICKS;
+use crate::components::{Bounds, Gradient, Shape, Table, rgb, rgba};
+use crate::resources::{Game, Tilt};
+use crate::rules::WARNING_SWING;
+use crate::storage::ScoreFile;
+
+/// The left edge of the panel's contents.
+pub(super) const LEFT: f32 = STAGE.x + 24.0;
+const WIDTH: f32 = display::SIZE.x;
+const GAUGES_TOP: f32 = 206.0;
+const METERS_TOP: f32 = 268.0;
+const RULES_TOP: f32 = 308.0;
+const RULE_LINES: usize = 8;
+const SCORES_TOP: f32 = 490.0;
+const CONTROLS_TOP: f32 = 626.0;
+const ROW: f32 = 18.0;
+/// The distance between the three columns of gauges and meters, and the width of each.
+const COLUMN: f32 = 107.0;
+const CELL: f32 = WIDTH - 2.0 * COLUMN;
+
+const INK: Color = rgb(0xdde3f0);
+const FAINT: Color = rgb(0x8791a8);
+const DARK: Color = rgb(0x06070d);
+
+const CONTROLS: [(&str, &str); 10] = [
+    ("← →", "Flippers"),
+    ("Enter", "Start"),
+    ("Space", "Plunger"),
+    ("Tab", "Table"),
+    ("A W D", "Nudge"),
+    ("P", "Pause"),
+    ("R", "Rewind"),
+    ("F1", "Debug view"),
+    ("F5 F9", "Save, load"),
+    ("Esc", "Quit"),
+];
+
+/// Paints a box with round corners, in a canvas's logical units.
+pub(super) fn card(canvas: &mut Canvas, corner: Vec2, size: Vec2, fill: Color, edge: Color) {
+    const ROUNDING: f32 = 5.0;
+    let inner = Bounds { min: corner, max: corner + size }.grown(-ROUNDING);
+    let centers = [
+        inner.max,
+        Vec2::new(inner.min.x, inner.max.y),
+        inner.min,
+        Vec2::new(inner.max.x, inner.min.y),
+    ];
+    let points = (0..16u8).map(|i| {
+        let angle = f32::from(i / 4) * 90.0 + f32::from(i % 4) * 30.0;
+        centers[usize::from(i / 4)] + Vec2::from_angle(angle.to_radians()) * ROUNDING
+    });
+    if let Some(mut pen) = Pen::new(canvas, View::PLAIN, &Shape::polygon(points)) {
+        pen.fill(fill);
+        pen.stroke(edge, 1.2);
+    }
+}
+
+/// The part of the panel that stays the same throughout a game.
+pub(super) fn backdrop(table: &Table, scale: f32) -> Layer {
+    let area = Bounds { min: Vec2::new(STAGE.x, 0.0), max: Vec2::new(SIZE.0 as f32, STAGE.y) };
+    let mut layer = Layer::new(area, scale);
+    let origin = layer.origin();
+    let canvas = &mut layer.canvas;
+    let left = LEFT - origin.x;
+    let (accent, edge) = (table.accent, Color { a: 70, ..table.accent });
+
+    canvas.clear(ink(DARK, 1.0));
+    let sheet = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|it| it * (area.size() + 2.0));
+    if let Some(mut pen) = Pen::new(canvas, View::PLAIN, &Shape::polygon(sheet)) {
+        pen.blend(Gradient::Vertical, mix(rgb(0x10121e), accent, 0.1), DARK);
+    }
+    canvas.fill_rect(0.0, 0.0, 2.0, STAGE.y, ink(edge, 1.0));
+
+    let title = table.name.to_uppercase();
+    let size = fit(canvas, &title, Text::bold, 42.0, WIDTH);
+    let (middle, top) = (left + WIDTH / 2.0, 42.0 - size / 2.0);
+    for depth in [4.0, 3.0, 2.0, 1.0] {
+        let shade = ink(mix(accent, DARK, 0.17 * depth), 1.0);
+        canvas.text(&title, middle, top + depth, Text::bold(size).centered().color(shade));
+    }
+    canvas.text(&title, middle, top, Text::bold(size).centered());
+
+    card(canvas, display::CORNER - origin - 6.0, display::SIZE + 11.0, rgb(0x000000), edge);
+    Display::paint_unlit(canvas, origin, table);
+
+    let label = Text::bold(11.0).color(ink(FAINT, 1.0));
+    let columns = [("BALL", "BALL SAVER"), ("MULTIPLIER", "TILT"), ("BONUS", "REWIND")];
+    for (column, (gauge, meter)) in (0u8..).zip(columns) {
+        let x = left + COLUMN * f32::from(column);
+        card(
+            canvas,
+            Vec2::new(x, GAUGES_TOP),
+            Vec2::new(CELL, 52.0),
+            rgba(0xffffff, 12),
+            rgba(0xffffff, 24),
+        );
+        canvas.text(gauge, x + CELL / 2.0, GAUGES_TOP + 6.0, label.centered());
+        canvas.text(meter, x, METERS_TOP, label);
+        canvas.fill_rect(x, METERS_TOP + 15.0, CELL, 6.0, ink(rgba(0xffffff, 24), 1.0));
+    }
+
+    for (heading, top) in
+        [("RULES", RULES_TOP), ("HIGH SCORES", SCORES_TOP), ("CONTROLS", CONTROLS_TOP)]
+    {
+        canvas.text(heading, left, top, Text::bold(13.0).color(ink(accent, 1.0)));
+        canvas.fill_rect(left, top + 17.0, WIDTH, 1.0, ink(edge, 1.0));
+    }
+    for (row, rule) in table.rules.lines().take(RULE_LINES).enumerate() {
+        let size = fit(canvas, rule, Text::sans, 14.0, WIDTH);
+        let top = RULES_TOP + 25.0 + ROW * row as f32;
+        canvas.text(rule, left, top, Text::sans(size).color(ink(INK, 1.0)));
+    }
+    for (index, (key, action)) in (0u8..).zip(CONTROLS) {
+        let corner = Vec2::new(
+            left + 162.0 * f32::from(index % 2),
+            CONTROLS_TOP + 27.0 + 26.0 * f32::from(index / 2),
+        );
+        card(canvas, corner, Vec2::new(56.0, 20.0), rgba(0xffffff, 20), rgba(0xffffff, 56));
+        canvas.text(key, corner.x + 28.0, corner.y + 3.5, Text::bold(13.0).centered());
+        canvas.text(action, corner.x + 64.0, corner.y + 3.0, Text::sans(14.0).color(ink(INK, 1.0)));
+    }
+    layer
+}
+
+/// The numbers that change.
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
+    let world = &scene.arcade.world;
+    let (game, tilt) = (world.resource::<Game>(), world.resource::<Tilt>());
+    let extra =
+        if game.extra_balls > 0 { format!(" +{}", game.extra_balls) } else { String::new() };
+    let danger =
+        if tilt.tilted || tilt.swing > WARNING_SWING { rgb(0xff4848) } else { table.accent };
+    let columns = [
+        (
+            format!("{}/{}{extra}", game.ball.max(1), table.balls),
+            game.saver / table.saver_seconds.max(1.0),
+            table.accent,
+        ),
+        (
+            format!("×{}", game.multiplier.max(1)),
+            if tilt.tilted { 1.0 } else { tilt.swing },
+            danger,
+        ),
+        (
+            with_commas(game.bonus),
+            scene.arcade.rewindable() as f32 / REWIND_TICKS as f32,
+            table.accent,
+        ),
+    ];
+    for (column, (gauge, meter, color)) in (0u8..).zip(columns) {
+        let x = LEFT + COLUMN * f32::from(column);
+        let size = fit(canvas, &gauge, Text::bold, 24.0, CELL - 8.0);
+        canvas.text(
+            &gauge,
+            x + CELL / 2.0,
+            GAUGES_TOP + 34.0 - size / 2.0,
+            Text::bold(size).centered(),
+        );
+        canvas.fill_rect(x, METERS_TOP + 15.0, CELL * meter.clamp(0.0, 1.0), 6.0, ink(color, 1.0));
+    }
+
+    for place in 0..ScoreFile::PLACES {
+        let entry = scene.high_scores.get(place);
+        let color = match entry {
+            Some(_) if scene.rank == Some(place) => table.accent,
+            Some(_) => INK,
+            None => FAINT,
+        };
+        let (top, text) =
+            (SCORES_TOP + 26.0 + 20.0 * place as f32, Text::bold(15.0).color(ink(color, 1.0)));
+        let score = entry.map_or_else(|| "–".to_owned(), |entry| with_commas(entry.score));
+        canvas.text(&format!("{}.", place + 1), LEFT, top, text);
+        canvas.text(&score, LEFT + WIDTH, top, text.align(Align::Right));
+        if entry.is_some_and(|entry| entry.assisted) {
+            canvas.text(
+                "rewound or loaded",
+                LEFT + 28.0,
+                top + 1.0,
+                Text::sans(13.0).color(ink(FAINT, 1.0)),
+            );
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Tables: from a Tiled map to a [`World`], and from the world's types to a Tiled project.
+
+mod builtin;
+mod check;
+mod object;
+mod watch;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use ecs_core::prelude::*;
+use ecs_tiled::{Exported, Exporter, Loader, Source};
+
+pub use builtin::Builtin;
+pub(crate) use check::check;
+pub(crate) use watch::Watcher;
+
+use crate::World;
+use crate::components::*;
+
+/// A table that is ready to play.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The table, before the first ball.
+    pub world: World,
+    /// What the map holds that the game does not know, such as a misspelt component.
+    pub warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+/// All that is wrong with a table, one problem a line.
+#[derive(Debug)]
+pub struct Error {
+    problems: String,
+    files: Vec<PathBuf>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.problems)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Loads and checks a `.tmx` or `.tmj` file.
+pub fn load_file(path: &Path) -> Result<Loaded, Error> {
+    load(Source::file(path), path)
+}
+
+/// Loads and checks a map from anywhere. Messages call it `path`.
+pub fn load(source: Source, path: &Path) -> Result<Loaded, Error> {
+    let mut world = World::new();
+    let mut depth = Depth(0);
+    let mut loader = Loader::<World>::new(source).on_object(|object, entity| {
+        depth.0 += 1;
+        entity.insert(depth);
+        object::place(object, entity);
+        Ok(())
+    });
+    let loaded = (loader.load(&mut world))
+        .map_err(|error| Error { problems: error.to_string(), files: error.files().to_vec() })?;
+
+    let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
+    let problems = check(&world);
+    if problems.is_empty() {
+        return Ok(Loaded { world, warnings, files: loaded.map.files });
+    }
+    // A misspelt name is often why a part is missing.
+    let problems = problems.iter().map(|problem| format!("{}: {problem}", path.display()));
+    let lines: Vec<_> = problems.chain(warnings).collect();
+    Err(Error { problems: lines.join("\n"), files: loaded.map.files })
+}
+
+/// The table's title.
+pub fn name(world: &World) -> &str {
+    world.query::<&Table>().next().map_or("", |table| &table.name)
+}
+
+/// Writes the designer's components and the archetypes into a Tiled project, keeping the rest.
+pub fn export_types(path: &Path) -> anyhow::Result<Exported> {
+    let from_geometry = Exporter::new()
+        .hide::<Name>()
+        .hide::<Depth>()
+        .hide::<Transform>()
+        .hide::<Shape>()
+        .hide::<Bounds>();
+    let exporter = from_geometry
+        .hide::<Ball>()
+        .hide::<Touches>()
+        .hide::<Motion>()
+        .hide::<Asleep>()
+        .hide::<Lit>()
+        .hide::<Flash>()
+        .hide::<Down>()
+        .hide::<Spinning>()
+        .hide::<Held>()
+        .hide::<Riding>()
+        .hide::<Popup>();
+    Ok(exporter.write(&World::new(), path)?)
+}

@@ -1,0 +1,94 @@
+//! Turns a Tiled object's geometry into components.
+
+use std::f32::consts::TAU;
+
+use ecs_core::Prefab;
+use ecs_tiled::{Align, Object, Shape as Outline};
+use glam::{DVec2, Vec2};
+
+use crate::World;
+use crate::components::*;
+
+/// The edges that stand in for an ellipse that is not a circle.
+const ELLIPSE_EDGES: u16 = 48;
+
+/// Adds what the object's place and outline say, and the state that its settings need.
+pub(super) fn place(object: &Object, entity: &mut Prefab<World>) {
+    let (origin, shape) = outline(&object.shape);
+    let transform = Transform {
+        position: vector(object.to_map(origin.as_dvec2().to_array())),
+        rotation: Vec2::from_angle((object.rotation as f32).to_radians()),
+    };
+    if let Outline::Text { text, .. } = &object.shape {
+        let size = text.pixel_size as f32;
+        let align = match text.horizontal {
+            Align::Center => Alignment::Center,
+            Align::End => Alignment::Right,
+            _ => Alignment::Left,
+        };
+        entity.insert(Caption { text: text.content.clone(), size, color: text.color, align });
+    }
+
+    let mut bounds = shape.bounds(&transform);
+    if let Some(travel) = travel(entity) {
+        bounds = Bounds::point(transform.position).grown(shape.reach() + travel);
+        entity.insert(Motion { home: transform, ..Motion::default() });
+    }
+    let thickness = entity.get::<Collider>().map_or(0.0, |collider| collider.thickness);
+    if entity.get::<RigidBody>().is_some() {
+        entity.insert(Touches::default());
+    }
+    entity.insert(Name { id: object.id, text: object.name.as_str().into() });
+    entity.insert(bounds.grown(thickness / 2.0));
+    entity.insert(transform);
+    entity.insert(shape);
+}
+
+/// How far the entity can slide, if anything drives it.
+fn travel(entity: &Prefab<World>) -> Option<f32> {
+    let flipper = entity.get::<Flipper>().map(|_| 0.0);
+    let plunger = entity.get::<Plunger>().map(|plunger| plunger.travel);
+    flipper.or(plunger).or(entity.get::<Animator>().map(|animator| animator.travel.length()))
+}
+
+/// The point that the entity turns about, in the object's frame, and the shape around that point.
+fn outline(outline: &Outline) -> (Vec2, Shape) {
+    let chain = |points: &[[f64; 2]]| points.iter().copied().map(vector).collect::<Vec<_>>();
+    match outline {
+        Outline::Polygon { points } => (Vec2::ZERO, Shape::polygon(chain(points))),
+        Outline::Polyline { points } => (Vec2::ZERO, Shape::polyline(chain(points))),
+        Outline::Ellipse { size } => centered(*size, ellipse),
+        Outline::Capsule { size } => centered(*size, capsule),
+        Outline::Rectangle { size } | Outline::Text { size, .. } | Outline::Tile { size, .. } => {
+            centered(*size, rectangle)
+        }
+        _ => (Vec2::ZERO, Shape::default()),
+    }
+}
+
+fn centered(size: [f64; 2], shape: fn(Vec2) -> Shape) -> (Vec2, Shape) {
+    let half = vector(size) / 2.0;
+    (half, shape(half))
+}
+
+fn rectangle(half: Vec2) -> Shape {
+    let other = Vec2::new(half.x, -half.y);
+    Shape::polygon([-half, other, half, -other])
+}
+
+fn ellipse(half: Vec2) -> Shape {
+    if (half.x - half.y).abs() < 0.01 {
+        return Shape::circle(half.x);
+    }
+    let turn = TAU / f32::from(ELLIPSE_EDGES);
+    Shape::polygon((0..ELLIPSE_EDGES).map(|i| Vec2::from_angle(turn * f32::from(i)) * half))
+}
+
+fn capsule(half: Vec2) -> Shape {
+    let radius = half.min_element();
+    Shape { radius, ..Shape::polyline([radius - half, half - radius]) }
+}
+
+fn vector(point: [f64; 2]) -> Vec2 {
+    DVec2::from_array(point).as_vec2()
+}
