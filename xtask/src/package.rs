@@ -24,21 +24,8 @@ pub fn run(args: Args) -> Result<()> {
     let outside = outside.path();
     ensure!(!outside.starts_with(root()), "the temporary folder must be outside the checkout");
 
-    let libraries = libraries()?;
-    libraries.iter().try_for_each(Library::check_metadata)?;
-    let mut package = cargo(&["package", "--allow-dirty", "--all-features"]);
-    package.args(LIBRARIES.map(|name| format!("--package={name}")));
-    process::run(package.env("CARGO_TARGET_DIR", builds()))?;
-
-    // The packages name each other by version, and a patch stands in for the registry.
-    let mut from_packages = String::from("ecs-core = \"*\"\n\n[patch.crates-io]\n");
-    for library in &libraries {
-        let folder = library.unpack(outside)?;
-        if library.name != "ecs-tiled" {
-            from_packages += &format!("{} = {{ path = {} }}\n", library.name, json!(folder));
-        }
-    }
-    run_readme_example(&outside.join("from-packages"), &from_packages)?;
+    let patch = package_and_build(&outside.join("packages"))?;
+    run_readme_example(&outside.join("from-packages"), &format!("ecs-core = \"*\"\n\n{patch}"))?;
     println!("The README's example runs against the packaged crates.");
 
     let url = commit_tracked_files()?;
@@ -50,6 +37,30 @@ pub fn run(args: Args) -> Result<()> {
         DEMOS.into_iter().try_for_each(|demo| install_and_play(demo, &url, outside))?;
     }
     Ok(())
+}
+
+/// Packages the libraries, unpacks them in `folder` and builds them there. They name each other by
+/// version, so this returns the `[patch]` section that stands in for the registry.
+///
+/// Cargo's own verification is not used: it caches a sibling package by version, and so builds against
+/// the old code once that has changed.
+fn package_and_build(folder: &Path) -> Result<String> {
+    let libraries = libraries()?;
+    libraries.iter().try_for_each(Library::check_metadata)?;
+    let mut package = cargo(&["package", "--quiet", "--allow-dirty", "--no-verify"]);
+    package.args(LIBRARIES.map(|name| format!("--package={name}")));
+    process::run(package.env("CARGO_TARGET_DIR", builds()))?;
+
+    fs::create_dir(folder)?;
+    let mut patch = String::from("[patch.crates-io]\n");
+    for library in &libraries {
+        patch += &format!("{} = {{ path = {} }}\n", library.name, json!(library.unpack(folder)?));
+    }
+    let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"ecs-*\"]";
+    fs::write(folder.join("Cargo.toml"), format!("{workspace}\n\n{patch}"))?;
+    process::run(cargo_in(folder).args(["build", "--quiet", "--all-features"]))?;
+    println!("The three libraries package, and their packages build.");
+    Ok(patch)
 }
 
 /// A crate that gets published.
