@@ -187,7 +187,7 @@ pub trait Ecs: Layout {
             panic_full();
         }
         let template = self.template::<A>().clone();
-        self.spawn_batch((0..count).map(|index| {
+        self.spawn_batch((0..count).map(move |index| {
             let mut bundle = template.clone();
             edit(index, &mut bundle);
             bundle

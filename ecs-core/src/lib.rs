@@ -59,6 +59,7 @@ mod bundle;
 mod compile_error;
 mod debug;
 mod define;
+mod dispatch;
 mod ecs;
 mod entity;
 mod error;

@@ -149,8 +149,9 @@ impl<W: Ecs> Prefab<W> {
     }
 
     #[cfg(feature = "serde")]
-    pub(crate) fn overlay(&mut self, mut other: Self) {
-        self.parts.append(&mut other.parts);
+    pub(crate) fn overlay(&mut self, other: Self) {
+        // Not `append`, which leaks the new value if dropping the old one panics.
+        self.parts.extend(other.parts);
     }
 }
 

@@ -20,7 +20,19 @@ pub(crate) fn repair_on_panic<S, R>(
 
     let mut guard = Guard(state, Some(repair));
     let result = work(guard.0);
-    guard.1 = None;
+    core::mem::forget(guard);
+    result
+}
+
+/// Runs `work` on `state`, and then `finish`, even if `work` panicked.
+#[inline(always)]
+pub(crate) fn finally<S, R>(
+    state: &mut S,
+    work: impl FnOnce(&mut S) -> R,
+    finish: impl Fn(&mut S) + Copy,
+) -> R {
+    let result = repair_on_panic(state, work, finish);
+    finish(state);
     result
 }
 

@@ -37,6 +37,11 @@ column_term!(&mut T, Has, Write, {
     }
 
     #[inline(always)]
+    fn marks_changes(state: &ColumnState) -> bool {
+        !state.marks().is_empty()
+    }
+
+    #[inline(always)]
     fn touch(state: &ColumnState, block: usize, bits: u64) {
         state.touch(block, bits);
     }
@@ -174,6 +179,11 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
     #[inline(always)]
     fn word(_: &Q::State, _: usize) -> u64 {
         !0
+    }
+
+    #[inline(always)]
+    fn marks_changes(state: &Q::State) -> bool {
+        Q::marks_changes(state)
     }
 
     #[inline(always)]

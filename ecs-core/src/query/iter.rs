@@ -1,9 +1,9 @@
 //! Iterating over a query's matches.
 
-use super::dispatch;
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
+use crate::dispatch;
 use crate::storage::{BLOCK, Matcher, Walk, bit};
 use core::fmt;
 use core::iter::FusedIterator;
@@ -42,9 +42,18 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         Self { walk: selection.walk(), selection, world: PhantomData }
     }
 
-    /// The tuned loop, compiled with the caller's target features.
+    /// Marks what is left as changed in a pass of its own, which keeps that out of the tuned loop.
     #[inline(always)]
-    pub(super) fn fold_here<A>(self, state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+    fn touched(self) -> Self {
+        if Q::marks_changes(&self.selection.data) {
+            self.walk.clone().touch_all(&{ self.selection });
+        }
+        self
+    }
+
+    /// The tuned loop, compiled with the caller's target features. It marks nothing.
+    #[inline(always)]
+    fn fold_here<A>(self, state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
         let selection = self.selection;
         self.walk.fold(
             &selection,
@@ -59,7 +68,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     #[doc(hidden)]
     #[inline]
     pub fn for_each_baseline(self, mut visit: impl FnMut(Q::Item<'w>)) {
-        dispatch::fold_baseline(self, (), move |(), item| visit(item));
+        dispatch::baseline(self.touched(), (), move |(), item| visit(item), Self::fold_here);
     }
 
     /// The only item, or an error that says how many there are or which component is missing.
@@ -117,13 +126,12 @@ impl<'w, Q: QueryData, F: QueryFilter> Iterator for QueryIter<'w, Q, F> {
 
     #[inline(always)]
     fn fold<A, V: FnMut(A, Self::Item) -> A>(self, state: A, visit: V) -> A {
-        dispatch::fold(self, state, visit)
+        dispatch::tuned(self.touched(), state, visit, Self::fold_here)
     }
 
     #[inline(always)]
     fn for_each<V: FnMut(Self::Item)>(self, mut visit: V) {
-        dispatch::fold(
-            self,
+        self.fold(
             (),
             #[inline(always)]
             move |(), item| visit(item),

@@ -3,7 +3,6 @@
 mod access;
 mod chunks;
 mod data;
-mod dispatch;
 mod filter;
 mod iter;
 #[cfg(feature = "rayon")]

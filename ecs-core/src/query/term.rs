@@ -22,6 +22,12 @@ pub unsafe trait Term {
     /// The matches in a block.
     fn word(state: &Self::State, block: usize) -> u64;
 
+    /// Whether `touch` does anything.
+    #[inline(always)]
+    fn marks_changes(_state: &Self::State) -> bool {
+        false
+    }
+
     /// Marks matches as changed, if this term hands them out mutably.
     #[inline(always)]
     fn touch(_state: &Self::State, _block: usize, _bits: u64) {}
@@ -123,6 +129,11 @@ macro_rules! tuple_term {
             #[inline(always)]
             fn word(state: &Self::State, block: usize) -> u64 {
                 !0 $(& $term::word(&state.$index, block))*
+            }
+
+            #[inline(always)]
+            fn marks_changes(state: &Self::State) -> bool {
+                false $(|| $term::marks_changes(&state.$index))*
             }
 
             #[inline(always)]

@@ -109,13 +109,17 @@ impl<M: Bits> Allocator<M> {
     }
 
     /// The block in which the next entity with this key belongs. There is room.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn choose(&mut self, key: M) -> usize {
         let blocks = &self.blocks;
         if let Some(block) = self.lists.find(List::open_with(key), |block| blocks[block].key == key)
         {
             return block;
         }
+        self.choose_any()
+    }
+
+    fn choose_any(&mut self) -> usize {
         if let Some(block) = self.lists.find(List::EMPTY, |_| true) {
             return block;
         }
@@ -138,22 +142,24 @@ impl<M: Bits> Allocator<M> {
     }
 
     /// Takes free slots of a block. An empty block gets `key`; an open one keeps its own.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn claim(&mut self, block: usize, bits: u64, key: M) {
         self.room -= bits.count_ones() as usize;
         self.withhold(block, bits, key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn withhold(&mut self, index: usize, bits: u64, key: M) {
-        if self.blocks[index].free == ALL_FREE {
-            self.blocks[index].key = key;
-            self.lists.remove(List::EMPTY, index);
-            self.open(index, key);
-        }
         let block = &mut self.blocks[index];
+        let before = block.free;
         block.free &= !bits;
-        if let Block { free: 0, key } = *block {
+        if before == ALL_FREE {
+            block.key = key;
+            self.lists.remove(List::EMPTY, index);
+            if bits != ALL_FREE {
+                self.open(index, key);
+            }
+        } else if let Block { free: 0, key } = *block {
             self.close(index, key);
         }
     }

@@ -1,15 +1,16 @@
 //! Spawning many entities, a block at a time.
 
-use super::bitset::BLOCK;
+use super::bitset::{BLOCK, slots_in};
 use super::edit::tracked;
 use super::entities::handle;
-use super::{Columns, Storage};
-use crate::Entity;
+use super::{Columns, Data, Storage};
 use crate::bundle::{Bundle, Masks, Shape, Sink, block_key};
 use crate::error::panic_full;
 use crate::layout::{EachComponent, Has, Layout};
+use crate::unwind::finally;
+use crate::{Entity, Full, dispatch};
 use core::iter::FusedIterator;
-use core::marker::PhantomData;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 /// How far a size hint is believed, in blocks.
 const MOST_AHEAD: usize = 2048;
@@ -19,71 +20,136 @@ impl<W: Layout> Storage<W> {
     #[track_caller]
     pub(crate) fn spawn_batch<B: Bundle<W>>(
         &mut self,
-        mut bundles: impl Iterator<Item = B>,
+        bundles: impl Iterator<Item = B>,
     ) -> Spawned<'_> {
         self.batch.clear();
-        'blocks: while let Some(first) = bundles.next() {
-            let ahead = bundles.size_hint().0.div_ceil(BLOCK).min(MOST_AHEAD);
-            let mut filling = Filling::<W, B>::start(self, ahead);
-            filling.push(first);
-            while filling.free != 0 {
-                let Some(bundle) = bundles.next() else { break 'blocks };
-                filling.push(bundle);
-            }
-        }
-        let generations = self.data.entities.generations();
-        Spawned { generations, blocks: self.batch.iter(), block: 0, bits: 0 }
-    }
-}
-
-/// A block that is being filled. Its entities come to life together when this is dropped, which
-/// also happens if the iterator panics.
-struct Filling<'a, W: Layout, B: Bundle<W>> {
-    storage: &'a mut Storage<W>,
-    block: usize,
-    offered: u64,
-    /// The offered slots that are still to be written.
-    free: u64,
-    bundle: PhantomData<B>,
-}
-
-impl<'a, W: Layout, B: Bundle<W>> Filling<'a, W, B> {
-    #[inline(always)]
-    #[track_caller]
-    fn start(storage: &'a mut Storage<W>, ahead: usize) -> Self {
-        let room = storage.allocator.room();
-        if room == 0 {
+        if dispatch::tuned(&mut *self, bundles, (), Self::fill_blocks).is_err() {
             panic_full();
         }
-        let block = storage.allocator.choose(block_key::<W>(Masks::<W, B>::mask()));
-        let mut free = storage.allocator.free_in(block);
-        while room < BLOCK && free.count_ones() as usize > room {
-            free ^= 1 << free.ilog2();
+        Spawned {
+            generations: self.data.entities.generations(),
+            blocks: self.batch.iter(),
+            block: 0,
+            bits: 0,
         }
-        storage.data.entities.cover(block, ahead);
-        B::Shape::each(&mut Cover { columns: &mut storage.data.columns, block, ahead });
-        Self { storage, block, offered: free, free, bundle: PhantomData }
     }
 
     #[inline(always)]
-    fn push(&mut self, bundle: B) {
-        assert!(self.free != 0);
-        let slot = self.block * BLOCK + self.free.trailing_zeros() as usize;
-        B::Shape::put(bundle, &mut Write { columns: &mut self.storage.data.columns, slot });
-        self.free &= self.free - 1;
-    }
-}
-
-impl<W: Layout, B: Bundle<W>> Drop for Filling<'_, W, B> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        let (block, bits, mask) = (self.block, self.offered ^ self.free, Masks::<W, B>::mask());
-        if bits != 0 {
-            B::Shape::each(&mut Publish { columns: &mut self.storage.data.columns, block, bits });
-            self.storage.data.entities.occupy_many(block, bits, mask);
-            self.storage.allocator.claim(block, bits, block_key::<W>(mask));
-            self.storage.batch.push((block, bits));
+    fn fill_blocks<B: Bundle<W>>(
+        &mut self,
+        mut bundles: impl Iterator<Item = B>,
+        (): (),
+    ) -> Result<(), Full<()>> {
+        while let Some(first) = bundles.next() {
+            let room = self.allocator.room();
+            if room == 0 {
+                return Err(Full(()));
+            }
+            // A bounded world has all the memory that it may have.
+            let ahead = match self.allocator.bound() {
+                None => bundles.size_hint().0.div_ceil(BLOCK).min(MOST_AHEAD),
+                Some(_) => 0,
+            };
+            let block = self.allocator.choose(block_key::<W>(Masks::<W, B>::mask()));
+            let mut free = self.allocator.free_in(block);
+            while room < BLOCK && free.count_ones() as usize > room {
+                free ^= 1 << free.ilog2();
+            }
+            let flow = match free {
+                u64::MAX => self.fill_empty(block, ahead, first, &mut bundles),
+                _ => self.fill_gaps(block, free, first, &mut bundles),
+            };
+            if flow.is_break() {
+                break;
+            }
         }
+        Ok(())
+    }
+
+    /// Fills an empty block in a counted loop. Breaks if the bundles run out. The entities come to
+    /// life together at the end, also if the iterator panics.
+    #[inline(always)]
+    fn fill_empty<B: Bundle<W>>(
+        &mut self,
+        block: usize,
+        ahead: usize,
+        first: B,
+        rest: &mut impl Iterator<Item = B>,
+    ) -> ControlFlow<()> {
+        B::Shape::each(&mut Cover { columns: &mut self.data.columns, block, ahead });
+        B::Shape::put(first, &mut Write { columns: &mut self.data.columns, slot: block * BLOCK });
+        finally(
+            &mut (self, 1),
+            #[inline(always)]
+            |(storage, count)| {
+                while *count < BLOCK {
+                    let Some(bundle) = rest.next() else { return Break(()) };
+                    let slot = block * BLOCK + *count;
+                    B::Shape::put(bundle, &mut Write { columns: &mut storage.data.columns, slot });
+                    *count += 1;
+                }
+                Continue(())
+            },
+            #[inline(always)]
+            move |(storage, count)| {
+                storage.data.entities.admit_first(block, *count, Masks::<W, B>::mask(), ahead);
+                // SAFETY: the first `count` slots were written.
+                unsafe { storage.publish::<B>(block, !0 >> (BLOCK - *count)) };
+            },
+        )
+    }
+
+    /// Like `fill_empty`, for a block's `free` slots. Their number is hard to predict, so one loop does
+    /// all the work for each.
+    #[inline(always)]
+    fn fill_gaps<B: Bundle<W>>(
+        &mut self,
+        block: usize,
+        free: u64,
+        first: B,
+        rest: &mut impl Iterator<Item = B>,
+    ) -> ControlFlow<()> {
+        B::Shape::each(&mut Cover { columns: &mut self.data.columns, block, ahead: 0 });
+        self.data.entities.cover(block);
+        finally(
+            &mut (self, free),
+            #[inline(always)]
+            |(storage, left)| {
+                let Data { entities, columns, .. } = &mut storage.data;
+                let mut admit = entities.admitter(block, Masks::<W, B>::mask());
+                let mut bundle = first;
+                loop {
+                    let offset = left.trailing_zeros() as usize % BLOCK;
+                    B::Shape::put(bundle, &mut Write { columns, slot: block * BLOCK + offset });
+                    admit(offset);
+                    *left &= *left - 1;
+                    if *left == 0 {
+                        return Continue(());
+                    }
+                    let Some(next) = rest.next() else { return Break(()) };
+                    bundle = next;
+                }
+            },
+            #[inline(always)]
+            move |(storage, left)| {
+                if free != *left {
+                    // SAFETY: a slot goes out of `left` only once it is written.
+                    unsafe { storage.publish::<B>(block, free ^ *left) };
+                }
+            },
+        )
+    }
+
+    /// # Safety
+    ///
+    /// `bits` is not 0, and each of its slots was written in every column of `B`, none of which has
+    /// grown since.
+    #[inline(always)]
+    unsafe fn publish<B: Bundle<W>>(&mut self, block: usize, bits: u64) {
+        B::Shape::each(&mut Publish { columns: &mut self.data.columns, block, bits });
+        self.data.entities.publish(block, bits);
+        self.allocator.claim(block, bits, block_key::<W>(Masks::<W, B>::mask()));
+        self.batch.push((block, bits));
     }
 }
 
@@ -114,7 +180,7 @@ impl<W: Layout> Sink<W> for Write<'_, W> {
     where
         W: Has<T>,
     {
-        // SAFETY: `Filling::start` covered this block in every column of the bundle, and `Shape`
+        // SAFETY: whoever made this covered this block in every column of the bundle, and `Shape`
         // promises that `T` is one of those.
         unsafe { self.columns.of_mut::<T>().write(self.slot, value) };
         None
@@ -134,8 +200,7 @@ impl<W: Layout> EachComponent<W> for Publish<'_, W> {
         W: Has<T>,
     {
         let column = self.columns.of_mut::<T>();
-        // SAFETY: `Filling::push` wrote these slots in every column of the bundle, and the columns
-        // have been borrowed since, so none grew.
+        // SAFETY: as the caller of `Storage::publish` promises.
         unsafe { column.publish(self.block, self.bits) };
         column.note(tracked::<W, T>(), |changes| changes.note_added(self.block, self.bits));
     }
@@ -163,6 +228,23 @@ impl Iterator for Spawned<'_> {
         let slot = self.block * BLOCK + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
         Some(handle(self.generations, slot))
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, Entity) -> A>(mut self, mut state: A, mut visit: F) -> A {
+        loop {
+            if self.bits == !0 {
+                for slot in self.block * BLOCK..(self.block + 1) * BLOCK {
+                    state = visit(state, handle(self.generations, slot));
+                }
+            } else {
+                for slot in slots_in(self.block, self.bits) {
+                    state = visit(state, handle(self.generations, slot));
+                }
+            }
+            let Some(&next) = self.blocks.next() else { return state };
+            (self.block, self.bits) = next;
+        }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -71,7 +71,6 @@ impl BitSet {
         group.map_or(0, |group| (group + 1) * 64 - self.summary[group].leading_zeros() as usize)
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn len(&self) -> usize {
         Walk::new(self, self.blocks()).count(self)
     }
@@ -101,6 +100,7 @@ impl BitSet {
         let before = *word;
         *word = before | bits;
         if before == 0 {
+            rarely();
             self.summary[block / 64] |= bit(block);
         }
     }
@@ -109,10 +109,14 @@ impl BitSet {
     #[inline(always)]
     pub(crate) fn remove(&mut self, slot: usize) -> bool {
         let block = slot / BLOCK;
-        let Some(word) = self.words.get_mut(block) else { return false };
+        let Some(word) = self.words.get_mut(block) else {
+            rarely();
+            return false;
+        };
         let before = *word;
         *word = before & !bit(slot);
         if *word == 0 {
+            rarely();
             self.summary[block / 64] &= !bit(block);
         }
         before & bit(slot) != 0
@@ -154,6 +158,11 @@ impl Matcher for BitSet {
         word_at(&self.words, block)
     }
 }
+
+/// Tells the compiler to keep the branch that calls this out of the straight path.
+#[cold]
+#[inline(always)]
+fn rarely() {}
 
 /// Makes room for `total` elements, counting those that are there.
 pub(crate) fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {

@@ -68,7 +68,7 @@ impl BlockLists {
     }
 
     /// The lowest member that `accept` takes. Raises the floor on the way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(
         &mut self,
         List(list): List,

@@ -2,7 +2,7 @@
 //!
 //! A column trusts only its own presence bits. Two invariants, kept by this file alone:
 //!
-//! 1. `values` has at least as many blocks as `present` has words.
+//! 1. From `base` on, the length of `values` has room for a block per word of `present`.
 //! 2. A slot whose presence bit is set holds an initialised value that the column owns.
 
 use super::bitset::{BLOCK, BitSet, bit, slots_in};
@@ -12,18 +12,15 @@ use crate::info::ComponentInfo;
 use crate::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::cell::UnsafeCell;
 use core::mem::{MaybeUninit, needs_drop};
 use core::{ptr, slice};
 
-/// 64 values. Their size is a multiple of the alignment, so blocks adjoin with no padding, and a
-/// vector load never straddles a cache line needlessly.
-#[repr(C, align(64))]
-struct Block<T>(UnsafeCell<MaybeUninit<[T; BLOCK]>>);
+/// The values start on a cache line, so that no vector load straddles two needlessly. The `Vec` is not
+/// itself so aligned, because then it could never grow in place; it has a spare block instead.
+const CACHE_LINE: usize = 64;
 
-// SAFETY: values are written through `&Column` only by a query, which exists only while the world is
-// borrowed mutably. Threads that merely share a world just read them.
-unsafe impl<T: Sync> Sync for Block<T> {}
+/// Room for 64 values.
+type Block<T> = MaybeUninit<[T; BLOCK]>;
 
 /// The values of one component. Every `Column<T>` has the same size, and starts with its header.
 #[repr(C)]
@@ -31,7 +28,15 @@ unsafe impl<T: Sync> Sync for Block<T> {}
 pub struct Column<T> {
     header: Header,
     values: Vec<Block<T>>,
+    /// Slot 0: the first cache line in `values`. Every access to a value goes through this.
+    base: *mut T,
 }
+
+// SAFETY: `base` points into `values`, so the column owns its values as a `Vec` does.
+unsafe impl<T: Send> Send for Column<T> {}
+// SAFETY: values are written through `&Column` only by a query, which exists only while the world is
+// borrowed mutably. Threads that merely share a world just read them.
+unsafe impl<T: Sync> Sync for Column<T> {}
 
 /// The part of a column that does not depend on its type.
 pub struct Header {
@@ -123,6 +128,7 @@ impl<T> Column<T> {
         Self {
             header: Header { present: BitSet::new(), changes: None, name: "" },
             values: Vec::new(),
+            base: ptr::dangling_mut(),
         }
     };
 
@@ -139,50 +145,66 @@ impl<T> Column<T> {
         }
     }
 
-    /// The address of slot 0. Values may be written through it, since they sit in `UnsafeCell`s.
     #[inline(always)]
     pub(crate) fn base(&self) -> *mut T {
-        self.values.as_ptr().cast_mut().cast()
+        self.base
     }
 
-    /// Makes the slots of `block` usable. If that takes memory, takes enough for `ahead` more blocks.
+    /// How many blocks fit from `base` on.
+    #[inline(always)]
+    fn capacity(&self) -> usize {
+        self.values.len().saturating_sub(1)
+    }
+
+    /// Makes the slots of `block` usable. If that takes growing, covers `ahead` more blocks too.
     #[inline(always)]
     pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
         if block >= self.header.present.blocks() {
-            self.grow(block + 1, ahead);
+            self.grow(block + 1 + ahead);
         }
     }
 
     #[cold]
-    fn grow(&mut self, blocks: usize, ahead: usize) {
-        if blocks > self.values.capacity() {
-            self.reallocate((blocks + ahead).max(self.values.capacity() * 2));
-            self.header.present.reserve(blocks + ahead);
+    fn grow(&mut self, blocks: usize) {
+        if blocks > self.capacity() {
+            self.reallocate(blocks.max(self.capacity() * 2));
         }
-        // SAFETY: the capacity suffices, and a `Block` needs no initialising.
-        unsafe { self.values.set_len(blocks.max(self.values.len())) };
         self.header.grow(blocks);
     }
 
+    /// Raises the capacity. A dense column asks the allocator to extend it, which for a large one
+    /// copies nothing. A thin one moves its values, so that the pages between them stay untouched.
     fn reallocate(&mut self, capacity: usize) {
-        let mut values = Vec::<Block<T>>::with_capacity(capacity);
-        assert!(capacity >= self.values.len());
-        // SAFETY: the new buffer is at least as long as the old, which holds every present slot. The
-        // values move: dropping the old `Block`s drops none of them.
-        unsafe {
-            self.header.copy_present(
-                self.base().cast(),
-                values.as_mut_ptr().cast(),
-                size_of::<T>(),
-            );
-            values.set_len(self.values.len());
+        assert!(capacity > self.capacity());
+        let first_line = |values: &mut Vec<Block<T>>| {
+            values.as_mut_ptr().cast::<T>().map_addr(|at| at.next_multiple_of(CACHE_LINE))
+        };
+        let used = self.header.present.blocks() * BLOCK;
+        if self.header.present.len() > used / 2 {
+            let old_offset = self.base.addr() - self.values.as_ptr().addr();
+            self.values.reserve_exact(capacity + 1 - self.values.len());
+            let moved = self.values.as_mut_ptr().cast::<T>().wrapping_byte_add(old_offset);
+            self.base = first_line(&mut self.values);
+            if moved != self.base {
+                // SAFETY: the `Vec` kept its bytes, so the values lie at the old offset. Both offsets
+                // are less than the spare block, and `copy` allows the two places to overlap.
+                unsafe { ptr::copy(moved, self.base, used) };
+            }
+        } else {
+            let mut values = Vec::with_capacity(capacity + 1);
+            let base = first_line(&mut values);
+            // SAFETY: the new buffer is longer than the old, which holds every present slot. The values
+            // move: dropping the old `Block`s drops none of them.
+            unsafe { self.header.copy_present(self.base.cast(), base.cast(), size_of::<T>()) };
+            (self.values, self.base) = (values, base);
         }
-        self.values = values;
+        // SAFETY: there is that much capacity, and a `Block` needs no initialising.
+        unsafe { self.values.set_len(capacity + 1) };
     }
 
     /// Takes all the memory that `blocks` blocks need.
     pub(crate) fn reserve(&mut self, blocks: usize) {
-        if blocks > self.values.capacity() {
+        if blocks > self.capacity() {
             self.reallocate(blocks);
         }
         self.header.reserve(blocks);
@@ -191,13 +213,13 @@ impl<T> Column<T> {
     #[inline(always)]
     pub(crate) fn get(&self, slot: usize) -> Option<&T> {
         // SAFETY: the slot is present, so it is in bounds and initialised.
-        self.header.present.contains(slot).then(|| unsafe { &*self.base().add(slot) })
+        self.header.present.contains(slot).then(|| unsafe { &*self.base.add(slot) })
     }
 
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, slot: usize) -> Option<&mut T> {
         // SAFETY: as in `get`, and `self` is borrowed mutably.
-        self.header.present.contains(slot).then(|| unsafe { &mut *self.base().add(slot) })
+        self.header.present.contains(slot).then(|| unsafe { &mut *self.base.add(slot) })
     }
 
     /// The values, a run of adjacent slots at a time.
@@ -207,7 +229,7 @@ impl<T> Column<T> {
         self.header
             .present
             .runs()
-            .map(|run| unsafe { slice::from_raw_parts(self.base().add(run.start), run.len()) })
+            .map(|run| unsafe { slice::from_raw_parts(self.base.add(run.start), run.len()) })
     }
 
     /// Fills a slot that should be empty. If it is not, the old value leaks.
@@ -236,7 +258,7 @@ impl<T> Column<T> {
             // `values` forget them, and are published only then.
             unsafe {
                 values.set_len(rest);
-                self.base()
+                self.base
                     .add(run.start)
                     .copy_from_nonoverlapping(values.as_ptr().add(rest), run.len());
                 super::bitset::words_of(run).for_each(|(block, bits)| self.publish(block, bits));
@@ -251,9 +273,9 @@ impl<T> Column<T> {
     /// The slot's block is covered.
     #[inline(always)]
     pub(crate) unsafe fn write(&mut self, slot: usize, value: T) {
-        debug_assert!(slot / BLOCK < self.values.len());
+        debug_assert!(slot / BLOCK < self.capacity());
         // SAFETY: a covered block is in bounds.
-        unsafe { self.base().add(slot).write(value) };
+        unsafe { self.base.add(slot).write(value) };
     }
 
     /// Marks slots as present. `bits` is not 0.
@@ -269,13 +291,13 @@ impl<T> Column<T> {
     #[inline(always)]
     pub(crate) fn take(&mut self, slot: usize) -> Option<T> {
         // SAFETY: the slot was present, and now that it is not, nothing else will read the value.
-        self.header.present.remove(slot).then(|| unsafe { self.base().add(slot).read() })
+        self.header.present.remove(slot).then(|| unsafe { self.base.add(slot).read() })
     }
 
     fn drop_at(&mut self, slot: usize) {
         if self.header.present.remove(slot) {
             // SAFETY: as in `take`.
-            unsafe { self.base().add(slot).drop_in_place() };
+            unsafe { self.base.add(slot).drop_in_place() };
         }
     }
 }
@@ -298,8 +320,8 @@ impl<T: Clone> Column<T> {
                 // columns are distinct, since one is borrowed mutably.
                 let (to, from) = unsafe {
                     (
-                        slice::from_raw_parts_mut(self.base().add(run.start).cast(), run.len()),
-                        slice::from_raw_parts(source.base().add(run.start), run.len()),
+                        slice::from_raw_parts_mut(self.base.add(run.start).cast(), run.len()),
+                        slice::from_raw_parts(source.base.add(run.start), run.len()),
                     )
                 };
                 clone_run(to, from);
@@ -337,7 +359,7 @@ fn clone_run<T: Clone>(to: &mut [MaybeUninit<T>], from: &[T]) {
 impl<T> Drop for Column<T> {
     fn drop(&mut self) {
         if const { needs_drop::<T>() } {
-            let base = self.base();
+            let base = self.base;
             // SAFETY: each present slot comes up once, and the column is never used again.
             let drop = |slot| unsafe { base.add(slot).drop_in_place() };
             for_each_despite_panic(self.header.present.slots(), drop);

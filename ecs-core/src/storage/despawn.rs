@@ -17,8 +17,13 @@ impl<W: Layout> Storage<W> {
         self.vacate(entity);
         let demanding = &const { components_of_kind(W::COMPONENTS, Kind::DroppedOrTracked) };
         let plain = mask.minus(W::Bits::of(demanding));
-        for index in indices(plain) {
-            self.data.columns.header_mut(index).forget(entity.slot());
+        for lane in 0..W::Bits::LANES {
+            let mut bits = plain.lane(lane);
+            while bits != 0 {
+                let index = lane * 32 + bits.trailing_zeros() as usize;
+                self.data.columns.header_mut(index).forget(entity.slot());
+                bits &= bits - 1;
+            }
         }
         if plain != mask {
             self.discard(entity, mask.minus(plain));
@@ -75,7 +80,7 @@ impl<W: Layout> Storage<W> {
     /// Frees the slots that commands took but never filled. Their handles are dead for good.
     pub(crate) fn release_reserved(&mut self) {
         for block in 0..self.allocator.blocks() {
-            self.data.entities.cover(block, 0);
+            self.data.entities.cover(block);
             let unfilled = !self.allocator.free_in(block) & !self.data.entities.live().word(block);
             for slot in slots_in(block, unfilled) {
                 if self.data.entities.generations()[slot] != RETIRED {

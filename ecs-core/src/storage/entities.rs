@@ -1,9 +1,10 @@
 //! Which entities are alive, and which components each has.
 
-use super::bitset::{BLOCK, BitSet, bit, reserve_total, slots_in};
+use super::bitset::{BLOCK, BitSet, bit, reserve_total};
 use crate::bits::Bits;
 use crate::{Entity, Error};
 use alloc::vec::Vec;
+use core::iter::repeat_n;
 
 /// The generation of a slot that has had its last tenant.
 pub(crate) const RETIRED: u32 = u32::MAX - 1;
@@ -93,19 +94,16 @@ impl<M: Bits> Entities<M> {
         self.live.reserve(blocks);
     }
 
-    /// Makes the slots of `block` usable. If that takes memory, takes enough for `ahead` more blocks.
+    /// Makes the slots of `block` usable.
     #[inline(always)]
-    pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
+    pub(crate) fn cover(&mut self, block: usize) {
         if block * BLOCK >= self.generations.len() {
-            self.grow(block + 1, ahead);
+            self.grow(block + 1);
         }
     }
 
     #[cold]
-    fn grow(&mut self, blocks: usize, ahead: usize) {
-        if blocks * BLOCK > self.generations.capacity() {
-            self.reserve(blocks + ahead);
-        }
+    fn grow(&mut self, blocks: usize) {
         self.live.grow(blocks);
         self.masks.resize(blocks * BLOCK, M::NONE);
         self.generations.resize(blocks * BLOCK, 0);
@@ -115,28 +113,50 @@ impl<M: Bits> Entities<M> {
     #[inline(always)]
     pub(crate) fn occupy(&mut self, slot: usize, mask: M) -> Entity {
         if slot >= self.generations.len() {
-            self.grow(slot / BLOCK + 1, 0);
+            self.grow(slot / BLOCK + 1);
         }
         let generation = &mut self.generations[slot];
         *generation |= 1;
         let entity = Entity::new(slot, *generation);
         self.masks[slot] = mask;
-        self.live.add(slot / BLOCK, bit(slot));
+        self.publish(slot / BLOCK, bit(slot));
         entity
     }
 
-    /// Gives tenants to vacant slots of a covered block. `bits` is not 0.
-    #[inline]
-    pub(crate) fn occupy_many(&mut self, block: usize, bits: u64, mask: M) {
-        if bits == !0 {
-            self.generations[block * BLOCK..][..BLOCK].iter_mut().for_each(|next| *next |= 1);
-            self.masks[block * BLOCK..][..BLOCK].fill(mask);
-        } else {
-            for slot in slots_in(block, bits) {
-                self.generations[slot] |= 1;
-                self.masks[slot] = mask;
-            }
+    /// The first half of `occupy`, for slots of one covered block, each given by its offset there.
+    #[inline(always)]
+    pub(crate) fn admitter(&mut self, block: usize, mask: M) -> impl FnMut(usize) {
+        let generations = &mut self.generations.as_chunks_mut::<BLOCK>().0[block];
+        let masks = &mut self.masks.as_chunks_mut::<BLOCK>().0[block];
+        #[inline(always)]
+        move |offset| {
+            generations[offset % BLOCK] |= 1;
+            masks[offset % BLOCK] = mask;
         }
+    }
+
+    /// Admits the first `count` slots of a block. `ahead` more blocks are expected.
+    #[inline(always)]
+    pub(crate) fn admit_first(&mut self, block: usize, count: usize, mask: M, ahead: usize) {
+        let start = block * BLOCK;
+        if start == self.generations.len() && count == BLOCK {
+            // Appending spares writing a new block twice.
+            if block >= self.live.blocks() {
+                self.reserve(block + 1 + ahead);
+                self.live.grow(block + 1 + ahead);
+            }
+            self.masks.extend(repeat_n(mask, BLOCK));
+            self.generations.extend(repeat_n(1, BLOCK));
+        } else {
+            self.cover(block);
+            self.generations[start..start + count].iter_mut().for_each(|next| *next |= 1);
+            self.masks[start..start + count].fill(mask);
+        }
+    }
+
+    /// The second half of `occupy`, for admitted slots of one block. `bits` is not 0.
+    #[inline(always)]
+    pub(crate) fn publish(&mut self, block: usize, bits: u64) {
         self.live.add(block, bits);
     }
 

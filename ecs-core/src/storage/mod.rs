@@ -48,7 +48,7 @@ pub struct Storage<W: Layout> {
     pub(crate) allocator: Allocator<W::Bits>,
     /// The memory of the command queue, kept between systems.
     pub(crate) command_buffer: Vec<MaybeUninit<u8>>,
-    /// The blocks and slots that the latest batch filled.
+    /// The blocks and slots that the latest batch filled, in order.
     batch: Vec<(usize, u64)>,
 }
 

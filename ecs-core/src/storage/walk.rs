@@ -84,7 +84,7 @@ impl Walk {
 
     /// Takes the lowest run out of `bits`, and with it any full blocks that follow without a gap.
     #[inline(always)]
-    fn pop_run(&mut self, matcher: &impl Matcher, mut on_merge: impl FnMut(usize)) -> Range<usize> {
+    fn pop_run(&mut self, matcher: &impl Matcher) -> Range<usize> {
         let base = self.block * BLOCK;
         let first = self.bits.trailing_zeros() as usize;
         let (carried, reaches_end) = self.bits.overflowing_add(1 << first);
@@ -94,7 +94,6 @@ impl Walk {
         }
         let mut next = self.block + 1;
         while next < self.limit && matcher.word(next) == !0 {
-            on_merge(next);
             next += 1;
         }
         if next > self.block + 1 {
@@ -117,7 +116,7 @@ impl Walk {
                 return None;
             }
             if self.bits == !0 {
-                self.run = self.pop_run(matcher, |_| {});
+                self.run = self.pop_run(matcher);
             }
         };
         matcher.touch(slot / BLOCK, bit(slot));
@@ -131,13 +130,14 @@ impl Walk {
             if self.bits == 0 && !self.advance(matcher) {
                 return None;
             }
-            run = self.pop_run(matcher, |_| {});
+            run = self.pop_run(matcher);
         }
         touch_run(matcher, run.clone());
         Some(run)
     }
 
-    /// The tuned loop. `visit` has only two call sites, so that it is inlined into both.
+    /// The tuned loop. It touches nothing. `visit` has only two call sites, so that it is inlined
+    /// into both.
     #[inline(always)]
     pub(crate) fn fold<A>(
         mut self,
@@ -146,26 +146,33 @@ impl Walk {
         mut visit: impl FnMut(A, usize) -> A,
     ) -> A {
         let Range { start: mut slot, mut end } = self.run;
-        touch_run(matcher, slot..end);
-        matcher.touch(self.block, self.bits);
-        let mut by_runs = false;
         loop {
             while slot < end {
                 state = visit(state, slot);
                 slot += 1;
             }
-            while !by_runs || self.bits == 0 {
-                while self.bits != 0 {
-                    state = visit(state, self.pop_bit());
-                }
+            while self.bits == 0 {
                 if !self.advance(matcher) {
                     return state;
                 }
-                matcher.touch(self.block, self.bits);
                 let runs = (self.bits & !(self.bits << 1)).count_ones();
-                by_runs = self.bits.count_ones() >= runs * WORTHWHILE_RUN;
+                if self.bits.count_ones() >= runs * WORTHWHILE_RUN {
+                    break;
+                }
+                while self.bits != 0 {
+                    state = visit(state, self.pop_bit());
+                }
             }
-            Range { start: slot, end } = self.pop_run(matcher, |block| matcher.touch(block, !0));
+            Range { start: slot, end } = self.pop_run(matcher);
+        }
+    }
+
+    /// Touches what is left, a word at a time.
+    pub(crate) fn touch_all(mut self, matcher: &impl Matcher) {
+        touch_run(matcher, self.run.clone());
+        matcher.touch(self.block, self.bits);
+        while self.advance(matcher) {
+            matcher.touch(self.block, self.bits);
         }
     }
 

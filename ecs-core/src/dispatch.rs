@@ -1,14 +1,13 @@
-//! Compiling a query's loop twice on x86-64, and picking at run time.
+//! Compiling a hot loop twice on x86-64, and picking at run time.
 //!
 //! Both copies give bit-identical results: they visit the same slots in the same order, and Rust
 //! never fuses or reorders float operations by itself.
-
-use super::iter::QueryIter;
-use super::term::{QueryData, QueryFilter};
+//!
+//! `work` is an `#[inline(always)]` function. What it needs comes as separate
+//! arguments, by value, so that the user's closure is inlined and the compiler knows what can alias.
 
 #[cfg(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2")))]
 mod chosen {
-    use super::{QueryData, QueryFilter, QueryIter};
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
     use std::arch::is_x86_feature_detected as detected;
 
@@ -34,42 +33,29 @@ mod chosen {
     }
 
     #[inline(always)]
-    pub(crate) fn fold<'w, Q: QueryData, F: QueryFilter, A>(
-        iter: QueryIter<'w, Q, F>,
-        state: A,
-        visit: impl FnMut(A, Q::Item<'w>) -> A,
-    ) -> A {
+    pub(crate) fn tuned<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
         if has_avx2() {
-            // SAFETY: the processor has every feature that `fold_avx2` enables.
-            unsafe { fold_avx2(iter, state, visit) }
+            // SAFETY: the processor has every feature that `with_avx2` enables.
+            unsafe { with_avx2(a, b, c, work) }
         } else {
-            super::fold_baseline(iter, state, visit)
+            super::baseline(a, b, c, work)
         }
     }
 
-    /// Takes the closure by value, so that it is inlined here and compiled with these features.
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn fold_avx2<'w, Q: QueryData, F: QueryFilter, A>(
-        iter: QueryIter<'w, Q, F>,
-        state: A,
-        visit: impl FnMut(A, Q::Item<'w>) -> A,
-    ) -> A {
-        iter.fold_here(state, visit)
+    fn with_avx2<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+        work(a, b, c)
     }
 }
 
 #[cfg(not(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2"))))]
 mod chosen {
-    pub(crate) use super::fold_baseline as fold;
+    pub(crate) use super::baseline as tuned;
 }
 
-pub(super) use chosen::fold;
+pub(crate) use chosen::tuned;
 
 #[inline]
-pub(crate) fn fold_baseline<'w, Q: QueryData, F: QueryFilter, A>(
-    iter: QueryIter<'w, Q, F>,
-    state: A,
-    visit: impl FnMut(A, Q::Item<'w>) -> A,
-) -> A {
-    iter.fold_here(state, visit)
+pub(crate) fn baseline<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+    work(a, b, c)
 }
