@@ -18,7 +18,7 @@ pub(crate) fn repair_on_panic<S, R>(
         }
     }
 
-    let mut guard = Guard(state, Some(repair));
+    let guard = Guard(state, Some(repair));
     let result = work(guard.0);
     core::mem::forget(guard);
     result

@@ -49,10 +49,8 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         F: Within<W>,
     {
         // SAFETY: `generations` ties the query to the borrow of `data`.
-        Self {
-            selection: unsafe { Selection::new(data) },
-            generations: data.entities.generations(),
-        }
+        let selection = unsafe { Selection::new(data) };
+        Self { selection, generations: data.entities.generations() }
     }
 
     /// Iterates, reading only.

@@ -75,7 +75,7 @@ macro_rules! function_system {
             const CLAIMS: &'static [Claim] = &[$($param::CLAIM),*];
 
             #[inline(always)]
-            #[allow(unused_mut, unused_variables, unused_unsafe)]
+            #[allow(unused_mut, unused_variables, unused_unsafe, clippy::unused_unit)]
             unsafe fn call(self, mut context: Context<'_, W>) -> Out {
                 #[inline(always)]
                 fn call<Out, $($param),*>(system: impl FnOnce($($param),*) -> Out, params: ($($param,)*)) -> Out {
