@@ -82,7 +82,6 @@ impl Attributes {
             ));
         }
         let is_struct = matches!(place, Place::World | Place::Archetype);
-        let flag = || meta.require_path_only().map(|_| Some(span));
         match name.as_str() {
             "cfg" => self.disabled |= !config.holds(meta.require_list()?.tokens.clone()),
             "cfg_attr" => {
@@ -102,9 +101,9 @@ impl Attributes {
                 self.requires.extend(list::<Ident>(&meta, "`#[requires(position, sprite)]`")?)
             }
             "alias" => self.aliases.extend(list::<LitStr>(&meta, "`#[alias(\"old_name\")]`")?),
-            "track" => self.track = flag()?,
-            "transient" => self.transient = flag()?,
-            "local" => self.local = flag()?,
+            "track" => set_flag(&mut self.track, &meta, &name)?,
+            "transient" => set_flag(&mut self.transient, &meta, &name)?,
+            "local" => set_flag(&mut self.local, &meta, &name)?,
             "derive" if is_struct => {
                 self.derives.extend(list::<Path>(&meta, "`#[derive(Clone, Debug)]`")?)
             }
@@ -124,6 +123,14 @@ impl Attributes {
         }
         Ok(())
     }
+}
+
+/// Sets the flag even if it is malformed, so that its uses are no further errors.
+fn set_flag(flag: &mut Option<Span>, meta: &Meta, name: &str) -> syn::Result<()> {
+    let span = *flag.insert(meta.path().span());
+    meta.require_path_only().map(drop).map_err(|_| {
+        error(span, format!("`#[{name}]` takes no arguments"), format!("write it like `#[{name}]`"))
+    })
 }
 
 fn list<T: syn::parse::Parse>(meta: &Meta, example: &str) -> syn::Result<Punctuated<T, Token![,]>> {

@@ -1,10 +1,11 @@
 //! Flattening archetypes through their parents, and finding the mistakes in them.
 
-use crate::errors::{Errors, suggest};
-use crate::model::{Archetype, Declaration, Field, Stamp, name_of};
+use crate::errors::Errors;
+use crate::model::{Archetype, Declaration, Field, Stamp, generated_at, name_of};
 use crate::validate::{Index, Names};
 use quote::format_ident;
 use syn::Ident;
+use syn::spanned::Spanned;
 
 /// Methods of `Ecs` that a generated constructor would hide.
 const TAKEN: [&str; 2] = ["spawn_batch", "spawn_prefab"];
@@ -23,7 +24,7 @@ pub fn resolve(
         archetypes.iter().map(|archetype| own_fields(archetype, &index, errors)).collect();
     let mut sound: Vec<_> =
         archetypes.iter().zip(&own).map(|(a, own)| a.fields.len() == own.len()).collect();
-    let parents = parents(&archetypes, &declaration.broken, &mut sound, errors);
+    let parents = parents(&archetypes, declaration, &mut sound, errors);
 
     let (mut stamps, mut reported) = (Vec::new(), Vec::new());
     for (place, archetype) in archetypes.into_iter().enumerate().filter(|(_, a)| !a.is_abstract) {
@@ -94,7 +95,7 @@ fn own_fields(archetype: &Archetype, index: &Index<'_>, errors: &mut Errors) -> 
 /// Each archetype's parent. A link that is unknown or closes a cycle is reported and cut.
 fn parents(
     archetypes: &[Archetype],
-    broken: &[String],
+    declaration: &Declaration,
     sound: &mut [bool],
     errors: &mut Errors,
 ) -> Vec<Option<usize>> {
@@ -116,8 +117,8 @@ fn parents(
             errors.add(ident.span(), problem, "remove one of these parents");
         } else if parent.is_some() {
             parents[child] = parent;
-        } else if !broken.contains(&name) {
-            let fix = suggest(&name, &names, "declare it in the `archetypes` section");
+        } else if !declaration.broken.contains(&name) {
+            let fix = declaration.fix_unknown(&name, names.clone(), "archetypes");
             errors.add(ident.span(), format!("unknown parent archetype `{name}`"), fix);
         }
         sound[child] &= parents[child].is_some();
@@ -140,6 +141,7 @@ fn drop_clashes(archetypes: &mut Vec<Archetype>, declaration: &Declaration, erro
         }
         seen.push(name.clone());
         if archetype.is_abstract {
+            report_unused_attributes(archetype, errors);
             return true;
         }
         let method = constructor(&archetype.ident);
@@ -172,6 +174,15 @@ fn drop_clashes(archetypes: &mut Vec<Archetype>, declaration: &Declaration, erro
     }
 }
 
+fn report_unused_attributes(parent: &Archetype, errors: &mut Errors) {
+    let derive = parent.attributes.derives.first().map(|path| (path.span(), "derive"));
+    let alias = parent.attributes.aliases.first().map(|alias| (alias.span(), "alias"));
+    for (span, attribute) in derive.into_iter().chain(alias) {
+        let problem = format!("`#[{attribute}]` does nothing on an abstract archetype");
+        errors.add(span, problem, format!("put it on the children of `{}`", parent.ident));
+    }
+}
+
 /// `spawn_ufo_pilot` for `UFOPilot`.
 fn constructor(archetype: &Ident) -> Ident {
     let letters: Vec<char> = name_of(archetype).chars().collect();
@@ -187,5 +198,5 @@ fn constructor(archetype: &Ident) -> Ident {
         }
         snake.extend(letter.to_lowercase());
     }
-    format_ident!("spawn_{snake}", span = archetype.span())
+    format_ident!("spawn_{snake}", span = generated_at(archetype.span()))
 }

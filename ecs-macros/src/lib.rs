@@ -11,6 +11,7 @@ mod expand;
 mod inherit;
 mod model;
 mod parse;
+mod tokens;
 mod validate;
 
 use proc_macro::TokenStream;

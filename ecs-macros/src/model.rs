@@ -1,13 +1,21 @@
 //! A declaration as written, and as resolved.
 
 use crate::attributes::Attributes;
+use crate::errors::suggest;
 use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Ident, Visibility};
 
 /// The name that saves and messages use.
 pub fn name_of(ident: &Ident) -> String {
     ident.unraw().to_string()
+}
+
+/// A span that errors show at the user's token, and that lints know to be the macro's work.
+pub fn generated_at(token: Span) -> Span {
+    Span::call_site().located_at(token)
 }
 
 /// A component, resource or event: `name: Type`, and for a resource perhaps `= value`.
@@ -16,9 +24,17 @@ pub struct Entry {
     pub ident: Ident,
     pub ty: TokenStream,
     pub value: Option<TokenStream>,
+    /// Unique within the declaration.
+    pub number: usize,
 }
 
 impl Entry {
+    /// The name by which generated code refers to the type. Expanding the user's tokens only once
+    /// means that the column and every `unsafe impl` agree on it, even if it is a macro call.
+    pub fn alias(&self) -> Ident {
+        format_ident!("__EcsType{}", self.number, span = generated_at(self.ty.span()))
+    }
+
     pub fn name(&self) -> String {
         name_of(&self.ident)
     }
@@ -38,6 +54,7 @@ pub struct Retired {
 #[derive(Clone)]
 pub struct Field {
     pub docs: TokenStream,
+    pub lints: TokenStream,
     pub ident: Ident,
     pub value: Option<TokenStream>,
 }
@@ -61,6 +78,18 @@ pub struct Declaration {
     pub retired: Vec<Retired>,
     /// Entries that were reported and left out. Mentioning one is no further error.
     pub broken: Vec<String>,
+    /// Components and archetypes that `#[cfg]` turns off.
+    pub disabled: Vec<String>,
+}
+
+impl Declaration {
+    /// The fix for a reference to `name`, which is not among the `known` entries of a section.
+    pub fn fix_unknown(&self, name: &str, known: Vec<String>, section: &str) -> String {
+        if self.disabled.iter().any(|disabled| disabled == name) {
+            return format!("`#[cfg]` turns `{name}` off, so turn this off with it");
+        }
+        suggest(name, known, &format!("declare it in the `{section}` section"))
+    }
 }
 
 /// Which traits the world derives, each with the place of the request.

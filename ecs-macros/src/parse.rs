@@ -4,8 +4,9 @@ use crate::attributes::{Attributes, Place};
 use crate::config::Config;
 use crate::errors::{Errors, error, suggest};
 use crate::model::{Archetype, Declaration, Entry, Field, Retired, name_of};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::ToTokens;
+use crate::tokens::{replace_self, skip_body, skip_entry, starts_entry, verbatim};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Token, Type, braced, token};
@@ -15,7 +16,8 @@ const SECTIONS: [&str; 5] = ["components", "resources", "events", "archetypes", 
 /// `None` if there is no world to emit.
 pub fn parse(input: TokenStream, errors: &mut Errors) -> Option<(Config, Declaration)> {
     let whole = |input: ParseStream<'_>| {
-        let mut reader = Reader { config: input.parse()?, errors, broken: Vec::new() };
+        let (broken, disabled, entries) = Default::default();
+        let mut reader = Reader { config: input.parse()?, errors, broken, disabled, entries };
         let declaration = reader.declaration(input)?;
         Ok((reader.config, declaration))
     };
@@ -27,6 +29,9 @@ struct Reader<'a> {
     config: Config,
     errors: &'a mut Errors,
     broken: Vec<String>,
+    disabled: Vec<String>,
+    /// How many components, resources and events have been read.
+    entries: usize,
 }
 
 impl Reader<'_> {
@@ -42,15 +47,15 @@ impl Reader<'_> {
         }
         let ident: Ident = input.parse()?;
         if input.peek(Token![<]) {
-            return Err(error(
-                input.span(),
-                "a world cannot be generic",
-                "use concrete component types",
-            ));
+            let fix = "use concrete component types";
+            return Err(error(input.span(), "a world cannot be generic", fix));
+        }
+        if !input.peek(token::Brace) {
+            return Err(error(ident.span(), "expected this world's sections in braces", shape));
         }
         let body;
         braced!(body in input);
-        let (components, resources, events, archetypes, retired, broken) = Default::default();
+        let (components, resources, events, archetypes, retired) = Default::default();
         let mut world = Declaration {
             attributes,
             visibility,
@@ -60,13 +65,14 @@ impl Reader<'_> {
             events,
             archetypes,
             retired,
-            broken,
+            broken: Vec::new(),
+            disabled: Vec::new(),
         };
         let mut seen = Vec::new();
         while !body.is_empty() {
             let section = self.section(&body, &mut world, &mut seen);
             if self.errors.keep(section).is_none() {
-                skip_past(&body, is_braces)?;
+                skip_body(&body)?;
                 seen.push(SECTIONS[0].to_owned());
             }
             body.parse::<Option<Token![,]>>()?;
@@ -80,6 +86,12 @@ impl Reader<'_> {
             input.parse::<TokenStream>()?;
         }
         world.broken = std::mem::take(&mut self.broken);
+        world.disabled = std::mem::take(&mut self.disabled);
+        for entry in
+            [&mut world.components, &mut world.resources, &mut world.events].into_iter().flatten()
+        {
+            entry.ty = replace_self(std::mem::take(&mut entry.ty), &world.ident);
+        }
         Ok(world)
     }
 
@@ -92,6 +104,10 @@ impl Reader<'_> {
         let disabled = self.attributes(input, Place::Section)?.disabled;
         let ident = input.call(Ident::parse_any)?;
         let written = ident.to_string();
+        if input.peek(Token![:]) && input.peek2(token::Brace) {
+            self.errors.add(input.span(), "a section takes no `:`", "remove it");
+            input.parse::<Token![:]>()?;
+        }
         if !input.peek(token::Brace) {
             return Err(error(
                 ident.span(),
@@ -137,7 +153,7 @@ impl Reader<'_> {
         input: ParseStream<'_>,
         entry: impl Fn(&mut Self, ParseStream<'_>) -> syn::Result<Option<T>>,
     ) -> syn::Result<Vec<T>> {
-        let mut entries = Vec::new();
+        let (mut entries, mut saw_semicolon) = (Vec::new(), false);
         while !input.is_empty() {
             let start = input.fork();
             let parsed = entry(self, input);
@@ -145,24 +161,21 @@ impl Reader<'_> {
                 Some(entry) => entries.extend(entry),
                 None => {
                     self.note_broken(&start);
-                    skip_past(
-                        input,
-                        |token| matches!(token, TokenTree::Punct(p) if p.as_char() == ','),
-                    )?;
-                    continue;
+                    skip_entry(input)?;
                 }
             }
-            if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-                self.errors.add(
-                    input.span(),
-                    "expected `,` before this",
-                    "separate entries with commas",
-                );
-                if !input.peek(Ident) && !input.peek(Token![#]) {
-                    skip_past(
-                        input,
-                        |token| matches!(token, TokenTree::Punct(p) if ",;".contains(p.as_char())),
-                    )?;
+            if input.peek(Token![;]) {
+                // One habit is one mistake, however many entries it ends.
+                if !std::mem::replace(&mut saw_semicolon, true) {
+                    self.errors.add(input.span(), "expected `,`", "separate entries with commas");
+                }
+                input.parse::<Token![;]>()?;
+            } else if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+                let fix = "separate entries with commas";
+                self.errors.add(input.span(), "expected `,` before this", fix);
+                if !starts_entry(input) {
+                    skip_entry(input)?;
+                    input.parse::<Option<Token![,]>>()?;
                 }
             }
         }
@@ -181,7 +194,7 @@ impl Reader<'_> {
             self.errors.add(input.span(), "an entry has no visibility", "remove it");
             input.parse::<syn::Visibility>()?;
         }
-        let ident: Ident = input.parse()?;
+        let ident = name(input)?;
         if input.peek(Token![::]) || input.parse::<Option<Token![:]>>()?.is_none() {
             return Err(error(
                 ident.span(),
@@ -189,22 +202,26 @@ impl Reader<'_> {
                 "write it like `position: Position`",
             ));
         }
-        let ty = input.parse::<Type>()?.into_token_stream();
+        let ty = verbatim::<Type>(input)?;
         let mut value = None;
         if let Some(equals) = input.parse::<Option<Token![=]>>()? {
-            value = Some(expression(input)?);
+            value = Some(self.expression(input)?);
             if place != Place::Resource {
                 let fix = "a component's starting values belong in an archetype";
                 self.errors.add(equals.spans[0], "only a resource has a starting value", fix);
             }
         }
-        Ok((!attributes.disabled).then_some(Entry { attributes, ident, ty, value }))
+        self.disabled.extend(attributes.disabled.then(|| name_of(&ident)));
+        self.entries += 1;
+        let number = self.entries;
+        Ok((!attributes.disabled).then_some(Entry { attributes, ident, ty, value, number }))
     }
 
     fn retired(&mut self, input: ParseStream<'_>) -> syn::Result<Option<Retired>> {
         let (attributes, ident) = (self.attributes(input, Place::Retired)?, input.parse()?);
-        let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse::<Type>()).transpose()?;
-        Ok((!attributes.disabled).then(|| Retired { ident, ty: ty.map(Type::into_token_stream) }))
+        let ty =
+            input.parse::<Option<Token![:]>>()?.map(|_| verbatim::<Type>(input)).transpose()?;
+        Ok((!attributes.disabled).then_some(Retired { ident, ty }))
     }
 
     fn archetypes(&mut self, input: ParseStream<'_>) -> syn::Result<Vec<Archetype>> {
@@ -216,7 +233,7 @@ impl Reader<'_> {
                 Some(archetype) => archetypes.extend(archetype),
                 None => {
                     self.note_broken(&start);
-                    skip_past(input, is_braces)?;
+                    skip_body(input)?;
                 }
             }
             input.parse::<Option<Token![,]>>()?;
@@ -237,6 +254,7 @@ impl Reader<'_> {
         let body;
         braced!(body in input);
         let fields = self.list(&body, Self::field)?;
+        self.disabled.extend(attributes.disabled.then(|| name_of(&ident)));
         Ok((!attributes.disabled).then_some(Archetype {
             attributes,
             is_abstract,
@@ -247,7 +265,17 @@ impl Reader<'_> {
     }
 
     fn field(&mut self, input: ParseStream<'_>) -> syn::Result<Option<Field>> {
-        let (attributes, ident) = (self.attributes(input, Place::Field)?, input.parse()?);
+        let attributes = self.attributes(input, Place::Field)?;
+        if input.peek(Token![..]) {
+            let fix =
+                "to copy another archetype's entries, make it the parent: `Good: Dropper { }`";
+            return Err(error(input.span(), "an archetype has no `..`", fix));
+        }
+        let ident: Ident = input.parse()?;
+        if input.peek(token::Paren) || input.peek(token::Brace) || input.peek(Token![::]) {
+            let fix = "write it like `sprite: Sprite(13)`";
+            return Err(error(ident.span(), "this value needs its component's name", fix));
+        }
         let has_value = match input.parse::<Option<Token![=]>>()? {
             Some(equals) => {
                 self.errors.add(
@@ -259,20 +287,27 @@ impl Reader<'_> {
             }
             None => input.parse::<Option<Token![:]>>()?.is_some(),
         };
-        let value = has_value.then(|| expression(input)).transpose()?;
-        Ok((!attributes.disabled).then_some(Field { docs: attributes.docs, ident, value }))
+        let value = has_value.then(|| self.expression(input)).transpose()?;
+        let Attributes { disabled, docs, others: lints, .. } = attributes;
+        Ok((!disabled).then_some(Field { docs, lints, ident, value }))
+    }
+
+    /// A malformed value is reported and replaced, so that its entry still exists.
+    fn expression(&mut self, input: ParseStream<'_>) -> syn::Result<TokenStream> {
+        match self.errors.keep(verbatim::<Expr>(input)) {
+            Some(value) => Ok(value),
+            None => skip_entry(input).map(|()| quote!(::core::option::Option::None.unwrap())),
+        }
     }
 }
 
-fn expression(input: ParseStream<'_>) -> syn::Result<TokenStream> {
-    input.parse::<Expr>().map(Expr::into_token_stream)
-}
-
-fn is_braces(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
-}
-
-fn skip_past(input: ParseStream<'_>, is_last: impl Fn(&TokenTree) -> bool) -> syn::Result<()> {
-    while !input.is_empty() && !is_last(&input.parse()?) {}
-    Ok(())
+fn name(input: ParseStream<'_>) -> syn::Result<Ident> {
+    let word = input.fork().call(Ident::parse_any);
+    input.parse().map_err(|cause| match word {
+        Ok(word) => {
+            let fix = format!("pick another name, or write `r#{word}`");
+            error(word.span(), format!("`{word}` is a keyword"), fix)
+        }
+        Err(_) => error(cause.span(), "expected a name", "write it like `position: Position`"),
+    })
 }

@@ -1,8 +1,10 @@
 //! Resolving names, and finding the mistakes in a declaration's entries.
 
-use crate::errors::{Errors, suggest};
+use crate::errors::Errors;
 use crate::inherit;
 use crate::model::{Declaration, Derives, Entry, World, name_of};
+use crate::tokens::tuple_parts;
+use proc_macro2::TokenStream;
 use std::collections::HashMap;
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr};
@@ -16,6 +18,7 @@ pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
     {
         drop_repeats(entries, noun, broken, errors);
     }
+    drop_bundles(components, broken, errors);
     if let Some(extra) = components.get(MAX_COMPONENTS) {
         let fix = "merge components that always go together, or use a second world";
         errors.add(extra.ident.span(), "a world has at most 1,024 components", fix);
@@ -50,11 +53,22 @@ impl<'a> Index<'a> {
         let name = name_of(ident);
         let found = self.places.get(&name).copied();
         if found.is_none() && !self.declaration.broken.contains(&name) {
-            let known = self.declaration.components.iter().map(Entry::name);
-            let fix = suggest(&name, known, "declare it in the `components` section");
+            let fix = self.fix_unknown(&name);
             errors.add(ident.span(), format!("unknown component `{name}`"), fix);
         }
         found
+    }
+
+    fn fix_unknown(&self, name: &str) -> String {
+        let Declaration { components, resources, .. } = self.declaration;
+        if let Some(typed) = components.iter().find(|component| component.ty.to_string() == name) {
+            format!("components go by name here, not by type: did you mean `{}`?", typed.ident)
+        } else if resources.iter().any(|resource| resource.name() == name) {
+            format!("`{name}` is a resource, which belongs to the world and not to an entity")
+        } else {
+            let known = components.iter().map(Entry::name).collect();
+            self.declaration.fix_unknown(name, known, "components")
+        }
     }
 }
 
@@ -101,14 +115,9 @@ fn drop_repeats(
             return false;
         }
         if let Some(first) = types.get(&ty) {
-            let fix = format!(
-                "a {noun} is found by its type, so wrap one of them in a struct of its own"
-            );
-            errors.add(
-                entry.ty.span(),
-                format!("`{name}` has the same type as `{first}`"),
-                fix.replace("a event", "an event"),
-            );
+            let fix =
+                format!("each {noun} is found by its type, so wrap one in a struct of its own");
+            errors.add(entry.ty.span(), format!("`{name}` has the same type as `{first}`"), fix);
             broken.push(name);
             return false;
         }
@@ -124,6 +133,24 @@ fn drop_repeats(
                 "remove `#[transient]`",
             );
         }
+    }
+}
+
+/// Drops components whose type already means several components.
+fn drop_bundles(components: &mut Vec<Entry>, broken: &mut Vec<String>, errors: &mut Errors) {
+    fn is_bundle(ty: &TokenStream, components: &[String]) -> bool {
+        let is_part = |part: &TokenStream| {
+            components.contains(&part.to_string()) || is_bundle(part, components)
+        };
+        tuple_parts(ty).is_some_and(|parts| parts.iter().all(is_part))
+    }
+
+    let types: Vec<_> = components.iter().map(|component| component.ty.to_string()).collect();
+    for bundle in components.extract_if(.., |component| is_bundle(&component.ty, &types)) {
+        let problem =
+            format!("the type of `{}` is a bundle, so `spawn` would take it apart", bundle.ident);
+        errors.add(bundle.ty.span(), problem, "wrap it in a struct of its own");
+        broken.push(bundle.name());
     }
 }
 

@@ -1,9 +1,10 @@
 //! Each archetype's struct, constructor and shape as a bundle.
 
 use super::{Context, docs_or, strings};
-use crate::model::{Stamp, name_of};
+use crate::model::{Stamp, generated_at, name_of};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
+use syn::Ident;
 
 impl Context<'_> {
     pub(super) fn archetype_structs(&self) -> TokenStream {
@@ -17,10 +18,10 @@ impl Context<'_> {
                     if field.docs.is_empty() { &component.attributes.docs } else { &field.docs };
                 let docs = docs_or(docs, &format!("The `{}` component.", component.name()));
                 let (name, ty) = (&component.ident, &component.ty);
-                quote!(#docs pub #name: #ty)
+                let lints = &component.attributes.others;
+                quote!(#docs #lints pub #name: #ty)
             });
             let has_debug = self.model.derives.debug.is_some();
-            let debug = has_debug.then(|| quote!(::core::fmt::Debug,));
             let extra = attributes.derives.iter().filter(|path| {
                 path.segments.last().is_none_or(|last| {
                     last.ident != "Clone" && !(has_debug && last.ident == "Debug")
@@ -29,8 +30,7 @@ impl Context<'_> {
             let others = &attributes.others;
             quote! {
                 #docs
-                #[derive(::core::clone::Clone, #debug #(#extra),*)]
-                #[allow(private_interfaces)]
+                #[derive(#(#extra),*)]
                 #others
                 #visibility struct #ident {
                     #(#fields,)*
@@ -41,12 +41,13 @@ impl Context<'_> {
     }
 
     pub(super) fn archetype_items(&self) -> TokenStream {
-        self.model
-            .stamps
-            .iter()
-            .enumerate()
-            .map(|(index, stamp)| self.archetype_impls(index, stamp))
-            .collect()
+        let stamps = self.model.stamps.iter().enumerate();
+        let impls = stamps.map(|(index, stamp)| self.archetype_impls(index, stamp));
+        quote! {
+            trait __EcsAnArchetypeCannotImplementDrop {}
+            impl<__EcsT: ::core::ops::Drop> __EcsAnArchetypeCannotImplementDrop for __EcsT {}
+            #(#impls)*
+        }
     }
 
     fn archetype_impls(&self, index: usize, stamp: &Stamp) -> TokenStream {
@@ -56,11 +57,13 @@ impl Context<'_> {
             (&model.declaration.components, &model.declaration.visibility);
         let indices = fields.iter().map(|(index, _)| index);
         let names: Vec<_> = fields.iter().map(|(index, _)| &components[*index].ident).collect();
-        let types: Vec<_> = fields.iter().map(|(index, _)| &components[*index].ty).collect();
-        let values = fields
-            .iter()
-            .zip(&types)
-            .map(|((_, field), ty)| self.value_or_default(field.value.as_ref(), ty, &field.ident));
+        let types: Vec<_> = fields.iter().map(|(index, _)| components[*index].alias()).collect();
+        let values = fields.iter().map(|(index, field)| {
+            self.value_or_default(field.value.as_ref(), &components[*index], &field.ident)
+        });
+        let lints = fields.iter().map(|(_, field)| &field.lints);
+        let has_archetype = self.impl_at(ident.span(), quote!(#core::HasArchetype<#ident>));
+        let traits = self.archetype_traits(ident, &names, &types);
         let constructor_doc =
             format!("Spawns a copy of the `{ident}` template, as `stamp::<{ident}>()` does.");
         quote! {
@@ -68,9 +71,11 @@ impl Context<'_> {
                 /// The values as they are written in the declaration. The world's template may have
                 /// been edited since.
                 #visibility fn declared() -> Self {
-                    Self { #(#names: #values,)* }
+                    Self { #(#lints #names: #values,)* }
                 }
             }
+
+            #traits
 
             impl #world {
                 #[doc = #constructor_doc]
@@ -81,7 +86,7 @@ impl Context<'_> {
                 }
             }
 
-            impl #core::HasArchetype<#ident> for #world {
+            #has_archetype {
                 const ARCHETYPE: ::core::primitive::usize = #index;
                 #[inline]
                 fn __declared() -> #ident {
@@ -112,6 +117,38 @@ impl Context<'_> {
                     #(__ecs_visitor.component::<#types>();)*
                 }
             }
+        }
+    }
+
+    /// `Clone`, `Debug` if the world has it, and the refusal of `Drop`.
+    fn archetype_traits(&self, ident: &Ident, names: &[&Ident], types: &[Ident]) -> TokenStream {
+        let (title, labels) = (name_of(ident), names.iter().copied().map(name_of));
+        let debug = self.model.derives.debug.map(|_| {
+            quote! {
+                impl ::core::fmt::Debug for #ident {
+                    #[inline]
+                    fn fmt(&self, __ecs_f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        __ecs_f.debug_struct(#title)
+                            #(.field(#labels, __EcsIf::<#types>::__ecs_debug(&self.#names)))*
+                            .finish()
+                    }
+                }
+            }
+        });
+        // A spawn takes the struct apart, and no code of the user's may run halfway through that.
+        let no_drop = quote_spanned! {generated_at(ident.span())=>
+            impl __EcsAnArchetypeCannotImplementDrop for #ident {}
+        };
+        quote! {
+            #[automatically_derived]
+            impl ::core::clone::Clone for #ident {
+                #[inline]
+                fn clone(&self) -> Self {
+                    Self { #(#names: __EcsIf::<#types>::__ecs_clone(&self.#names),)* }
+                }
+            }
+            #debug
+            #no_drop
         }
     }
 

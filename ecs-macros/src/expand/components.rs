@@ -1,32 +1,31 @@
 //! The columns, and what is known about each component.
 
 use super::{Context, strings, visits};
+use crate::model::Entry;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 impl Context<'_> {
     pub(super) fn component_items(&self) -> TokenStream {
-        let Self { world, core, private, .. } = self;
+        let Self { core, private, .. } = self;
         let components = &self.model.declaration.components;
-        let types = components.iter().map(|component| &component.ty);
+        let types = components.iter().map(Entry::alias);
         let impls = components.iter().enumerate().map(|(index, component)| {
-            let (ty, docs, lints) =
-                (&component.ty, &component.attributes.docs, &component.attributes.others);
-            let tracks = component
-                .attributes
-                .track
-                .map(|_| quote!(#lints impl #core::Tracks<#ty> for #world {}));
-            quote! {
+            let (ty, docs) = (component.alias(), &component.attributes.docs);
+            let header = |implemented| self.impl_at(ty.span(), implemented);
+            let (has, holds) =
+                (header(quote!(#core::Has<#ty>)), header(quote!(#private::Holds<#ty>)));
+            let tracks = component.attributes.track.map(|_| header(quote!(#core::Tracks<#ty>)));
+            let tracks = tracks.into_iter();
+            quote_spanned! {ty.span()=>
                 #docs
-                #lints
-                unsafe impl #core::Has<#ty> for #world {
+                unsafe #has {
                     const INDEX: ::core::primitive::usize = #index;
                 }
-                #lints
-                impl #private::Holds<#ty> for #world {
+                #holds {
                     type Shape = #private::One;
                 }
-                #tracks
+                #(#tracks {})*
             }
         });
         quote! {
@@ -40,7 +39,8 @@ impl Context<'_> {
         let Self { core, private, model, .. } = self;
         let components = &model.declaration.components;
         let infos = components.iter().enumerate().map(|(index, component)| {
-            let (ty, name, attributes) = (&component.ty, component.name(), &component.attributes);
+            let (ty, name, attributes) =
+                (component.alias(), component.name(), &component.attributes);
             let aliases = strings(&attributes.aliases);
             let (tracked, transient) = (attributes.track.is_some(), attributes.transient.is_some());
             let requires = &model.requires[index];

@@ -6,7 +6,8 @@ use super::{Context, visits};
 use crate::errors::error;
 use crate::model::{Entry, name_of};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
+use std::collections::BTreeSet;
 use syn::Index;
 
 impl Context<'_> {
@@ -18,12 +19,33 @@ impl Context<'_> {
             let serialize = derives.serialize.map(|_| self.serialize_impls());
             let deserialize = derives.deserialize.map(|_| self.deserialize_impls());
             let reflect = derives.serialize.and(derives.deserialize).map(|_| self.reflect_impl());
+            let imports = self.use_serde_imports();
             let fix = "add `features = [\"serde\"]` to the dependency on `ecs-core`";
             let disabled =
                 error(span, "saving a world needs the `serde` feature", fix).into_compile_error();
-            quote!(#private::if_serde! { { #serialize #deserialize #reflect } else { #disabled } })
+            quote!(#private::if_serde! { { #serialize #deserialize #reflect #imports } else { #disabled } })
         });
         quote!(#clone #debug #serde)
+    }
+
+    /// A world needs no import for its serde derives. This makes one count as used if it is there.
+    fn use_serde_imports(&self) -> TokenStream {
+        let private = &self.private;
+        let written = self.model.declaration.attributes.derives.iter();
+        let names: BTreeSet<_> = written
+            .filter_map(|path| path.get_ident().map(name_of))
+            .filter(|name| name == "Serialize" || name == "Deserialize")
+            .collect();
+        let names: Vec<_> = names.iter().map(|name| format_ident!("{name}")).collect();
+        quote! {
+            mod __ecs_imports {
+                use #private::serde::{#(#names),*};
+                const _: () = {
+                    use super::*;
+                    #(use #names as _;)*
+                };
+            }
+        }
     }
 
     fn clone_impls(&self) -> TokenStream {
@@ -33,7 +55,7 @@ impl Context<'_> {
             let (field, ty) = (Index::from(index), &slot.ty);
             match slot.is_local() {
                 true => quote!(#private::Local::unmade()),
-                false => quote!(#private::duplicate::<#ty>(&__ecs_resources.#field)),
+                false => quote!(__EcsIf::<#ty>::__ecs_duplicate(&__ecs_resources.#field)),
             }
         });
         let shared = slots.iter().filter(|slot| !slot.is_local()).map(|slot| &slot.ty);
@@ -172,13 +194,31 @@ impl Context<'_> {
             .iter()
             .enumerate()
             .filter(|(_, component)| component.is_saved());
-        let visits = saved.map(|(index, Entry { ty, .. })| {
-            quote!(__ecs_visitor.visit::<#ty>(&__ecs_infos[#index], #private::DefaultOf::<#ty>::MAKE);)
+        let visits = saved.map(|(index, component)| {
+            let ty = component.alias();
+            let default = quote!(#private::DefaultOf::<#ty>::MAKE);
+            quote!(__EcsIf::<#ty>::__ecs_reflect((&mut *__ecs_visitor, &__ecs_infos[#index], #default));)
         });
         quote! {
+            impl<__EcsT> __EcsIf<__EcsT>
+            where
+                __EcsT: #private::serde::Serialize + #private::serde::de::DeserializeOwned + 'static,
+                #world: #core::Has<__EcsT>,
+            {
+                #[inline(always)]
+                fn __ecs_reflect<__EcsV: #core::ComponentVisitor<#world>>(
+                    (__ecs_visitor, __ecs_info, __ecs_default): (
+                        &mut __EcsV,
+                        &'static #core::ComponentInfo,
+                        ::core::option::Option<fn() -> __EcsT>,
+                    ),
+                ) {
+                    __ecs_visitor.visit::<__EcsT>(__ecs_info, __ecs_default);
+                }
+            }
+
             impl #core::Reflect for #world {
                 fn visit_components<__EcsV: #core::ComponentVisitor<Self>>(__ecs_visitor: &mut __EcsV) {
-                    #[allow(unused_imports)]
                     use #private::NoDefault as _;
                     let __ecs_infos = <Self as #core::Ecs>::components();
                     #(#visits)*

@@ -4,14 +4,14 @@
 //! with `__Ecs` or `__ecs`, so no name of the user's can be captured.
 
 mod archetypes;
+mod bounds;
 mod components;
 mod derives;
 mod resources;
 
-use crate::model::{Entry, World};
-use proc_macro2::TokenStream;
+use crate::model::{Declaration, Entry, World, generated_at};
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{Ident, LitStr};
 
 /// What every part of the expansion needs.
@@ -35,8 +35,14 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
     let docs = docs_or(docs, "A world declared with `define_world!`.");
 
     let structs = cx.archetype_structs();
-    let items =
-        [cx.component_items(), cx.resource_items(), cx.archetype_items(), cx.derive_items()];
+    let items = [
+        cx.aliases(),
+        cx.bound_items(),
+        cx.component_items(),
+        cx.resource_items(),
+        cx.archetype_items(),
+        cx.derive_items(),
+    ];
     let layout = [cx.component_layout(), cx.resource_layout(), cx.archetype_layout()];
     quote! {
         #docs
@@ -47,7 +53,6 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
 
         #structs
 
-        #[allow(dead_code, private_interfaces, clippy::all, clippy::pedantic, clippy::restriction)]
         const _: () = {
             #(#items)*
 
@@ -79,29 +84,43 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
 }
 
 impl Context<'_> {
-    /// `value`, or the default of `ty` with any error placed on `entry`.
+    fn aliases(&self) -> TokenStream {
+        let Declaration { components, resources, events, .. } = &self.model.declaration;
+        let alias = |entry: &Entry| {
+            let (lints, alias, ty) = (&entry.attributes.others, entry.alias(), &entry.ty);
+            quote!(#lints type #alias = #ty;)
+        };
+        components.iter().chain(resources).chain(events).map(alias).collect()
+    }
+
+    /// The header of an impl for the world, which errors show at the user's token.
+    fn impl_at(&self, token: Span, implemented: TokenStream) -> TokenStream {
+        let (span, mut world) = (generated_at(token), self.world.clone());
+        world.set_span(span);
+        quote_spanned!(span=> impl #implemented for #world)
+    }
+
+    /// `value`, or the default of `entry`'s type with any error placed on `name`.
     fn value_or_default(
         &self,
         value: Option<&TokenStream>,
-        ty: &TokenStream,
-        entry: &Ident,
+        entry: &Entry,
+        name: &Ident,
     ) -> TokenStream {
-        let core = self.core;
-        value.cloned().unwrap_or_else(|| {
-            let ty = ty.clone().into_iter().map(|mut token| {
-                token.set_span(token.span().located_at(entry.span()));
-                token
-            });
-            quote_spanned!(entry.span()=> <#(#ty)* as #core::__private::DefaultValue>::default_value())
-        })
+        let (private, span, mut ty) = (&self.private, generated_at(name.span()), entry.alias());
+        ty.set_span(span);
+        value.cloned().unwrap_or_else(
+            || quote_spanned!(span=> <#ty as #private::DefaultValue>::default_value()),
+        )
     }
 }
 
 /// One call of a visitor's method per entry. An unmet bound is reported on the entry's type.
 fn visits<'a>(method: &str, entries: impl IntoIterator<Item = &'a Entry>) -> TokenStream {
-    let visit = |Entry { ty, .. }: &Entry| {
-        let (visitor, method) = (quote!(__ecs_visitor), Ident::new(method, ty.span()));
-        quote!(#visitor.#method::<#ty>();)
+    let visit = |entry: &Entry| {
+        let ty = entry.alias();
+        let method = Ident::new(method, ty.span());
+        quote!(__ecs_visitor.#method::<#ty>();)
     };
     entries.into_iter().map(visit).collect()
 }

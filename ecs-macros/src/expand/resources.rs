@@ -2,9 +2,9 @@
 
 use super::{Context, strings};
 use crate::attributes::Attributes;
-use crate::model::name_of;
+use crate::model::{Entry, generated_at, name_of};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Ident, Index};
 
 /// One field of the struct.
@@ -13,6 +13,7 @@ pub(super) struct Slot<'a> {
     attributes: &'a Attributes,
     pub(super) ty: TokenStream,
     initial: TokenStream,
+    is_template: bool,
 }
 
 impl Slot<'_> {
@@ -21,55 +22,76 @@ impl Slot<'_> {
     }
 }
 
+/// The name of an event's queue type, which errors show at the event's type.
+fn queue(event: &Entry) -> Ident {
+    format_ident!("{}Queue", event.alias())
+}
+
+/// The function that gives a field its starting value.
+fn maker(field: usize) -> Ident {
+    format_ident!("__ecs_initial_{field}")
+}
+
 impl Context<'_> {
     /// Event queues first, so that their numbers are their fields.
     pub(super) fn slots(&self) -> Vec<Slot<'_>> {
         let Self { core, private, model, .. } = self;
         let events = model.declaration.events.iter().map(|event| {
-            let ty = &event.ty;
             let (ty, initial) =
-                (quote!(#private::EventQueue<#ty>), quote!(#private::EventQueue::EMPTY));
-            Slot { ident: &event.ident, attributes: &event.attributes, ty, initial }
+                (queue(event).into_token_stream(), quote!(#private::EventQueue::EMPTY));
+            Slot {
+                ident: &event.ident,
+                attributes: &event.attributes,
+                ty,
+                initial,
+                is_template: false,
+            }
         });
         let resources = model.declaration.resources.iter().map(|resource| Slot {
             ident: &resource.ident,
             attributes: &resource.attributes,
-            ty: resource.ty.clone(),
-            initial: self.value_or_default(resource.value.as_ref(), &resource.ty, &resource.ident),
+            ty: resource.alias().into_token_stream(),
+            initial: self.value_or_default(resource.value.as_ref(), resource, &resource.ident),
+            is_template: false,
         });
         let templates = model.stamps.iter().map(|stamp| {
             let ident = &stamp.ident;
             let (ty, initial) =
                 (quote!(#core::Template<#ident>), quote!(#private::template(#ident::declared())));
-            Slot { ident, attributes: &stamp.attributes, ty, initial }
+            Slot { ident, attributes: &stamp.attributes, ty, initial, is_template: true }
         });
         events.chain(resources).chain(templates).collect()
     }
 
     pub(super) fn resource_items(&self) -> TokenStream {
-        let Self { world, core, private, .. } = self;
+        let Self { core, private, .. } = self;
         let slots = self.slots();
         let fields = slots.iter().map(|slot @ Slot { ty, .. }| match slot.is_local() {
             true => quote!(#private::Local<#ty>),
             false => quote!(#private::Shared<#ty>),
         });
         let impls = slots.iter().enumerate().map(|(index, slot)| {
-            let Slot { ident, attributes, ty, initial } = slot;
+            let Slot { ident, attributes, ty, initial, is_template } = slot;
             let (name, aliases, field) =
                 (name_of(ident), strings(&attributes.aliases), Index::from(index));
-            let docs = self
-                .model
-                .stamps
-                .iter()
-                .all(|stamp| !std::ptr::eq(&stamp.ident, *ident))
-                .then_some(&attributes.docs);
+            // An archetype's attributes are on its struct.
+            let docs = (!is_template).then_some(&attributes.docs);
+            // A function of its own, so that the user's expression can reach nothing of ours.
+            let (make, lints) = (maker(index), (!is_template).then_some(&attributes.others));
             let cell = match slot.is_local() {
-                true => quote!(__ecs_resources.#field.get_or_make(|| -> #ty { #initial })),
+                true => quote!(__ecs_resources.#field.get_or_make(#make)),
                 false => quote!(&__ecs_resources.#field),
             };
+            let header = self.impl_at(ident.span(), quote!(#core::HasResource<#ty>));
+            let header = quote_spanned!(generated_at(ident.span())=> unsafe #header);
             quote! {
+                #lints
+                fn #make() -> #ty {
+                    #initial
+                }
+
                 #docs
-                unsafe impl #core::HasResource<#ty> for #world {
+                #header {
                     const RESOURCE: #private::ResourceInfo =
                         #private::ResourceInfo { index: #index, name: #name, aliases: #aliases };
                     #[inline(always)]
@@ -79,21 +101,29 @@ impl Context<'_> {
                 }
             }
         });
-        let events = self.model.declaration.events.iter().map(|event| &event.ty);
+        let events = self.model.declaration.events.iter().map(|event| {
+            let (queue, ty) = (queue(event), event.alias());
+            let header = self.impl_at(ty.span(), quote!(#core::HasEvent<#ty>));
+            quote! {
+                type #queue = #private::EventQueue<#ty>;
+                #header {}
+            }
+        });
         quote! {
             pub struct __EcsResources(#(#fields,)*);
             #(#impls)*
-            #(impl #core::HasEvent<#events> for #world {})*
+            #(#events)*
         }
     }
 
     pub(super) fn resource_layout(&self) -> TokenStream {
         let Self { core, private, .. } = self;
         let slots = self.slots();
-        let initial = slots.iter().map(|slot @ Slot { initial, ty, .. }| match slot.is_local() {
-            true => quote!(#private::Local::unmade()),
-            false => quote!(#private::Shared::<#ty>::new(#initial)),
-        });
+        let initial =
+            slots.iter().zip((0..).map(maker)).map(|(slot, make)| match slot.is_local() {
+                true => quote!(#private::Local::unmade()),
+                false => quote!(#private::Shared::new(#make())),
+            });
         let locals = slots.iter().filter(|slot| slot.is_local()).map(|slot| &slot.ty);
         let queues = (0..self.model.declaration.events.len()).map(Index::from);
         quote! {
