@@ -1,4 +1,20 @@
 //! The library, used through its public interface.
 
+mod against_model;
+mod allocator;
+#[cfg(not(miri))]
+mod compile;
+mod declarations;
+mod design;
+mod drops;
+mod events;
+mod game;
+mod handles;
+mod lookups;
 mod model;
-mod random;
+mod parallel;
+mod paths;
+mod prefabs;
+mod spawning;
+mod systems;
+mod tracking;

@@ -1,0 +1,118 @@
+//! Events and cursors.
+
+use crate::game::*;
+
+fn read(world: &World, cursor: &mut Cursor<Hit>) -> Vec<u32> {
+    world.run_ref(|hits: Events<Hit>| hits.read(cursor).map(|hit| hit.0).collect())
+}
+
+#[test]
+fn a_cursor_sees_each_event_once_in_any_order_and_at_any_rate() {
+    let mut world = World::new();
+    let [mut before, mut after, mut often] = [(); 3].map(|()| (Cursor::default(), Vec::new()));
+    let catch_up = |world: &World, (cursor, seen): &mut (Cursor<Hit>, Vec<u32>)| {
+        seen.extend(read(world, cursor));
+        assert_eq!(cursor.missed(), 0);
+    };
+    for tick in 0..5 {
+        catch_up(&world, &mut before);
+        for step in 0..8 {
+            world.run(|mut hits: EventsMut<Hit>| hits.send(Hit(8 * tick + step)));
+            catch_up(&world, &mut often);
+        }
+        catch_up(&world, &mut after);
+        world.end_tick();
+    }
+    for mut reader in [before, after, often] {
+        catch_up(&world, &mut reader);
+        assert!(reader.1.into_iter().eq(0..40));
+    }
+}
+
+#[test]
+fn events_last_for_their_tick_and_the_next() {
+    let mut world = World::new();
+    let ticks = |world: &World| {
+        let hits = world.events::<Hit>();
+        (hits.last_tick().to_vec(), hits.this_tick().to_vec())
+    };
+    world.send(Hit(1));
+    world.send(Miss);
+    assert_eq!(ticks(&world), (vec![], vec![Hit(1)]));
+    world.end_tick();
+    world.send(Hit(2));
+    assert_eq!(ticks(&world), (vec![Hit(1)], vec![Hit(2)]));
+    assert_eq!(world.events::<Miss>().last_tick(), [Miss]);
+    world.end_tick();
+    assert_eq!(ticks(&world), (vec![Hit(2)], vec![]));
+    assert_eq!(world.events::<Miss>().last_tick(), []);
+    world.end_tick();
+    assert_eq!(ticks(&world), (vec![], vec![]));
+}
+
+#[test]
+fn a_cursor_that_fell_behind_says_how_many_it_missed() {
+    let (mut world, mut cursor) = (World::new(), Cursor::default());
+    world.send(Hit(0));
+    assert_eq!(read(&world, &mut cursor), [0]);
+    for n in 1..=5 {
+        world.send(Hit(n));
+        world.end_tick();
+    }
+    assert_eq!((read(&world, &mut cursor), cursor.missed()), (vec![5], 4));
+    assert_eq!((read(&world, &mut cursor), cursor.missed()), (vec![], 0));
+}
+
+#[test]
+fn a_cloned_cursor_reads_on_its_own() {
+    let (mut world, mut cursor) = (World::new(), Cursor::default());
+    world.send(Hit(0));
+    read(&world, &mut cursor);
+    world.send(Hit(1));
+    let mut twin = cursor.clone();
+    assert_eq!([read(&world, &mut cursor), read(&world, &mut twin)], [[1], [1]]);
+}
+
+#[test]
+fn a_cursor_in_a_resource_rolls_back_with_the_events() {
+    fn total(hits: Events<Hit>, mut cursor: ResMut<Cursor<Hit>>) -> u32 {
+        hits.read(&mut cursor).map(|hit| hit.0).sum()
+    }
+    let mut world = World::new();
+    world.send(Hit(1));
+    assert_eq!(world.run(total), 1);
+    world.end_tick();
+    world.send(Hit(10));
+    let (snapshot, mut loaded) = (world.clone(), reloaded(&world));
+    world.send(Hit(100));
+    assert_eq!(world.run(total), 110);
+    world.clone_from(&snapshot);
+    assert_eq!((world.run(total), loaded.run(total)), (10, 10));
+}
+
+#[test]
+fn a_cursor_left_ahead_of_a_restore_starts_at_the_open_tick() {
+    let (mut world, mut cursor) = (World::new(), Cursor::default());
+    world.send(Hit(0));
+    world.end_tick();
+    let snapshot = world.clone();
+    (1..9).for_each(|n| world.send(Hit(n)));
+    read(&world, &mut cursor);
+    world.clone_from(&snapshot);
+    world.send(Hit(20));
+    assert_eq!((read(&world, &mut cursor), cursor.missed()), (vec![20], 0));
+}
+
+#[test]
+fn a_system_answers_one_event_with_another_and_reads_its_own() {
+    let mut world = World::new();
+    world.send(Hit(0));
+    world.send(Hit(0));
+    world.end_tick();
+    let read_back = world.run(|hits: Events<Hit>, mut misses: EventsMut<Miss>| {
+        hits.last_tick().iter().for_each(|_| misses.send(Miss));
+        assert_eq!((misses.last_tick().len(), misses.this_tick().len()), (0, 2));
+        misses.read(&mut Cursor::default()).count()
+    });
+    assert_eq!(read_back, 2);
+}
