@@ -186,7 +186,8 @@ fn commands_are_dropped_if_the_system_panics() {
 
 #[test]
 fn a_command_that_breaks_a_requirement_panics_naming_both_components() {
-    let breaks: [fn(&mut Commands<World>, [Entity; 2]); 2] = [
+    type Give = fn(&mut Commands<World>, [Entity; 2]);
+    let breaks: [Give; 2] = [
         |commands, [bare, _]| commands.insert(bare, Velocity(1.0)),
         |commands, [_, good]| commands.remove::<Position>(good),
     ];

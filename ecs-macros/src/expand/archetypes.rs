@@ -106,7 +106,7 @@ impl Context<'_> {
                     __ecs_bundle: #ident,
                     __ecs_sink: &mut __EcsS,
                 ) -> impl ::core::marker::Sized + use<__EcsS> {
-                    (#(__ecs_sink.put::<#types>(__ecs_bundle.#names),)*)
+                    (#(__ecs_sink.put::<#types>(__ecs_bundle.#names),)* (),)
                 }
                 #[inline(always)]
                 fn take<__EcsS: #private::Source<#world>>(__ecs_source: &mut __EcsS) -> #ident {

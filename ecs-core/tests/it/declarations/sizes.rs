@@ -1,5 +1,6 @@
 //! Worlds on both sides of each width of mask.
 
+use ecs_core::ComponentInfo;
 use ecs_core::prelude::*;
 
 #[derive(Clone, Default)]
@@ -36,7 +37,7 @@ macro_rules! sized {
 fn exercise<W: Tracks<u32> + Clone>(spawn_everything: fn(&mut W) -> Entity) {
     let mut world = W::new();
     let (full, thin) = (spawn_everything(&mut world), world.spawn(8_u32));
-    assert!(world.component_names(full).eq(W::components().iter().map(|info| info.name())));
+    assert!(world.component_names(full).eq(W::components().iter().map(ComponentInfo::name)));
     assert!(world.component_names(thin).eq(["last"]));
     assert!(world.clone().query::<&u32>().eq(&[7, 8]));
 

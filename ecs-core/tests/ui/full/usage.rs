@@ -176,6 +176,59 @@ fn case(world: &mut World) {
     //            ^ `run_ref` only reads | use `run`
 }
 
+//@ commands_of_no_world
+fn case(world: &mut World) {
+    fn system(_: Commands<Position>) {}
+    //~ `Position` is not a world | `define_world!`
+}
+
+//@ commands_of_another_world
+fn case(world: &mut World) {
+    define_world! { struct Other { components {} } }
+    world.run(|_: Commands<Other>| {});
+    //        ^ is not a system parameter of `World`
+}
+
+//@ missing_bound_in_a_library
+fn case(world: &mut World) {
+    fn drift<W: Ecs>(world: &mut W) {
+        _ = world.query_mut::<&mut Position>();
+        //~ `Position` is not a component of `W`
+    }
+}
+
+//@ generic_query_without_within
+fn case(world: &mut World) {
+    fn count<Q: ecs_core::ReadOnly>(world: &World) -> usize {
+        world.query::<Q>().count()
+        //~ `Q` is not a query on the components of `World`
+    }
+}
+
+//@ generic_bundle_without_a_bound
+fn case(world: &mut World) {
+    fn add<B: 'static>(world: &mut World, bundle: B) {
+        world.spawn(bundle);
+        //          ^ `B` is not a
+    }
+}
+
+//@ generic_system_without_a_bound
+fn case(world: &mut World) {
+    fn call<P, S>(world: &mut World, system: S) {
+        world.run::<P, (), S>(system);
+        //~ `S` is not a system for `World`
+    }
+}
+
+//@ generic_system_that_may_write
+fn case(world: &mut World) {
+    fn call<P, S: ecs_core::System<World, P, ()>>(world: &World, system: S) {
+        world.run_ref(system);
+        //            ^ `S` is not a read-only system for `World` | use `run`
+    }
+}
+
 //@ clone_without_derive
 fn case(world: &mut World) {
     world.entity_prefab(Entity::DANGLING);
