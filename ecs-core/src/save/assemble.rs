@@ -141,7 +141,7 @@ fn place<W: Layout>(data: &mut Data<W>, column: GatheredColumn<W>) -> Result<(),
     let GatheredColumn { index, slots, changes, len, fill } = column;
     let count = check_runs(&slots, data.entities.live(), "holds no entity")?;
     if count != len {
-        return Err(format!("it has {len} values for {count} slots"));
+        return Err(format!("the number of values, {len}, is not the number of slots, {count}"));
     }
     fill(&mut data.columns, &slots);
     let component = W::Bits::of(&ComponentSet::of(&[index]));

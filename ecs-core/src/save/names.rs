@@ -3,7 +3,7 @@
 use super::record::{Parts, read_map};
 use super::report::Report;
 use super::{EachLoad, Loadable};
-use crate::layout::{Has, HasEvent, HasResource, Layout, ResourceInfo, info};
+use crate::layout::{Has, HasEvent, HasResource, Layout, info};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny};
@@ -77,7 +77,8 @@ pub(super) fn read_named<'de, W: Loadable, R: Reader<W>, D: Deserializer<'de>>(
 struct Named<'a, W, R> {
     reader: &'a mut R,
     report: &'a Report,
-    seen: Vec<usize>,
+    /// The declared names that have been given.
+    seen: Vec<&'static str>,
     world: PhantomData<W>,
 }
 
@@ -111,13 +112,13 @@ struct Lookup<'a, 'b, 'de, W, R, D: Deserializer<'de>> {
 }
 
 impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> Lookup<'_, '_, 'de, W, R, D> {
-    fn claim(&mut self, ResourceInfo { index, name, aliases }: ResourceInfo) -> Option<D> {
+    fn claim(&mut self, name: &'static str, aliases: &[&str]) -> Option<D> {
         let value = self.value.take_if(|_| name == self.name || aliases.contains(&self.name))?;
-        if self.named.seen.contains(&index) {
+        if self.named.seen.contains(&name) {
             self.outcome = Err(self.named.report.refuse(REPEATED));
             return None;
         }
-        self.named.seen.push(index);
+        self.named.seen.push(name);
         Some(value)
     }
 }
@@ -131,9 +132,7 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
     {
         if const { matches!(R::KIND, Kind::Component) } {
             let info = info::<W, T>();
-            let entry =
-                ResourceInfo { index: info.index(), name: info.name(), aliases: info.aliases() };
-            if let Some(value) = self.claim(entry) {
+            if let Some(value) = self.claim(info.name(), info.aliases()) {
                 self.outcome = self.named.reader.component::<T, D>(value);
             }
         }
@@ -144,7 +143,7 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
         W: HasResource<T>,
     {
         if const { matches!(R::KIND, Kind::Resource) }
-            && let Some(value) = self.claim(W::RESOURCE)
+            && let Some(value) = self.claim(W::RESOURCE.name, W::RESOURCE.aliases)
         {
             self.outcome = self.named.reader.resource::<T, D>(value);
         }
@@ -155,14 +154,15 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
         W: HasEvent<E>,
     {
         if const { matches!(R::KIND, Kind::Event) }
-            && let Some(value) = self.claim(W::RESOURCE)
+            && let Some(value) = self.claim(W::RESOURCE.name, W::RESOURCE.aliases)
         {
             self.outcome = self.named.reader.events::<E, D>(value);
         }
     }
 
     fn retired<T: DeserializeOwned>(&mut self, name: &'static str) {
-        if let Some(value) = self.value.take_if(|_| name == self.name) {
+        // Once only: a column of empty values costs time but no bytes.
+        if let Some(value) = self.claim(name, &[]) {
             self.outcome = self.named.reader.skip::<T, D>(value);
         }
     }

@@ -130,7 +130,8 @@ impl<'de, P: Parts> Visitor<'de> for Map<'_, P> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(name) = map.next_key::<String>()? {
+        let in_name = |error| self.report.within(format_args!("the {} names", self.noun), error);
+        while let Some(name) = map.next_key::<String>().map_err(in_name)? {
             map.next_value_seed(Part(&name, self.parts)).map_err(|error| {
                 self.report.within(format_args!("{} `{name}`", self.noun), error)
             })?;
