@@ -25,6 +25,10 @@ use crate::layout::{Has, HasEvent, HasResource, Layout};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saves.md")]
+struct Manual;
+
 /// A world that derives `Serialize`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world that derives `Serialize`",
