@@ -3,6 +3,7 @@
 use ecs_core::QueryIter;
 use ecs_core::prelude::*;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug)]
 struct Position([f32; 3]);
@@ -181,5 +182,21 @@ fn filters_that_need_no_component_pass_only_the_living() {
         assert!(others.clone().eq(folded) && iter.by_ref().map(Entity::slot).eq(others), "{name}");
         assert_eq!((iter.next(), iter.count()), (None, 0), "{name}");
         assert_eq!(world.query::<Option<&Velocity>>().count(), world.len(), "{name}");
+    }
+}
+
+#[test]
+fn a_world_may_end_just_before_on_or_after_a_boundary() {
+    let boundaries: &[usize] = if cfg!(miri) { &[64] } else { &[64, 4096, 8192] };
+    for len in boundaries.iter().flat_map(|boundary| boundary - 1..=boundary + 1) {
+        // A bounded world has no spare blocks at its end.
+        let mut world = World::bounded(len);
+        world.spawn_batch(0..len);
+        let (slots, total) = (world.query::<&usize>(), AtomicUsize::new(0));
+        slots.clone().par_for_each(|slot| _ = total.fetch_add(slot + 1, Relaxed));
+        let folded = slots.clone().fold(0, |total, slot| total + slot + 1);
+        assert_eq!([folded, total.into_inner()], [len * (len + 1) / 2; 2]);
+        assert_eq!(slots.clone().count(), len);
+        assert!(slots.copied().eq(0..len));
     }
 }
