@@ -44,8 +44,7 @@ impl Survey {
         let now = |world: &World| world.resource::<Tick>().seconds();
         while world.resource::<Game>().phase != Phase::Over && now(&world) < LONGEST_SECONDS {
             let faults = *world.resource::<Faults>();
-            let balls = world.query_filtered::<&Transform, With<Ball>>();
-            let before: Vec<_> = balls.map(|at| at.position).collect();
+            let before = balls(&world);
             let input = bot.play(&world);
             tick(&mut world, input);
             if *world.resource::<Faults>() != faults {
@@ -53,6 +52,9 @@ impl Survey {
             }
             multiball |= world.resource::<Game>().in_play > 1;
             self.count_events(&world);
+        }
+        if world.resource::<Game>().phase != Phase::Over {
+            println!("seed {seed}: no end; the balls are at {:.0?}", balls(&world));
         }
         self.seconds.push(now(&world) as u64);
         self.scores.push(world.resource::<Game>().score);
@@ -69,6 +71,10 @@ impl Survey {
             }
         }
     }
+}
+
+fn balls(world: &World) -> Vec<[f32; 2]> {
+    world.query_filtered::<&Transform, With<Ball>>().map(|at| at.position.into()).collect()
 }
 
 fn print_spread(what: &str, values: &mut [u64]) {

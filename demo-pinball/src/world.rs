@@ -168,12 +168,14 @@ define_world! {
             LeftFlipper: Part {
                 motion,
                 flipper,
-                collider: Collider { bounce: 0.42, friction: 0.3, thickness: 3.0 },
+                // With little grip the ball slides off the tip, sooner the farther out it starts,
+                // and that is what lets a player aim.
+                collider: Collider { bounce: 0.42, friction: 0.06, thickness: 3.0 },
                 sprite: solid(0xf8f6ee, 0xe03050, 3.0),
             }
             /// A flipper that points left.
             RightFlipper: LeftFlipper {
-                flipper: Flipper { button: Button::Right, swing: 54.0, ..Flipper::default() },
+                flipper: Flipper { button: Button::Right, swing: 66.0, ..Flipper::default() },
             }
             /// The plunger.
             Shooter: Part {

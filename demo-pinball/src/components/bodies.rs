@@ -15,7 +15,7 @@ pub struct RigidBody {
 pub struct Collider {
     /// The share of its speed that a slow ball keeps, from 0 to 1. Fast balls keep less.
     pub bounce: f32,
-    /// How much the surface grips: about 0.02 for steel and 0.2 for rubber.
+    /// How much the surface grips: about 0.02 for steel and 0.1 for rubber.
     pub friction: f32,
     /// The width of the outline, half of which lies on each side.
     pub thickness: f32,

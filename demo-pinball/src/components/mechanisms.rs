@@ -27,7 +27,7 @@ pub struct Flipper {
 
 impl Default for Flipper {
     fn default() -> Self {
-        Self { button: Button::Left, swing: -54.0, speed: 1500.0 }
+        Self { button: Button::Left, swing: -66.0, speed: 1380.0 }
     }
 }
 

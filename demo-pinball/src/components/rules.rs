@@ -144,17 +144,19 @@ pub enum Gauge {
     ExtraBalls,
 }
 
-/// Keeps a light lit exactly while a gauge is high enough.
+/// Keeps a light lit exactly while a gauge is within a range.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Indicator {
     /// What it watches.
     pub gauge: Gauge,
     /// The lowest reading that lights it.
     pub at_least: u32,
+    /// The highest.
+    pub at_most: u32,
 }
 
 impl Default for Indicator {
     fn default() -> Self {
-        Self { gauge: Gauge::default(), at_least: 1 }
+        Self { gauge: Gauge::default(), at_least: 1, at_most: 999 }
     }
 }

@@ -106,6 +106,8 @@ pub struct Riding {
 /// Points that float up from where they were scored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Popup {
+    /// What scored them.
+    pub source: Entity,
     /// The points, with the multiplier applied.
     pub points: u64,
     /// When they were scored.

@@ -14,6 +14,10 @@ const GRAZING_SLOPE: f32 = 0.2;
 /// At this speed a ball keeps half of the bounce that a slow one does.
 const HALF_BOUNCE_SPEED: f32 = 1400.0;
 
+/// A ball slower than this along a surface rolls more than it slides, and friction fades out.
+/// Otherwise it could stand still on top of a rubber post.
+const ROLLING_SPEED: f32 = 80.0;
+
 /// Where a disc overlaps an outline.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
@@ -64,7 +68,8 @@ pub(crate) fn rebound(relative: Vec2, normal: Vec2, surface: &Collider) -> Vec2 
     let liveliness = (approach / dead - 1.0).clamp(0.0, 1.0);
     let bounce = liveliness * surface.bounce / (1.0 + approach / HALF_BOUNCE_SPEED);
     let push = approach * (1.0 + bounce);
-    normal * push - sliding.clamp_length_max(surface.friction * push)
+    let grip = surface.friction * push * (sliding.length() / ROLLING_SPEED).min(1.0);
+    normal * push - sliding.clamp_length_max(grip)
 }
 
 #[cfg(test)]
@@ -94,7 +99,7 @@ mod tests {
         let bar = Shape::polyline([Vec2::ZERO, Vec2::X * 50.0]);
         let pointing_down = Transform { position: Vec2::splat(100.0), rotation: Vec2::Y };
         let contact = touch(&bar, &pointing_down, Vec2::new(108.0, 130.0), 10.0).unwrap();
-        assert_eq!((contact.normal, contact.depth), (Vec2::X, 2.0));
+        assert!(contact.normal.abs_diff_eq(Vec2::X, 1e-6) && contact.depth == 2.0, "{contact:?}");
         assert!(contact.point.abs_diff_eq(Vec2::new(100.0, 130.0), 1e-4));
         assert!(touch(&bar, &pointing_down, Vec2::new(130.0, 108.0), 10.0).is_none());
     }

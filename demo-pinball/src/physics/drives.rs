@@ -11,7 +11,7 @@ use crate::components::{Animator, Flipper, Motion, Plunger, Shape, Transform};
 use crate::resources::{Controls, Tick, Tilt};
 
 /// The time that a flipper's coil takes to reach full speed.
-const FLIPPER_SPIN_UP: f32 = 0.024;
+const FLIPPER_SPIN_UP: f32 = 0.016;
 /// The strength of a flipper's return spring, as a share of its coil's.
 const FLIPPER_RETURN: f32 = 0.55;
 /// The time that a full pull of the plunger takes.

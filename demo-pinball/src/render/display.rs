@@ -45,6 +45,13 @@ impl Display {
                     CORNER + Vec2::new((index % DOTS.0) as f32, (index / DOTS.0) as f32) * PITCH;
                 let color =
                     mix(rgb(0x000000), table.accent, (f32::from(dot.alpha()) / 200.0).min(1.0));
+                canvas.fill_rect(
+                    spot.x,
+                    spot.y,
+                    PITCH,
+                    PITCH,
+                    ink(mix(color, rgb(0x000000), 0.55), 1.0),
+                );
                 canvas.fill_rect(spot.x, spot.y, PITCH - 1.0, PITCH - 1.0, ink(color, 1.0));
             }
         }

@@ -113,7 +113,7 @@ impl Inspector {
         write(&format!("{entity:?}"), SELECTED);
         for (name, value) in world.inspect(entity) {
             write(name, COLLIDER);
-            let value = format!("{value:.2?}");
+            let value = format!("{value:?}");
             let lines = wrap(&value, 47);
             lines.iter().take(MOST_LINES).for_each(|line| write(&format!("  {line}"), PLAIN));
             if lines.len() > MOST_LINES {

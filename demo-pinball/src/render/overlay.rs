@@ -58,7 +58,7 @@ fn shout(canvas: &mut Canvas, words: &str, opacity: f32) {
         return;
     }
     let text = Text::bold(fit(canvas, words, Text::bold, 38.0, STAGE.x - 60.0)).centered();
-    let (x, y) = (STAGE.x / 2.0, 0.33 * STAGE.y);
+    let (x, y) = (STAGE.x / 2.0, 0.165 * STAGE.y);
     for (dx, dy) in [(-2.0, -2.0), (2.0, -2.0), (-2.0, 2.0), (2.0, 2.0), (0.0, 4.0)] {
         canvas.text(words, x + dx, y + dy, text.color(ink(rgb(0x000000), 0.7 * opacity)));
     }

@@ -181,11 +181,9 @@ fn draw_popups(canvas: &mut Canvas, view: View, world: &World) {
             1000..10_000 => (17.0, rgb(0xffe680)),
             _ => (25.0, rgb(0xffb040)),
         };
-        // Points from one spot fan out, so that a spinner's do not pile up.
-        let drift = Vec2::new((popup.since.0 % 7) as f32 * 7.0 - 21.0, -46.0) * age;
+        let rise = Vec2::NEG_Y * (22.0 + 46.0 * age);
         let margin = Vec2::new(1.8 * size, size);
-        let Vec2 { x, y } =
-            (view.to_canvas(at.position) + drift - Vec2::Y * 22.0).clamp(margin, STAGE - margin);
+        let Vec2 { x, y } = (view.to_canvas(at.position) + rise).clamp(margin, STAGE - margin);
         let (line, text) = (with_commas(popup.points), Text::bold(size).centered());
         for (dx, dy) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.5)] {
             canvas.text(&line, x + dx, y + dy, text.color(ink(rgb(0x000000), 0.6 * opacity)));

@@ -55,7 +55,8 @@ pub(super) fn indicate(
     mut commands: Commands<World>,
 ) {
     for (entity, indicator, lit) in &indicators {
-        match (game.reading(indicator.gauge) >= indicator.at_least, lit) {
+        let reading = game.reading(indicator.gauge);
+        match ((indicator.at_least..=indicator.at_most).contains(&reading), lit) {
             (true, None) => commands.insert(entity, Lit { since: *now }),
             (false, Some(_)) => commands.remove::<Lit>(entity),
             _ => {}

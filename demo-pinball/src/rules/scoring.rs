@@ -9,10 +9,13 @@ use crate::resources::{Banner, Game, Phase, Tick};
 
 /// How long scored points stay on the table.
 pub(crate) const POPUP_SECONDS: f32 = 0.9;
+/// Points from one entity that come faster than this, as a spinner's do, show as a running total.
+const TALLY_SECONDS: f32 = 0.3;
 
 pub(super) fn score(
     fired: Events<Fired>,
     scores: Query<(&Score, &Transform)>,
+    mut popups: Query<&mut Popup>,
     now: Res<Tick>,
     mut game: ResMut<Game>,
     mut commands: Commands<World>,
@@ -25,9 +28,14 @@ pub(super) fn score(
         if game.phase == Phase::Ready {
             game.phase = Phase::Playing;
         }
-        if points > 0 {
+        let running =
+            |it: &&mut Popup| it.source == event.entity && now.since(it.since) < TALLY_SECONDS;
+        if let Some(popup) = popups.iter_mut().find(running) {
+            *popup = Popup { points: popup.points.saturating_add(points), since: *now, ..*popup };
+        } else if points > 0 {
             let place = event.hit.map_or(at.position, |hit| hit.point);
-            commands.spawn((Transform::at(place), Popup { points, since: *now }));
+            commands
+                .spawn((Transform::at(place), Popup { source: event.entity, points, since: *now }));
         }
     }
 }

@@ -1,0 +1,181 @@
+//! The game as a player meets it: buttons, keys, clicks and the picture.
+
+use std::fs;
+
+use demo_pinball::buttons::{NEXT_TABLE, REWIND, START};
+use demo_pinball::resources::Tick;
+use demo_pinball::storage::ScoreFile;
+use demo_pinball::{Options, Pinball, table};
+use demo_shell::{Buttons, Canvas, Event, Flags, Game, Host, Input, Key, Pilot};
+use ecs_core::prelude::*;
+
+use crate::support::*;
+
+struct Cabinet {
+    game: Pinball,
+    host: Host,
+    input: Input,
+}
+
+impl Cabinet {
+    fn new(pilot: Pilot, options: Options) -> Self {
+        let flags = Flags { seed: Some(5), ticks: Some(0), headless: true, ..Flags::default() };
+        let outcome = demo_shell::play(&flags, |mut launch| {
+            launch.pilot = pilot;
+            Pinball::new(launch, options)
+        });
+        Self { game: outcome.unwrap().game, host: Host::detached(pilot), input: Input::default() }
+    }
+
+    fn hold(&mut self, buttons: impl Into<Buttons> + Copy, ticks: u32) {
+        for _ in 0..ticks {
+            self.input = self.input.then(buttons);
+            self.game.tick(self.input);
+        }
+    }
+
+    fn autoplay(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            let buttons = self.game.autoplay(self.input);
+            self.hold(buttons, 1);
+        }
+    }
+
+    fn key(&mut self, key: Key) {
+        self.game.event(Event::Key(key), &mut self.host);
+    }
+
+    fn picture(&mut self) -> Vec<u8> {
+        Canvas::screenshot(&mut self.game).take()
+    }
+}
+
+#[test]
+fn the_attract_mode_plays_for_no_points_until_a_game_starts() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    cabinet.hold(Buttons::NONE, 900);
+    assert!(game(cabinet.game.world()).score > 0 && cabinet.game.score() == 0);
+    cabinet.hold(NEXT_TABLE, 3);
+    assert_eq!(table::name(cabinet.game.world()), "Abyss");
+    cabinet.hold(START, 1);
+    assert_eq!(cabinet.game.checksum(), TABLES[1].load().checksum());
+}
+
+#[test]
+fn rewinding_goes_back_exactly_and_at_most_ten_seconds() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    cabinet.autoplay(300);
+    let oldest = cabinet.game.checksum();
+    cabinet.autoplay(480);
+    let (recent, picture) = (cabinet.game.checksum(), cabinet.picture());
+    cabinet.autoplay(120);
+    assert!(cabinet.picture() != picture);
+
+    cabinet.hold(REWIND, 120);
+    assert_eq!(cabinet.game.checksum(), recent);
+    cabinet.hold(REWIND, 1000);
+    assert_eq!(cabinet.game.checksum(), oldest);
+}
+
+#[test]
+fn f9_returns_to_f5_even_in_another_run_on_another_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options { data_folder: Some(folder.path().into()), ..Options::default() };
+    let mut first = Cabinet::new(Pilot::Human, Options { builtin: TABLES[1], ..options.clone() });
+    first.autoplay(400);
+    first.key(Key::F5);
+
+    let mut second = Cabinet::new(Pilot::Human, options.clone());
+    second.picture();
+    second.key(Key::F9);
+    assert_eq!(second.game.checksum(), first.game.checksum());
+    let table_rows = |picture: Vec<u8>| {
+        picture.chunks(820 * 4).map(|row| row[..460 * 4].to_vec()).collect::<Vec<_>>()
+    };
+    assert!(table_rows(second.picture()) == table_rows(first.picture()));
+
+    let mut replay = Cabinet::new(Pilot::Replay, options);
+    replay.key(Key::F9);
+    assert_eq!(*replay.game.world().resource::<Tick>(), Tick(0));
+}
+
+#[test]
+fn only_a_persons_finished_game_is_a_high_score_and_only_once() {
+    for (pilot, entries) in [(Pilot::Human, 1), (Pilot::Bot, 0)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut cabinet = Cabinet::new(
+            pilot,
+            Options { data_folder: Some(folder.path().into()), ..Options::default() },
+        );
+        while !cabinet.game.is_over() {
+            let buttons = cabinet.game.unattended(cabinet.input);
+            cabinet.hold(buttons, 1);
+        }
+        let score = cabinet.game.score();
+        cabinet.hold(REWIND, 60);
+        cabinet.hold(Buttons::NONE, 1200);
+        assert!(!cabinet.game.is_over(), "the attract mode should be back");
+
+        let mut scores = ScoreFile::new(folder.path());
+        scores.refresh().unwrap();
+        let kept: Vec<_> = scores.of("Nova").iter().map(|entry| entry.score).collect();
+        assert_eq!(kept, vec![score; entries]);
+    }
+}
+
+#[test]
+fn the_debug_view_selects_what_is_clicked_and_steps() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    let bumper = named(cabinet.game.world(), "bumper 1");
+    let spot = position(cabinet.game.world(), bumper);
+    let click = Event::Click { x: spot.x, y: spot.y };
+    cabinet.key(Key::F1);
+    let unselected = cabinet.picture();
+    cabinet.game.event(click, &mut cabinet.host);
+    assert_eq!(cabinet.game.inspected(), Some(bumper));
+    assert!(cabinet.picture() != unselected);
+    cabinet.game.event(click, &mut cabinet.host);
+    assert_eq!(cabinet.game.inspected(), Some(named(cabinet.game.world(), "bumper 1 glow")));
+
+    cabinet.key(Key::KeyN);
+    assert!(cabinet.host.is_paused());
+    cabinet.key(Key::F1);
+    assert!(!cabinet.host.is_paused());
+}
+
+#[test]
+fn a_saved_table_reloads_and_a_broken_one_keeps_the_old() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, template) = (folder.path().join("mine.tmx"), folder.path().join("part.tx"));
+    fs::write(&path, map("")).unwrap();
+    let mut cabinet =
+        Cabinet::new(Pilot::Human, Options { table: Some(path.clone()), ..Options::default() });
+    cabinet.autoplay(20);
+    let (before, picture) = (cabinet.game.checksum(), cabinet.picture());
+
+    fs::write(&path, map(r#"<object id="1" name="new" template="part.tx" x="5" y="5"/>"#)).unwrap();
+    cabinet.game.frame(&mut cabinet.host);
+    assert!(cabinet.game.table_error().unwrap().contains("part.tx"));
+    assert_eq!(cabinet.game.checksum(), before);
+    assert!(cabinet.picture() != picture);
+
+    fs::write(&template, r#"<template><object type="Post" width="9" height="9"/></template>"#)
+        .unwrap();
+    cabinet.game.frame(&mut cabinet.host);
+    assert_eq!(cabinet.game.table_error(), None);
+    assert_eq!(
+        position(cabinet.game.world(), named(cabinet.game.world(), "new")),
+        [9.5, 9.5].into()
+    );
+}
+
+#[test]
+fn every_pixel_is_painted_at_any_window_size() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    cabinet.autoplay(200);
+    for scale in [0.01, 0.37, 1.0, 1.35] {
+        let mut canvas = Canvas::new(Pinball::SIZE, scale);
+        cabinet.game.draw(&mut canvas);
+        assert!(canvas.pixmap().pixels().iter().all(|pixel| pixel.alpha() == 255), "at {scale}");
+    }
+}

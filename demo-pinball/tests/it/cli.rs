@@ -1,0 +1,82 @@
+//! The program, run as a user runs it.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn pinball(folder: &Path, args: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_demo-pinball"))
+        .current_dir(folder)
+        .args(args)
+        .output()
+        .unwrap()
+}
+
+fn summary(folder: &Path, args: &[&str]) -> Value {
+    let output = pinball(folder, &[&["--headless", "--json"], args].concat());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn the_bot_plays_to_the_end_and_so_does_nobody() {
+    for pilot in [&["--autoplay", "--seed=1", "--builtin=abyss"][..], &[]] {
+        let summary = summary(Path::new("."), pilot);
+        assert_eq!((&summary["game_over"], &summary["escaped"]), (&true.into(), &0.into()));
+        assert!(summary["score"].as_u64() > Some(0) && summary["ticks"].as_u64() < Some(36_000));
+    }
+}
+
+#[test]
+fn a_replay_gives_the_same_summary_even_once_its_table_is_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(
+        folder.join("mine.tmx"),
+        map(r#"<object id="1" type="Rollover" x="900" y="500" width="90" height="9"/>"#),
+    )
+    .unwrap();
+    let recorded =
+        summary(folder, &["--autoplay", "--table=mine.tmx", "--ticks=400", "--record=game"]);
+    assert!(recorded["score"].as_u64() > Some(0));
+    fs::remove_file(folder.join("mine.tmx")).unwrap();
+    assert_eq!(summary(folder, &["--replay=game", "--screenshot=end.png"]), recorded);
+    assert!(fs::read(folder.join("end.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+/// If this fails, the physics or the rules have changed: see `demo_shell::Game::REVISION`.
+#[test]
+fn replays_of_revision_1_play_on() {
+    for (file, ticks, score) in [("nova-v1.replay", 0, 0), ("abyss-v1.replay", 0, 0)] {
+        let summary = summary(&crate_file("tests/fixtures"), &["--replay", file]);
+        assert_eq!((&summary["ticks"], &summary["score"]), (&ticks.into(), &score.into()));
+    }
+}
+
+#[test]
+fn check_passes_a_good_table_and_fails_a_bad_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("good.tmx"), map("")).unwrap();
+    fs::write(folder.join("bad.tmx"), map("<object")).unwrap();
+    assert!(pinball(folder, &["--check", "good.tmx"]).status.success());
+    for (flag, file) in [("--check", "bad.tmx"), ("--check", "absent.tmx"), ("--table", "bad.tmx")]
+    {
+        let output = pinball(folder, &[flag, file]);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(file));
+    }
+}
+
+#[test]
+fn export_types_writes_the_designers_components_only() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(pinball(folder.path(), &["--export-types", "new.tiled-project"]).status.success());
+    let project = fs::read_to_string(folder.path().join("new.tiled-project")).unwrap();
+    assert!(project.contains("\"kicker\"") && project.contains("\"Bumper\""));
+    assert!(!project.contains("\"asleep\""));
+}
