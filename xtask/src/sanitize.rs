@@ -8,8 +8,10 @@ use std::process::Command;
 pub struct Args {}
 
 /// A test binary of `ecs-core`, and a part of the names of the tests to run from it.
-const SUITES: [(&str, &str); 5] = [
-    ("it", "random::"),
+const SUITES: [(&str, &str); 7] = [
+    ("it", "against_model::"),
+    ("it", "drops::"),
+    ("it", "panic"),
     ("it", "parallel"),
     ("state", "soundness::"),
     ("state", "damage::"),
