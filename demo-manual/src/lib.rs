@@ -14,6 +14,9 @@ mod pages {
     #[doc = include_str!("../../docs/migrating.md")]
     struct Migrating;
 
+    #[doc = include_str!("../../docs/saves.md")]
+    struct Saves;
+
     #[doc = include_str!(concat!(env!("OUT_DIR"), "/queries.md"))]
     struct Queries;
 }

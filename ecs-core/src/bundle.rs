@@ -17,11 +17,6 @@ use core::marker::PhantomData;
 /// let pair = world.spawn((Position::default(), Velocity::default()));
 /// let more = world.spawn((Good::declared(), Player));
 /// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a bundle of `{W}`",
-    label = "not a component, an archetype or a tuple of them",
-    note = "every part must be declared in `define_world!`"
-)]
 pub trait Bundle<W>: Parts<W> {}
 
 impl<W: Holds<B>, B: 'static> Bundle<W> for B {}

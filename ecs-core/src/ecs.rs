@@ -233,6 +233,20 @@ pub trait Ecs: Layout {
         Self::__storage_mut(self).despawn(entity)
     }
 
+    /// Ends each of `entities` that is alive, and returns how many did. The result is that of a
+    /// [`despawn`](Self::despawn) for each, but many entities of plain data go faster.
+    ///
+    #[doc = example!()]
+    /// let sparks: Vec<Entity> = world.spawn_batch((0..10).map(Sprite)).collect();
+    /// world.despawn(sparks[0])?;
+    /// assert_eq!(world.despawn_batch(sparks), 9);
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    #[inline]
+    fn despawn_batch(&mut self, entities: impl IntoIterator<Item = Entity>) -> usize {
+        Self::__storage_mut(self).despawn_batch(entities.into_iter())
+    }
+
     /// Ends every entity. Resources, templates, events and memory are kept.
     fn despawn_all(&mut self) {
         Self::__storage_mut(self).despawn_all();

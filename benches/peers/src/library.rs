@@ -20,7 +20,7 @@ pub enum Idiom {
     Columns,
     /// Spawn from an iterator.
     Batch,
-    /// Spawn with one call per entity.
+    /// Spawn and despawn with one call per entity.
     OneByOne,
     /// Keep the status component outside the tables.
     Sparse,

@@ -22,6 +22,7 @@ const ROWS: &[(Workload, &str, &str, Option<f64>)] = &[
     (Workload::AddRemove, "add-remove", "Add, then remove, a component on 10,000", Some(0.8)),
     (Workload::LookUp, "lookup", "100,000 random lookups", Some(0.95)),
     (Workload::Churn, "churn", "Despawn and respawn 1,000 of 10,000", Some(1.0)),
+    (Workload::ChurnOneByOne, "churn-singly", "The same with a call per entity", None),
     (Workload::Frame, "frame", "A whole frame of 100,000 entities", Some(0.7)),
     (Workload::Schedule, "schedule", "Three swapping systems on 40,000", None),
     (Workload::Heavy, "heavy", "100 matrix inversions on each of 1,000", None),

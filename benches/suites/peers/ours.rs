@@ -59,6 +59,9 @@ macro_rules! impl_spawn {
                 make: impl Fn(usize) -> $Bundle,
                 mut keep: impl FnMut(usize, Entity),
             ) {
+                if self.idiom == Idiom::OneByOne {
+                    return (0..count).for_each(|i| keep(i, self.world.spawn(make(i))));
+                }
                 let spawned = self.world.spawn_batch((0..count).map(make));
                 spawned.enumerate().for_each(|(i, entity)| keep(i, entity));
             }
@@ -86,8 +89,10 @@ impl Library for Ours {
     }
 
     fn despawn(&mut self, entities: &[Entity]) {
-        for &entity in entities {
-            self.world.despawn(entity).unwrap();
+        if self.idiom == Idiom::OneByOne {
+            entities.iter().for_each(|&entity| self.world.despawn(entity).unwrap());
+        } else {
+            assert_eq!(self.world.despawn_batch(entities.iter().copied()), entities.len());
         }
     }
 

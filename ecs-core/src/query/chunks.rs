@@ -11,8 +11,7 @@ use core::slice;
 
 /// Query data that can come as slices: `&T`, `&mut T` and tuples of them.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot come as slices",
-    note = "`chunks` takes `&T`, `&mut T` and tuples of them"
+    message = "`chunks` takes only `&T`, `&mut T` and tuples of them, not `{Self}`"
 )]
 pub trait Chunked: QueryData {
     /// The slices for one run of entities, all of one length.
@@ -80,7 +79,7 @@ impl<'w, Q: Chunked, F: QueryFilter> Iterator for Chunks<'w, Q, F> {
 
 impl<Q: Chunked, F: QueryFilter> FusedIterator for Chunks<'_, Q, F> {}
 
-impl<'w, Q: Chunked, F: QueryFilter> QueryIter<'w, Q, F> {
+impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     /// The matches as plain slices, a run of adjacent entities at a time. None is empty. Where they
     /// break is not promised.
     ///
@@ -91,12 +90,15 @@ impl<'w, Q: Chunked, F: QueryFilter> QueryIter<'w, Q, F> {
     /// }
     /// ```
     #[inline]
-    pub fn chunks(self) -> Chunks<'w, Q, F> {
+    pub fn chunks(self) -> Chunks<'w, Q, F>
+    where
+        Q: Chunked,
+    {
         Chunks(self)
     }
 }
 
-impl<T: bytemuck::Pod, F: QueryFilter> QueryIter<'_, &T, F> {
+impl<T: 'static, F: QueryFilter> QueryIter<'_, &T, F> {
     /// Appends the bytes of every match to `buffer`, with one copy per run, and returns the number
     /// of components. For uploading to a GPU.
     ///
@@ -111,7 +113,10 @@ impl<T: bytemuck::Pod, F: QueryFilter> QueryIter<'_, &T, F> {
     /// assert_eq!(world.query::<&[f32; 2]>().pack(&mut bytes), 2);
     /// assert_eq!(bytes.len(), 16);
     /// ```
-    pub fn pack(self, buffer: &mut Vec<u8>) -> usize {
+    pub fn pack(self, buffer: &mut Vec<u8>) -> usize
+    where
+        T: bytemuck::Pod,
+    {
         let count = self.clone().count();
         buffer.reserve(count * size_of::<T>());
         self.chunks().for_each(|run| buffer.extend_from_slice(bytemuck::cast_slice(run)));

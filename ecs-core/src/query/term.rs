@@ -11,6 +11,10 @@ use crate::storage::Data;
 /// # Safety
 ///
 /// `word` has a bit only for slots that satisfy what `Borrows::ACCESS` says of this term.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query term",
+    note = "a component goes by reference, as in `&T` or `&mut T`, or inside a filter such as `With<T>`"
+)]
 pub unsafe trait Term {
     type State: Copy;
     /// Whether every match has some component, which proves that it is alive.
@@ -96,8 +100,7 @@ impl<Q: QueryData + Shares> ReadOnly for Q {}
 ///
 /// The items hold no mutable reference.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` borrows a component mutably, but only reading is possible here",
-    note = "use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`"
+    message = "`{Self}` borrows a component mutably, but only reading is possible here; use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`"
 )]
 pub unsafe trait Shares {}
 

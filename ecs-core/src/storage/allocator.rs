@@ -167,20 +167,26 @@ impl<M: Bits> Allocator<M> {
     /// Gives back a slot whose generation has just moved on to `generation`.
     #[inline(always)]
     pub(crate) fn release(&mut self, slot: usize, generation: u32) {
-        self.room += 1;
         if generation == RETIRED {
+            self.room += 1;
             self.retired += 1;
-            return;
+        } else {
+            self.release_in(slot / BLOCK, bit(slot));
         }
-        let index = slot / BLOCK;
+    }
+
+    /// Gives back slots of one block, none of which retires. `bits` is not 0.
+    #[inline(always)]
+    pub(crate) fn release_in(&mut self, index: usize, bits: u64) {
+        self.room += bits.count_ones() as usize;
         let block = &mut self.blocks[index];
         let Block { free: before, key } = *block;
-        block.free = before | bit(slot);
-        if before == 0 {
-            self.open(index, key);
-        } else if block.free == ALL_FREE {
+        block.free = before | bits;
+        if block.free == ALL_FREE {
             self.close(index, key);
             self.lists.insert(List::EMPTY, index);
+        } else if before == 0 {
+            self.open(index, key);
         }
     }
 

@@ -108,18 +108,23 @@ impl BitSet {
     /// Returns whether the slot was in the set.
     #[inline(always)]
     pub(crate) fn remove(&mut self, slot: usize) -> bool {
-        let block = slot / BLOCK;
+        self.subtract(slot / BLOCK, bit(slot))
+    }
+
+    /// Removes slots of one block, and returns whether any was in the set.
+    #[inline(always)]
+    pub(crate) fn subtract(&mut self, block: usize, bits: u64) -> bool {
         let Some(word) = self.words.get_mut(block) else {
             rarely();
             return false;
         };
         let before = *word;
-        *word = before & !bit(slot);
+        *word = before & !bits;
         if *word == 0 {
             rarely();
             self.summary[block / 64] &= !bit(block);
         }
-        before & bit(slot) != 0
+        before & bits != 0
     }
 
     pub(crate) fn clear(&mut self) {

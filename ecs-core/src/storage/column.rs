@@ -1,23 +1,21 @@
 //! One component's values, indexed by slot.
 //!
-//! A column trusts only its own presence bits. Two invariants, kept by this file alone:
+//! A column trusts only its own presence bits. Two invariants, kept by this module alone:
 //!
 //! 1. From `base` on, the length of `values` has room for a block per word of `present`.
 //! 2. A slot whose presence bit is set holds an initialised value that the column owns.
 
-use super::bitset::{BLOCK, BitSet, bit, slots_in};
+mod copy;
+mod growth;
+
+use super::bitset::{BLOCK, BitSet, bit};
 use super::changes::Changes;
-use super::walk::Matcher;
 use crate::info::ComponentInfo;
 use crate::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem::{MaybeUninit, needs_drop};
-use core::{ptr, slice};
-
-/// The values start on a cache line, so that no vector load straddles two needlessly. The `Vec` is not
-/// itself so aligned, because then it could never grow in place; it has a spare block instead.
-const CACHE_LINE: usize = 64;
+use core::ptr;
 
 /// Room for 64 values.
 type Block<T> = MaybeUninit<[T; BLOCK]>;
@@ -83,42 +81,15 @@ impl Header {
         self.changes.as_deref_mut()
     }
 
-    /// Empties a slot without dropping its value.
+    /// Empties slots of one block without dropping their values.
     #[inline(always)]
-    pub(crate) fn forget(&mut self, slot: usize) {
-        self.present.remove(slot);
+    pub(crate) fn forget(&mut self, block: usize, bits: u64) {
+        self.present.subtract(block, bits);
     }
 
     /// Empties the column without dropping its values.
     pub(crate) fn forget_all(&mut self) {
         self.present.clear();
-    }
-
-    fn grow(&mut self, blocks: usize) {
-        if let Some(changes) = &mut self.changes {
-            changes.grow(blocks);
-        }
-        self.present.grow(blocks);
-    }
-
-    fn reserve(&mut self, blocks: usize) {
-        if let Some(changes) = &mut self.changes {
-            changes.reserve(blocks);
-        }
-        self.present.reserve(blocks);
-    }
-
-    /// Copies the values that are present, and so leaves the pages of empty slots untouched.
-    ///
-    /// # Safety
-    ///
-    /// `from` and `to` are separate buffers, each with `size` bytes for every slot that is present.
-    unsafe fn copy_present(&self, from: *const u8, to: *mut u8, size: usize) {
-        for run in self.present.runs() {
-            let offset = run.start * size;
-            // SAFETY: the run's slots are present, so both buffers hold them.
-            unsafe { ptr::copy_nonoverlapping(from.add(offset), to.add(offset), run.len() * size) };
-        }
     }
 }
 
@@ -150,66 +121,6 @@ impl<T> Column<T> {
         self.base
     }
 
-    /// How many blocks fit from `base` on.
-    #[inline(always)]
-    fn capacity(&self) -> usize {
-        self.values.len().saturating_sub(1)
-    }
-
-    /// Makes the slots of `block` usable. If that takes growing, covers `ahead` more blocks too.
-    #[inline(always)]
-    pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
-        if block >= self.header.present.blocks() {
-            self.grow(block + 1 + ahead);
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self, blocks: usize) {
-        if blocks > self.capacity() {
-            self.reallocate(blocks.max(self.capacity() * 2));
-        }
-        self.header.grow(blocks);
-    }
-
-    /// Raises the capacity. A dense column asks the allocator to extend it, which for a large one
-    /// copies nothing. A thin one moves its values, so that the pages between them stay untouched.
-    fn reallocate(&mut self, capacity: usize) {
-        assert!(capacity > self.capacity());
-        let first_line = |values: &mut Vec<Block<T>>| {
-            values.as_mut_ptr().cast::<T>().map_addr(|at| at.next_multiple_of(CACHE_LINE))
-        };
-        let used = self.header.present.blocks() * BLOCK;
-        if self.header.present.len() > used / 2 {
-            let old_offset = self.base.addr() - self.values.as_ptr().addr();
-            self.values.reserve_exact(capacity + 1 - self.values.len());
-            let moved = self.values.as_mut_ptr().cast::<T>().wrapping_byte_add(old_offset);
-            self.base = first_line(&mut self.values);
-            if moved != self.base {
-                // SAFETY: the `Vec` kept its bytes, so the values lie at the old offset. Both offsets
-                // are less than the spare block, and `copy` allows the two places to overlap.
-                unsafe { ptr::copy(moved, self.base, used) };
-            }
-        } else {
-            let mut values = Vec::with_capacity(capacity + 1);
-            let base = first_line(&mut values);
-            // SAFETY: the new buffer is longer than the old, which holds every present slot. The values
-            // move: dropping the old `Block`s drops none of them.
-            unsafe { self.header.copy_present(self.base.cast(), base.cast(), size_of::<T>()) };
-            (self.values, self.base) = (values, base);
-        }
-        // SAFETY: there is that much capacity, and a `Block` needs no initialising.
-        unsafe { self.values.set_len(capacity + 1) };
-    }
-
-    /// Takes all the memory that `blocks` blocks need.
-    pub(crate) fn reserve(&mut self, blocks: usize) {
-        if blocks > self.capacity() {
-            self.reallocate(blocks);
-        }
-        self.header.reserve(blocks);
-    }
-
     #[inline(always)]
     pub(crate) fn get(&self, slot: usize) -> Option<&T> {
         // SAFETY: the slot is present, so it is in bounds and initialised.
@@ -229,7 +140,7 @@ impl<T> Column<T> {
         self.header
             .present
             .runs()
-            .map(|run| unsafe { slice::from_raw_parts(self.base.add(run.start), run.len()) })
+            .map(|run| unsafe { core::slice::from_raw_parts(self.base.add(run.start), run.len()) })
     }
 
     /// Fills a slot that should be empty. If it is not, the old value leaks.
@@ -299,60 +210,6 @@ impl<T> Column<T> {
             // SAFETY: as in `take`.
             unsafe { self.base.add(slot).drop_in_place() };
         }
-    }
-}
-
-impl<T: Clone> Column<T> {
-    /// Becomes a copy of `source`. A panic leaves some valid selection of old and new values.
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        let theirs = &source.header.present;
-        if !needs_drop::<T>() {
-            self.header.forget_all();
-        }
-        if let Some(last) = theirs.blocks_in_use().checked_sub(1) {
-            self.cover(last, 0);
-        }
-        if needs_drop::<T>() {
-            self.clone_each(source);
-        } else {
-            for run in theirs.runs() {
-                // SAFETY: the run is present in `source`, and in bounds here after `cover`. The two
-                // columns are distinct, since one is borrowed mutably.
-                let (to, from) = unsafe {
-                    (
-                        slice::from_raw_parts_mut(self.base.add(run.start).cast(), run.len()),
-                        slice::from_raw_parts(source.base.add(run.start), run.len()),
-                    )
-                };
-                clone_run(to, from);
-            }
-            self.header.present.copy_from(theirs);
-        }
-        if let (Some(ours), Some(theirs)) = (self.header.changes_mut(), source.header.changes()) {
-            ours.copy_from(theirs);
-        }
-    }
-
-    /// Clones value by value, so that those in both columns can keep their allocations.
-    fn clone_each(&mut self, source: &Self) {
-        for block in 0..self.header.present.blocks() {
-            let either = self.header.present.word(block) | source.header.present.word(block);
-            for slot in slots_in(block, either) {
-                match (self.get_mut(slot), source.get(slot)) {
-                    (Some(ours), Some(theirs)) => ours.clone_from(theirs),
-                    (None, Some(theirs)) => self.put(slot, theirs.clone()),
-                    (_, None) => self.drop_at(slot),
-                }
-            }
-        }
-    }
-}
-
-/// A function of its own, so that the compiler knows the slices apart and makes this a `memcpy`.
-#[inline]
-fn clone_run<T: Clone>(to: &mut [MaybeUninit<T>], from: &[T]) {
-    for (to, from) in to.iter_mut().zip(from) {
-        to.write(from.clone());
     }
 }
 

@@ -1,6 +1,8 @@
 //! Finding a column in the struct that `define_world!` generates.
 
+use super::bitset::{BLOCK, bit};
 use super::column::{Column, Header};
+use crate::bits::Bits;
 use crate::layout::{Has, Layout};
 
 /// All of a world's columns. By the contract of [`Layout`] they lie in a row, like an array.
@@ -59,7 +61,19 @@ impl<W: Layout> Columns<W> {
         match W::COMPONENTS[index].drop {
             // SAFETY: `Layout` promises that `drop` was made for the type of column `index`.
             Some(drop) => unsafe { drop((&raw mut self.0).byte_add(index * STRIDE).cast(), slot) },
-            None => self.header_mut(index).forget(slot),
+            None => self.header_mut(index).forget(slot / BLOCK, bit(slot)),
+        }
+    }
+
+    /// Empties slots of one block in each of `components`, without dropping their values.
+    #[inline(always)]
+    pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
+        for lane in 0..W::Bits::LANES {
+            let mut left = components.lane(lane);
+            while left != 0 {
+                self.header_mut(lane * 32 + left.trailing_zeros() as usize).forget(block, bits);
+                left &= left - 1;
+            }
         }
     }
 }

@@ -1,34 +1,80 @@
 //! Ending entities. The bookkeeping comes first, so a `Drop` that panics finds it done.
 
 use super::Storage;
-use super::bitset::slots_in;
+use super::bitset::{BLOCK, bit, slots_in};
 use super::entities::RETIRED;
 use super::walk::Matcher;
 use crate::bits::Bits;
 use crate::info::{Kind, components_of_kind};
 use crate::layout::Layout;
-use crate::unwind::for_each_despite_panic;
-use crate::{Entity, Error};
+use crate::unwind::{finally, for_each_despite_panic};
+use crate::{Entity, Error, dispatch};
 
 impl<W: Layout> Storage<W> {
     #[inline(always)]
     pub(crate) fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let mask = *self.data.entities.mask_mut(entity)?;
         self.vacate(entity);
-        let demanding = &const { components_of_kind(W::COMPONENTS, Kind::DroppedOrTracked) };
-        let plain = mask.minus(W::Bits::of(demanding));
-        for lane in 0..W::Bits::LANES {
-            let mut bits = plain.lane(lane);
-            while bits != 0 {
-                let index = lane * 32 + bits.trailing_zeros() as usize;
-                self.data.columns.header_mut(index).forget(entity.slot());
-                bits &= bits - 1;
-            }
-        }
+        let plain = mask.minus(Self::demanding());
+        self.data.columns.forget(plain, entity.slot() / BLOCK, bit(entity.slot()));
         if plain != mask {
             self.discard(entity, mask.minus(plain));
         }
         Ok(())
+    }
+
+    /// The components that take more than clearing a bit.
+    #[inline(always)]
+    fn demanding() -> W::Bits {
+        W::Bits::of(&const { components_of_kind(W::COMPONENTS, Kind::DroppedOrTracked) })
+    }
+
+    /// Handles die one by one, and their bits are cleared at the end, a word at a time. No user code
+    /// can look at the world in between.
+    #[inline]
+    pub(crate) fn despawn_batch(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
+        let before = self.allocator.len();
+        self.doomed.resize(self.allocator.blocks());
+        dispatch::tuned(
+            &mut *self,
+            entities,
+            (),
+            #[inline(always)]
+            |storage, entities, ()| {
+                finally(
+                    storage,
+                    #[inline(always)]
+                    |storage| storage.doom(entities),
+                    Self::clear_doomed,
+                );
+            },
+        );
+        before - self.allocator.len()
+    }
+
+    #[inline(always)]
+    fn doom(&mut self, entities: impl Iterator<Item = Entity>) {
+        for entity in entities {
+            let Some(mask) = self.data.entities.mask(entity) else { continue };
+            if mask.meets(Self::demanding()) || entity.generation() + 1 == RETIRED {
+                _ = self.despawn(entity);
+            } else {
+                self.data.entities.expire(entity);
+                self.doomed.add(entity.slot(), mask);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clear_doomed(&mut self) {
+        self.doomed.drain(
+            #[inline(always)]
+            |block, bits, components| {
+                self.data.entities.unpublish(block, bits);
+                self.allocator.release_in(block, bits);
+                self.data.columns.forget(components, block, bits);
+            },
+        );
     }
 
     #[inline(always)]

@@ -163,10 +163,23 @@ impl<M: Bits> Entities<M> {
     /// Ends a live entity, and returns its slot's new generation.
     #[inline(always)]
     pub(crate) fn vacate(&mut self, entity: Entity) -> u32 {
+        let generation = self.expire(entity);
+        self.unpublish(entity.slot() / BLOCK, bit(entity.slot()));
+        generation
+    }
+
+    /// The first half of `vacate`, which kills the handle.
+    #[inline(always)]
+    pub(crate) fn expire(&mut self, entity: Entity) -> u32 {
         let generation = entity.generation() + 1;
         self.generations[entity.slot()] = generation;
-        self.live.remove(entity.slot());
         generation
+    }
+
+    /// The second half of `vacate`, for expired slots of one block.
+    #[inline(always)]
+    pub(crate) fn unpublish(&mut self, block: usize, bits: u64) {
+        self.live.subtract(block, bits);
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

@@ -9,6 +9,7 @@ mod changes;
 mod column;
 mod columns;
 mod despawn;
+mod doomed;
 mod edit;
 mod entities;
 mod restore;
@@ -38,6 +39,7 @@ pub(crate) use walk::{Matcher, Walk};
 use crate::layout::{EachComponent, Has, HasResource, Layout};
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
+use doomed::Doomed;
 
 /// The one field of a generated world. Its own fields are out of the user's reach, so all that they
 /// can do with it is swap it whole.
@@ -50,6 +52,7 @@ pub struct Storage<W: Layout> {
     pub(crate) command_buffer: Vec<MaybeUninit<u8>>,
     /// The blocks and slots that the latest batch filled, in order.
     batch: Vec<(usize, u64)>,
+    doomed: Doomed<W::Bits>,
 }
 
 /// What systems borrow.
@@ -66,6 +69,7 @@ impl<W: Layout> Storage<W> {
             allocator: Allocator::new(None),
             command_buffer: Vec::new(),
             batch: Vec::new(),
+            doomed: Doomed::new(),
         }
     }
 
@@ -87,6 +91,7 @@ impl<W: Layout> Storage<W> {
         self.allocator.reserve(blocks);
         self.data.entities.reserve(blocks);
         bitset::reserve_total(&mut self.batch, blocks);
+        self.doomed.reserve(blocks);
         W::__each_component(&mut Reserve(&mut self.data.columns, blocks));
     }
 

@@ -155,6 +155,9 @@ resource_params!(Events, EventsMut, HasEvent, EventQueue<T>);
 /// A system parameter that lists the entities that lost the `#[track]` component `T` in the last
 /// closed tick, by a remove or a despawn. An entity is listed once per loss, in the order of loss.
 ///
+/// An insert and then a remove within one tick is reported here only. A remove and then an insert is
+/// reported here, and as [`Added`](crate::Added) and [`Changed`](crate::Changed).
+///
 #[doc = example!()]
 /// let entity = world.spawn(Health(1));
 /// world.despawn(entity)?;

@@ -63,6 +63,8 @@ fn tally(
 fn frame(world: &mut Arena) {
     world.run(emit);
     world.stamp_many::<Spark>(10, |_, _| {});
+    let flashes = [(); 3].map(|()| world.spawn(Position::default()));
+    world.despawn_batch(flashes);
     world.query_mut::<(&mut Position, &Velocity)>().for_each(|(at, speed)| at.x += speed.0);
     world.run(wear);
     world.run(reap);
@@ -111,6 +113,8 @@ fn storage_never_allocates_in_a_bounded_world_or_its_copies() {
                     world.insert(entity, (Spark::declared(), Player)).unwrap();
                 }
                 assert!(world.try_spawn(Player).is_err() && world.len() == BOUND);
+                let oldest = world.query::<Entity>().next();
+                assert_eq!(world.despawn_batch(oldest), 1);
                 world.despawn_all();
                 world.end_tick();
             }

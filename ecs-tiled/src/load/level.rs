@@ -38,10 +38,7 @@ impl Level {
 
     /// Despawns those of its entities that still live, and no others. The level is then empty.
     pub fn unload<W: Ecs>(&mut self, world: &mut W) {
-        for entity in self.entities() {
-            // The only error is that the game despawned it first.
-            let _ = world.despawn(entity);
-        }
+        world.despawn_batch(self.entities());
         *self = Self::default();
     }
 }

@@ -41,6 +41,8 @@ pub enum Workload {
     LookUp,
     /// Despawn a random 1,000 of 10,000 full entities, then spawn 1,000.
     Churn,
+    /// The same with a call per entity.
+    ChurnOneByOne,
     /// Five systems on 100,000 entities, with 1% respawned and 2% gaining or losing a status.
     Frame,
 }
@@ -60,6 +62,7 @@ impl Workload {
             Self::SpawnBatch => entries::<L>(Operation::Spawn, structural::spawn_batch::<L>),
             Self::LookUp => entries::<L>(Operation::Other, structural::look_up::<L>),
             Self::Churn => entries::<L>(Operation::Spawn, structural::churn::<L>),
+            Self::ChurnOneByOne => vec![entry::<L>(Idiom::OneByOne, structural::churn::<L>)],
             Self::IterateScattered { .. } | Self::AddRemove | Self::Frame => Vec::new(),
         }
     }

@@ -190,6 +190,12 @@ impl Run<'_> {
             let all: Vec<_> = self.naive.rows.keys().copied().collect();
             return all.into_iter().for_each(|entity| self.naive.despawn(entity).unwrap());
         }
+        if self.choices.flip() {
+            // Two stretches may overlap, and so repeat a handle.
+            let batch = [self.entities(), self.entities()].concat();
+            let alive = batch.iter().filter(|&&entity| self.naive.despawn(entity).is_ok()).count();
+            return assert_eq!(self.world.despawn_batch(batch), alive);
+        }
         for entity in self.entities() {
             assert_eq!(self.world.despawn(entity), self.naive.despawn(entity));
         }

@@ -86,7 +86,12 @@ fn worn_out() -> Lab {
 
 #[test]
 fn a_slot_retires_after_its_last_generation_however_that_ends() {
-    let endings: [fn(&mut Lab) -> Entity; 3] = [
+    let endings: [fn(&mut Lab) -> Entity; 4] = [
+        |lab| {
+            let last = lab.spawn(());
+            assert_eq!(lab.despawn_batch([last, last]), 1);
+            last
+        },
         |lab| {
             let last = lab.spawn(whole());
             lab.despawn(last).map(|()| last).unwrap()

@@ -42,6 +42,10 @@ operations! {
     insert_on_the_dead: |lab| lab.insert(Entity::DANGLING, whole());
     remove: |lab| lab.remove::<(Limb, Body)>(first(lab));
     despawn: |lab| lab.despawn(first(lab));
+    despawn_batch: |lab| {
+        let doomed = [lab.spawn(Plain(1)), first(lab), lab.spawn(Plain(2))];
+        lab.despawn_batch(doomed.into_iter().inspect(|_| user_code()))
+    };
     despawn_all: |lab| lab.despawn_all();
     end_tick: |lab| lab.end_tick();
 

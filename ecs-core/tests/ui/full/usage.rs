@@ -70,7 +70,7 @@ fn case(world: &mut World) {
 //@ chunks_of_an_option
 fn case(world: &mut World) {
     _ = world.view::<Option<&Position>, ()>().chunks();
-    //~ cannot come as slices
+    //~ `chunks` takes only
 }
 
 //@ pack_without_pod

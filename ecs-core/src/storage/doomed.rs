@@ -1,0 +1,51 @@
+//! The slots that a batch of despawns has yet to clear, gathered by block.
+
+use super::bitset::{BLOCK, bit, reserve_total, slots_in};
+use crate::bits::Bits;
+use alloc::vec::Vec;
+use core::mem::{replace, take};
+
+/// Empty between batches, and kept only for its memory.
+pub(super) struct Doomed<M> {
+    /// Each block's slots, and every component that one of them has.
+    blocks: Vec<(u64, M)>,
+    /// A bit for each block that has a slot.
+    summary: Vec<u64>,
+}
+
+impl<M: Bits> Doomed<M> {
+    pub(super) const fn new() -> Self {
+        Self { blocks: Vec::new(), summary: Vec::new() }
+    }
+
+    pub(super) fn reserve(&mut self, blocks: usize) {
+        reserve_total(&mut self.blocks, blocks);
+        reserve_total(&mut self.summary, blocks.div_ceil(64));
+    }
+
+    #[inline]
+    pub(super) fn resize(&mut self, blocks: usize) {
+        self.blocks.resize(blocks, (0, M::NONE));
+        self.summary.resize(blocks.div_ceil(64), 0);
+    }
+
+    /// Has no branch to mispredict, whatever the order of the slots.
+    #[inline(always)]
+    pub(super) fn add(&mut self, slot: usize, mask: M) {
+        let block = slot / BLOCK;
+        let (bits, components) = &mut self.blocks[block];
+        (*bits, *components) = (*bits | bit(slot), components.or(mask));
+        self.summary[block / 64] |= bit(block);
+    }
+
+    /// Hands over each block that has slots, with those slots and their components.
+    #[inline(always)]
+    pub(super) fn drain(&mut self, mut visit: impl FnMut(usize, u64, M)) {
+        for (group, pending) in self.summary.iter_mut().enumerate() {
+            for block in slots_in(group, take(pending)) {
+                let (bits, components) = replace(&mut self.blocks[block], (0, M::NONE));
+                visit(block, bits, components);
+            }
+        }
+    }
+}
