@@ -51,7 +51,9 @@ fn a_replay_gives_the_same_summary_even_once_its_table_is_gone() {
 /// If this fails, the physics or the rules have changed: see `demo_shell::Game::REVISION`.
 #[test]
 fn replays_of_revision_1_play_on() {
-    for (file, ticks, score) in [("nova-v1.replay", 0, 0), ("abyss-v1.replay", 0, 0)] {
+    for (file, ticks, score) in
+        [("nova-v1.replay", 1800, 27_970), ("abyss-v1.replay", 1800, 10_580)]
+    {
         let summary = summary(&crate_file("tests/fixtures"), &["--replay", file]);
         assert_eq!((&summary["ticks"], &summary["score"]), (&ticks.into(), &score.into()));
     }

@@ -44,7 +44,7 @@ fn a_version_1_save_opens_and_plays_on() {
     let before = game(&world);
     assert_eq!(
         (table::name(&world), *world.resource::<Tick>(), before.score),
-        ("Nova", Tick(0), 0)
+        ("Nova", Tick(900), 7200)
     );
     assert_eq!(world.query::<&Ball>().count(), 1);
     play(&mut world, &mut Bot::new(0), 600);
