@@ -21,9 +21,9 @@ impl<T: 'static> QueryData for &T {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> &'a T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a T {
         // SAFETY: the slot came from this column's presence bits, so it is in bounds and initialised.
-        unsafe { &*(state.values as *const T).add(slot) }
+        unsafe { &*(state.values as *const T).add(base).add(offset) }
     }
 }
 
@@ -52,9 +52,9 @@ impl<'q, T: 'static> QueryData for &'q mut T {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> &'a mut T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a mut T {
         // SAFETY: as for `&T`, and the caller promises that nothing else borrows the value.
-        unsafe { &mut *(state.values as *mut T).add(slot) }
+        unsafe { &mut *(state.values as *mut T).add(base).add(offset) }
     }
 }
 
@@ -93,7 +93,8 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item<'a>(state: &ColumnState, slot: usize) -> Mut<'a, T> {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
+        let slot = base + offset;
         let marks = state.marks().get(slot / BLOCK).map(core::ptr::from_ref);
         // SAFETY: as for `&mut T`. The marks belong to the world, which stays borrowed for `'a`.
         let (value, marks) = unsafe { (<&mut T>::item(state, slot), marks.map(|marks| &*marks)) };
@@ -158,8 +159,8 @@ impl QueryData for Entity {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item<'a>(generations: &Self::State, slot: usize) -> Self::Item<'a> {
-        handle(generations, slot)
+    unsafe fn item_at<'a>(generations: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+        handle(generations, base + offset)
     }
 }
 
@@ -208,12 +209,13 @@ impl<Q: QueryData> QueryData for Option<Q> {
     type ReadOnly = Option<Q::ReadOnly>;
 
     #[inline(always)]
-    unsafe fn item<'a>(state: &Q::State, slot: usize) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
+        let slot = base + offset;
         if Q::word(state, slot / BLOCK) & bit(slot) == 0 {
             return None;
         }
         // SAFETY: the slot matches `Q`, and the caller promises the rest.
-        Some(unsafe { Q::item(state, slot) })
+        Some(unsafe { Q::item_at(state, base, offset) })
     }
 }
 

@@ -59,8 +59,10 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
             &selection,
             state,
             #[inline(always)]
-            // SAFETY: the walk yields each matching slot once.
-            |state, slot| visit(state, unsafe { Q::item(&selection.data, slot) }),
+            |state, base, offset| {
+                // SAFETY: the walk yields each matching slot once.
+                visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+            },
         )
     }
 
@@ -101,7 +103,8 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         // The walks go over the read-only form, so that an entity with no partner is not marked.
         let matches = selection.read_only();
         while let Some(first) = walk.next(&matches) {
-            walk.clone().fold(&matches, (), |(), second| {
+            walk.clone().fold(&matches, (), |(), base, offset| {
+                let second = base + offset;
                 selection.touch(first / BLOCK, bit(first));
                 selection.touch(second / BLOCK, bit(second));
                 // SAFETY: both slots match, they differ, and neither item outlives this call.

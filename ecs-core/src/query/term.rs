@@ -86,7 +86,19 @@ pub trait QueryData: Term {
     ///
     /// `slot` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
     #[doc(hidden)]
-    unsafe fn item<'a>(state: &Self::State, slot: usize) -> Self::Item<'a>;
+    #[inline(always)]
+    unsafe fn item<'a>(state: &Self::State, slot: usize) -> Self::Item<'a> {
+        // SAFETY: as the caller promises.
+        unsafe { Self::item_at(state, slot, 0) }
+    }
+
+    /// The item of slot `base + offset`. Given apart, `base` is scaled once for a whole loop.
+    ///
+    /// # Safety
+    ///
+    /// As for `item`.
+    #[doc(hidden)]
+    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a>;
 }
 
 /// Query data that changes nothing.
@@ -167,9 +179,9 @@ macro_rules! tuple_term {
             type ReadOnly = ($($term::ReadOnly,)*);
 
             #[inline(always)]
-            unsafe fn item<'a>(state: &Self::State, slot: usize) -> Self::Item<'a> {
+            unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
                 // SAFETY: the slot matches each term, and `Access::check` showed that no two alias.
-                unsafe { ($($term::item(&state.$index, slot),)*) }
+                unsafe { ($($term::item_at(&state.$index, base, offset),)*) }
             }
         }
 

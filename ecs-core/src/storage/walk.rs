@@ -137,31 +137,36 @@ impl Walk {
     }
 
     /// The tuned loop. It touches nothing. `visit` has only two call sites, so that it is inlined
-    /// into both.
+    /// into both. It gets each slot as two numbers to add, of which the first is fixed in the loop.
     #[inline(always)]
     pub(crate) fn fold<A>(
         mut self,
         matcher: &impl Matcher,
         mut state: A,
-        mut visit: impl FnMut(A, usize) -> A,
+        mut visit: impl FnMut(A, usize, usize) -> A,
     ) -> A {
         let Range { start: mut slot, mut end } = self.run;
         loop {
             while slot < end {
-                state = visit(state, slot);
+                state = visit(state, 0, slot);
                 slot += 1;
             }
             while self.bits == 0 {
                 if !self.advance(matcher) {
                     return state;
                 }
-                let runs = (self.bits & !(self.bits << 1)).count_ones();
-                if self.bits.count_ones() >= runs * WORTHWHILE_RUN {
+                let (base, mut bits) = (self.block * BLOCK, self.bits);
+                let count = bits.count_ones();
+                let runs = (bits & !(bits << 1)).count_ones();
+                if count >= WORTHWHILE_RUN && count >= runs * WORTHWHILE_RUN {
                     break;
                 }
-                while self.bits != 0 {
-                    state = visit(state, self.pop_bit());
+                // Counted, so that the compiler unrolls it.
+                for _ in 0..count {
+                    state = visit(state, base, bits.trailing_zeros() as usize);
+                    bits &= bits - 1;
                 }
+                self.bits = 0;
             }
             Range { start: slot, end } = self.pop_run(matcher);
         }

@@ -13,8 +13,8 @@ thread_local!(static TOKENS: Cell<isize> = const { Cell::new(0) });
 #[repr(align(256))]
 struct Token;
 
-impl From<()> for Token {
-    fn from((): ()) -> Self {
+impl Token {
+    fn counted() -> Self {
         TOKENS.set(TOKENS.get() + 1);
         Self
     }
@@ -22,14 +22,14 @@ impl From<()> for Token {
 
 impl Default for Token {
     fn default() -> Self {
-        ().into()
+        Self::counted()
     }
 }
 
 impl Clone for Token {
     fn clone(&self) -> Self {
         assert_aligned(self);
-        Self::default()
+        Self::counted()
     }
 }
 
@@ -61,22 +61,22 @@ fn assert_aligned<T>(value: &T) {
 #[test]
 fn a_zero_sized_value_drops_once_and_on_time() {
     let mut world = Odd::new();
-    let entities: Vec<_> = world.spawn_batch((0..70).map(|_| Token::default())).collect();
+    let entities: Vec<_> = world.spawn_batch((0..70).map(|_| Token::counted())).collect();
     let mut expected = 70;
     let mut expect = |change: isize| {
         expected += change;
         assert_eq!(TOKENS.get(), expected);
     };
     expect(0);
-    world.insert(entities[0], Token::default()).unwrap();
+    world.insert(entities[0], Token::counted()).unwrap();
     expect(0);
     world.remove::<Token>(entities[1]).unwrap();
     expect(-1);
     world.despawn(entities[69]).unwrap();
     expect(-1);
     world.run(|mut commands: Commands<Odd>| {
-        commands.spawn(Token::default());
-        commands.insert(entities[69], Token::default());
+        commands.spawn(Token::counted());
+        commands.insert(entities[69], Token::counted());
     });
     expect(1);
     world.spawn_prefab(world.entity_prefab(entities[0]).unwrap()).unwrap();
@@ -95,7 +95,7 @@ fn a_zero_sized_value_drops_once_and_on_time() {
 
 #[test]
 fn over_aligned_values_stay_aligned_and_intact() {
-    let bundle = |n: u8| ([n; 3], Wide(n.to_string()), Line(n), Token::default());
+    let bundle = |n: u8| ([n; 3], Wide(n.to_string()), Line(n), Token::counted());
     let mut world = Odd::new();
     world.spawn(bundle(0));
     world.run(|mut commands: Commands<Odd>| {
