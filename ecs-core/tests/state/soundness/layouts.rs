@@ -20,6 +20,12 @@ impl Token {
     }
 }
 
+impl From<()> for Token {
+    fn from((): ()) -> Self {
+        Self::counted()
+    }
+}
+
 impl Default for Token {
     fn default() -> Self {
         Self::counted()
