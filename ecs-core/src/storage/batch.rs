@@ -81,15 +81,7 @@ impl<W: Layout> Storage<W> {
         finally(
             &mut (self, 1),
             #[inline(always)]
-            |(storage, count)| {
-                while *count < BLOCK {
-                    let Some(bundle) = rest.next() else { return Break(()) };
-                    let slot = block * BLOCK + *count;
-                    B::Shape::put(bundle, &mut Write { columns: &mut storage.data.columns, slot });
-                    *count += 1;
-                }
-                Continue(())
-            },
+            |(storage, count)| write_rest(&mut storage.data.columns, block, count, rest),
             #[inline(always)]
             move |(storage, count)| {
                 storage.data.entities.admit_first(block, *count, Masks::<W, B>::mask(), ahead);
@@ -151,6 +143,23 @@ impl<W: Layout> Storage<W> {
         self.allocator.claim(block, bits, block_key::<W>(Masks::<W, B>::mask()));
         self.batch.push((block, bits));
     }
+}
+
+/// Writes a covered block from `count` on. A function of its own, and not `inline(always)`, so that
+/// its parameters tell the optimiser that the writes change neither the columns' addresses nor `rest`.
+#[inline]
+fn write_rest<W: Layout, B: Bundle<W>>(
+    columns: &mut Columns<W>,
+    block: usize,
+    count: &mut usize,
+    rest: &mut impl Iterator<Item = B>,
+) -> ControlFlow<()> {
+    while *count < BLOCK {
+        let Some(bundle) = rest.next() else { return Break(()) };
+        B::Shape::put(bundle, &mut Write { columns, slot: block * BLOCK + *count });
+        *count += 1;
+    }
+    Continue(())
 }
 
 struct Cover<'a, W: Layout> {
