@@ -19,13 +19,11 @@ impl Run<'_> {
         let mut prefab = Some(self.prefab());
         for _ in 0..self.choices.below(12) {
             plan.extend(match self.choices.below(6) {
-                0 => self.choices.pick(&whole_kits!(plan_spawn))(self),
-                1 => {
-                    self.choices.pick(&[Self::plan_stamp::<Mover>, Self::plan_stamp::<Hero>])(self)
-                }
+                0 => self.one_of(&whole_kits!(plan_spawn)),
+                1 => self.one_of(&[Self::plan_stamp::<Mover>, Self::plan_stamp::<Hero>]),
                 2 => prefab.take().map(|(prefab, values)| self.plan_prefab(prefab, values)),
-                3 => self.choices.pick(&any_kits!(plan_insert))(self),
-                4 => self.choices.pick(&any_kits!(plan_remove))(self),
+                3 => self.one_of(&any_kits!(plan_insert)),
+                4 => self.one_of(&any_kits!(plan_remove)),
                 _ => {
                     let entity = self.target();
                     killed.extend(self.naive.kill(entity).map(|()| entity));

@@ -43,20 +43,24 @@ macro_rules! any_kits {
 pub(super) use {any_kits, whole_kits};
 
 impl Run<'_> {
+    pub fn one_of<R>(&mut self, steps: &[fn(&mut Self) -> R]) -> R {
+        self.choices.pick(steps)(self)
+    }
+
     pub fn spawn_any(&mut self) {
-        self.choices.pick(&whole_kits!(spawn))(self);
+        self.one_of(&whole_kits!(spawn));
     }
 
     pub fn stamp_any(&mut self) {
-        self.choices.pick(&[Self::stamp::<Mover>, Self::stamp::<Hero>])(self);
+        self.one_of(&[Self::stamp::<Mover>, Self::stamp::<Hero>]);
     }
 
     pub fn insert_any(&mut self) {
-        self.choices.pick(&any_kits!(insert))(self);
+        self.one_of(&any_kits!(insert));
     }
 
     pub fn remove_any(&mut self) {
-        self.choices.pick(&any_kits!(remove))(self);
+        self.one_of(&any_kits!(remove));
     }
 
     fn expect_spawn(&mut self, spawned: Result<Entity, Error>, values: Values) {
