@@ -66,12 +66,13 @@ pub fn check_agreement(row: &Row) -> Result<Vec<Box<dyn Case>>> {
     Ok(cases)
 }
 
-/// Criterion's median for each case. The cases take turns twice and the lower median counts, so
-/// that a busy spell on the machine does not fall on one contender alone.
+/// Criterion's median for each case. The cases take turns and the lowest median counts, so that a
+/// busy spell on the machine does not fall on one contender alone. A spell can last seconds, so a row
+/// with few cases gets more passes.
 fn with_criterion(row: &Row, cases: &mut [Box<dyn Case>]) -> Result<Vec<f64>> {
     let directory = output_dir().join("criterion");
     let mut best = vec![f64::INFINITY; cases.len()];
-    for _ in 0..2 {
+    for _ in 0..(24 / cases.len()).max(4) {
         // Criterion would report changes against whatever it finds there.
         if directory.exists() {
             std::fs::remove_dir_all(&directory)?;
