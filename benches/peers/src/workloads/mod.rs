@@ -41,7 +41,7 @@ pub enum Workload {
     LookUp,
     /// Despawn a random 1,000 of 10,000 full entities, then spawn 1,000.
     Churn,
-    /// The same with a call per entity.
+    /// The same with [`Idiom::OneByOne`]. A library that lacks that idiom works as in `Churn`.
     ChurnOneByOne,
     /// Five systems on 100,000 entities, with 1% respawned and 2% gaining or losing a status.
     Frame,
