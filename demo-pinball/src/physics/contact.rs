@@ -101,6 +101,9 @@ mod tests {
         let contact = touch(&bar, &pointing_down, Vec2::new(108.0, 130.0), 10.0).unwrap();
         assert!(contact.normal.abs_diff_eq(Vec2::X, 1e-6) && contact.depth == 2.0, "{contact:?}");
         assert!(contact.point.abs_diff_eq(Vec2::new(100.0, 130.0), 1e-4));
+        // Halfway along, the projection does not round.
+        let exact = touch(&bar, &pointing_down, Vec2::new(108.0, 125.0), 10.0).unwrap();
+        assert_eq!((exact.normal, exact.depth), (Vec2::X, 2.0));
         assert!(touch(&bar, &pointing_down, Vec2::new(130.0, 108.0), 10.0).is_none());
     }
 }
