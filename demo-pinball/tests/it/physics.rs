@@ -77,7 +77,7 @@ fn no_ball_passes_through_a_flipper_in_any_phase_of_its_stroke() {
     let mut table = mid_ball(Builtin::Nova.load());
     let flipper = named(&table, "left flipper");
     let others: Vec<_> = table.query::<Entity>().filter(|&it| it != flipper).collect();
-    others.into_iter().for_each(|other| table.despawn(other).unwrap());
+    assert_eq!(table.despawn_batch(others.iter().copied()), others.len());
     table.get_mut::<Flipper>(flipper).unwrap().speed = MAX_SPEED;
     let home = *table.get::<Transform>(flipper).unwrap();
 
@@ -183,7 +183,7 @@ fn a_rolling_ball_does_not_jump_at_joints() {
     // A bowl of four objects, whose edges meet at 5 degrees.
     let rim = |i: i32| 500.0 + direction(170 - 5 * i) * 300.0;
     let bowl: String = (0..4).map(|i| wall(i as usize + 1, (5 * i..=5 * i + 5).map(rim))).collect();
-    let (edge, _) = (rim(1) - rim(0)).normalize_and_length();
+    let edge = (rim(1) - rim(0)).normalize();
 
     for speed in [0.0, 200.0, 900.0, MAX_SPEED] {
         let hop =

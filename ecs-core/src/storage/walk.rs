@@ -158,6 +158,7 @@ impl Walk {
                 let (base, mut bits) = (self.block * BLOCK, self.bits);
                 let count = bits.count_ones();
                 let runs = (bits & !(bits << 1)).count_ones();
+                // The second test implies the first, which settles a sparse block sooner.
                 if count >= WORTHWHILE_RUN && count >= runs * WORTHWHILE_RUN {
                     break;
                 }

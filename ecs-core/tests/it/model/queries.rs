@@ -22,7 +22,7 @@ impl Run<'_> {
             Self::query::<(Option<&mut Speed>, Entity), Or<(Added<Speed>, Changed<Health>)>>,
             Self::query::<(&mut Health, Option<&mut Wide>), ChangedThisTick<Speed>>,
         ];
-        self.choices.pick(&queries)(self);
+        self.one_of(&queries);
     }
 
     /// The entities that should match, in order.

@@ -26,12 +26,6 @@ impl From<()> for Token {
     }
 }
 
-impl Default for Token {
-    fn default() -> Self {
-        Self::counted()
-    }
-}
-
 impl Clone for Token {
     fn clone(&self) -> Self {
         assert_aligned(self);
