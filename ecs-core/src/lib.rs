@@ -52,56 +52,48 @@ extern crate alloc;
 extern crate std;
 
 #[macro_use]
-mod macros;
+mod support;
 
-mod bits;
-mod bundle;
-mod compile_error;
-mod debug;
-mod define;
-mod dispatch;
-mod ecs;
+mod declare;
 mod entity;
 mod error;
-mod events;
-mod info;
-mod layout;
+mod local;
 mod mask;
-mod prefab;
 mod query;
+mod relation;
 #[cfg(feature = "serde")]
 mod save;
-mod set;
-mod snapshots;
+mod spawn;
 mod storage;
 mod system;
-mod template;
-mod unwind;
+mod world;
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "declare/private.rs"]
 pub mod __private;
 
-pub use bundle::Bundle;
-pub use debug::Inspectable;
-pub use ecs::Ecs;
+pub use declare::info::{ArchetypeInfo, ComponentInfo};
+pub use declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
 pub use entity::Entity;
 pub use error::{Error, Full};
-pub use events::{Cursor, Events, EventsMut};
-pub use info::{ArchetypeInfo, ComponentInfo};
-pub use layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
+pub use local::{Reclaim, Reclaims};
 pub use mask::Mask;
-pub use prefab::Prefab;
 pub use query::{
     Added, AddedThisTick, Changed, ChangedThisTick, Chunked, Chunks, Mut, Or, Query, QueryData,
     QueryFilter, QueryIter, ReadOnly, With, Within, Without,
 };
+pub use relation::{Cascades, HasRelation, Relations};
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Savable};
-pub use snapshots::Snapshots;
-pub use storage::{Cloneable, Spawned};
+pub use spawn::bundle::Bundle;
+pub use spawn::prefab::Prefab;
+pub use spawn::template::Template;
+pub use storage::{Cloneable, Compact, Spawned};
 pub use system::{Commands, ReadOnlySystem, Removed, Res, ResMut, System};
-pub use template::Template;
+pub use world::debug::Inspectable;
+pub use world::ecs::Ecs;
+pub use world::events::{Cursor, Events, EventsMut};
+pub use world::snapshots::Snapshots;
 
 /// What a game needs: `use ecs_core::prelude::*;`.
 pub mod prelude {
@@ -110,4 +102,5 @@ pub mod prelude {
         Events, EventsMut, Full, Has, HasArchetype, HasEvent, HasResource, Mask, Mut, Or, Prefab,
         Query, Removed, Res, ResMut, Snapshots, Template, Tracks, With, Without, define_world,
     };
+    pub use crate::{Compact as _, Reclaim as _, Relations as _};
 }

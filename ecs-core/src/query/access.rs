@@ -1,7 +1,7 @@
 //! What a query touches, as a constant, and the proofs that nothing is aliased.
 
-use crate::compile_error::fail;
-use crate::info::ComponentInfo;
+use crate::declare::info::ComponentInfo;
+use crate::support::compile_error::fail;
 
 /// A query's terms, by component index.
 pub enum Access {

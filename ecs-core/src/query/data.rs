@@ -4,7 +4,7 @@ use super::access::Access;
 use super::state::{ColumnState, Lent};
 use super::term::{Borrows, QueryData, Shares, Term, column_term};
 use crate::Entity;
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::{BLOCK, BlockMarks, Data, bit, handle};
 use core::fmt;
 use core::ops::{Deref, DerefMut};

@@ -3,7 +3,7 @@
 use super::access::Access;
 use super::state::ColumnState;
 use super::term::{Borrows, Filters, QueryFilter, Term, column_term};
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::{Data, Mark};
 use core::marker::PhantomData;
 

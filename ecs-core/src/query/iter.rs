@@ -3,8 +3,8 @@
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
-use crate::dispatch;
 use crate::storage::{BLOCK, Matcher, Walk, bit};
+use crate::support::dispatch;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;

@@ -3,7 +3,7 @@
 use super::access::Access;
 use super::state::Lent;
 use super::term::{QueryData, QueryFilter, Term, Within};
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::{BLOCK, BitSet, Data, Matcher, Walk, bit};
 use crate::{Entity, Error};
 use core::any::type_name;

@@ -3,7 +3,7 @@
 use super::access::Access;
 use super::state::ColumnState;
 use crate::Ecs;
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::Data;
 
 /// Something that picks slots. Private, which seals the traits built on it.
@@ -223,7 +223,7 @@ macro_rules! column_term {
 
             #[inline(always)]
             unsafe fn borrow(data: &Data<W>) -> ColumnState {
-                let tracked = const { $crate::layout::info::<W, T>().is_tracked() };
+                let tracked = const { $crate::declare::layout::info::<W, T>().is_tracked() };
                 // SAFETY: as the caller promises.
                 unsafe { ColumnState::new(data.columns.of::<T>(), tracked) }
             }

@@ -4,7 +4,7 @@ use super::chunks::{Chunked, Chunks};
 use super::iter::QueryIter;
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, Within};
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::{BLOCK, Data, Matcher, bit, is_alive};
 use crate::{Entity, Error};
 use core::borrow::Borrow;

@@ -3,10 +3,10 @@
 use super::Loadable;
 use super::format::{Run, SavedChanges, listed_generations};
 use super::names::UNKNOWN;
-use crate::bits::Bits;
-use crate::bundle::block_key;
-use crate::layout::Layout;
-use crate::set::ComponentSet;
+use crate::declare::layout::Layout;
+use crate::mask::bits::Bits;
+use crate::mask::set::ComponentSet;
+use crate::spawn::bundle::block_key;
 use crate::storage::{
     Allocator, BLOCK, BitSet, Columns, Data, Entities, MAX_BLOCKS, MAX_ENTITIES, Mark, Matcher,
     RETIRED, Storage, broken_requirements, words_of,

@@ -5,7 +5,7 @@ use super::hash::hash;
 use super::write::{Entries, Section, checksum, templates};
 use super::{EachSave, Savable};
 use crate::Entity;
-use crate::layout::{Has, Layout, info};
+use crate::declare::layout::{Has, Layout, info};
 use crate::storage::Data;
 use alloc::collections::BTreeMap;
 use core::fmt;

@@ -21,7 +21,7 @@ pub use report::LoadError;
 pub(crate) use write::checksum;
 pub use write::serialize;
 
-use crate::layout::{Has, HasEvent, HasResource, Layout};
+use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -3,7 +3,7 @@
 use super::record::{Parts, read_map};
 use super::report::Report;
 use super::{EachLoad, Loadable};
-use crate::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny};

@@ -5,8 +5,8 @@ use super::record::Parts;
 use super::report::Report;
 use super::write::{Named, Section};
 use super::{Loadable, Savable};
-use crate::bundle::{Parts as BundleParts, Shape, Source};
-use crate::layout::{EachArchetype, Has, HasArchetype, Layout};
+use crate::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
+use crate::spawn::bundle::{Shape, Shaped, Source};
 use crate::storage::Data;
 use crate::{Prefab, Template};
 use alloc::vec::Vec;
@@ -84,7 +84,7 @@ impl<W: Layout> EachArchetype<W> for Replace<'_, W> {
         W: HasArchetype<A>,
     {
         if W::ARCHETYPE == self.index {
-            let values = <A as BundleParts<W>>::Shape::take(self);
+            let values = <A as Shaped<W>>::Shape::take(self);
             **self.data.resource_mut::<Template<A>>() = values;
         }
     }

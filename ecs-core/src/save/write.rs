@@ -2,9 +2,9 @@
 
 use super::format::{self, SavedChanges, SavedEvents, runs_of};
 use super::{EachSave, Savable};
-use crate::events::EventQueue;
-use crate::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
 use crate::storage::{Column, Data, Storage};
+use crate::world::events::EventQueue;
 use crate::{Mask, Prefab};
 use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};

@@ -6,7 +6,7 @@
 use super::bitset::{BLOCK, bit, reserve_total};
 use super::block_lists::{BlockLists, List};
 use super::entities::RETIRED;
-use crate::bits::Bits;
+use crate::mask::bits::Bits;
 use alloc::vec::Vec;
 
 /// The most entities that any world holds.

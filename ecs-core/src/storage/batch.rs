@@ -4,11 +4,12 @@ use super::bitset::{BLOCK, slots_in};
 use super::edit::tracked;
 use super::entities::handle;
 use super::{Columns, Data, Storage};
-use crate::bundle::{Bundle, Masks, Shape, Sink, block_key};
+use crate::declare::layout::{EachComponent, Has, Layout};
 use crate::error::panic_full;
-use crate::layout::{EachComponent, Has, Layout};
-use crate::unwind::finally;
-use crate::{Entity, Full, dispatch};
+use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, block_key};
+use crate::support::dispatch;
+use crate::support::unwind::finally;
+use crate::{Entity, Full};
 use core::iter::FusedIterator;
 use core::ops::ControlFlow::{self, Break, Continue};
 

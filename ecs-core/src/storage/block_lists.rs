@@ -1,7 +1,7 @@
 //! Sets of blocks that can quickly name their lowest member, and never allocate on a change.
 
 use super::bitset::{bit, reserve_total};
-use crate::bits::Bits;
+use crate::mask::bits::Bits;
 use alloc::vec::Vec;
 
 /// Open blocks are filed under a hash of their key. The hash affects speed only, never a choice.

@@ -10,8 +10,8 @@ mod growth;
 
 use super::bitset::{BLOCK, BitSet, bit};
 use super::changes::Changes;
-use crate::info::ComponentInfo;
-use crate::unwind::for_each_despite_panic;
+use crate::declare::info::ComponentInfo;
+use crate::support::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem::{MaybeUninit, needs_drop};

@@ -2,8 +2,8 @@
 
 use super::bitset::{BLOCK, bit};
 use super::column::{Column, Header};
-use crate::bits::Bits;
-use crate::layout::{Has, Layout};
+use crate::declare::layout::{Has, Layout};
+use crate::mask::bits::Bits;
 
 /// All of a world's columns. By the contract of [`Layout`] they lie in a row, like an array.
 pub(crate) struct Columns<W: Layout>(W::Columns);

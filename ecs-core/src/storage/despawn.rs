@@ -4,11 +4,12 @@ use super::Storage;
 use super::bitset::{BLOCK, bit, slots_in};
 use super::entities::RETIRED;
 use super::walk::Matcher;
-use crate::bits::Bits;
-use crate::info::{Kind, components_of_kind};
-use crate::layout::Layout;
-use crate::unwind::{finally, for_each_despite_panic};
-use crate::{Entity, Error, dispatch};
+use crate::declare::info::{Kind, components_of_kind};
+use crate::declare::layout::Layout;
+use crate::mask::bits::Bits;
+use crate::support::dispatch;
+use crate::support::unwind::{finally, for_each_despite_panic};
+use crate::{Entity, Error};
 
 impl<W: Layout> Storage<W> {
     #[inline(always)]

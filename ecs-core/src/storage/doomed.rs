@@ -1,7 +1,7 @@
 //! The slots that a batch of despawns has yet to clear, gathered by block.
 
 use super::bitset::{BLOCK, bit, reserve_total, slots_in};
-use crate::bits::Bits;
+use crate::mask::bits::Bits;
 use alloc::vec::Vec;
 use core::mem::{replace, take};
 

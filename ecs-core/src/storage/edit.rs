@@ -2,10 +2,10 @@
 
 use super::bitset::{BLOCK, bit};
 use super::{Columns, Storage};
-use crate::bits::Bits;
-use crate::bundle::{Bundle, Masks, Shape, Sink, Source, block_key};
+use crate::declare::layout::{Has, Layout, info};
 use crate::error::panic_full;
-use crate::layout::{Has, Layout, info};
+use crate::mask::bits::Bits;
+use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, Source, block_key};
 use crate::{Entity, Error};
 
 impl<W: Layout> Storage<W> {

@@ -1,7 +1,7 @@
 //! Which entities are alive, and which components each has.
 
 use super::bitset::{BLOCK, BitSet, bit, reserve_total};
-use crate::bits::Bits;
+use crate::mask::bits::Bits;
 use crate::{Entity, Error};
 use alloc::vec::Vec;
 use core::iter::repeat_n;

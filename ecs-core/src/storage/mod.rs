@@ -8,6 +8,7 @@ mod cell;
 mod changes;
 mod column;
 mod columns;
+mod compact;
 mod despawn;
 mod doomed;
 mod edit;
@@ -29,6 +30,7 @@ pub(crate) use changes::{BlockMarks, Mark};
 pub use column::Column;
 pub(crate) use column::{DropValue, Header, drop_value};
 pub(crate) use columns::Columns;
+pub use compact::Compact;
 pub(crate) use edit::{Fresh, broken_requirements};
 #[cfg(feature = "serde")]
 pub(crate) use entities::RETIRED;
@@ -36,7 +38,7 @@ pub(crate) use entities::{Entities, handle, is_alive};
 pub use restore::{Cloneable, EachClone, clone, clone_from};
 pub(crate) use walk::{Matcher, Walk};
 
-use crate::layout::{EachComponent, Has, HasResource, Layout};
+use crate::declare::layout::{EachComponent, Has, HasResource, Layout};
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use doomed::Doomed;

@@ -1,8 +1,8 @@
 //! Cloning a world, and restoring one from a clone.
 
 use super::{Columns, Data, Storage};
-use crate::layout::{Has, HasResource, Layout};
-use crate::unwind::repair_on_panic;
+use crate::declare::layout::{Has, HasResource, Layout};
+use crate::support::unwind::repair_on_panic;
 
 /// A world that derives `Clone`.
 #[diagnostic::on_unimplemented(

@@ -1,9 +1,9 @@
 //! What a system parameter borrows, as a constant, and the proof that no two clash.
 
-use crate::compile_error::fail;
-use crate::info::ComponentInfo;
-use crate::layout::ResourceInfo;
+use crate::declare::info::ComponentInfo;
+use crate::declare::layout::ResourceInfo;
 use crate::query::Access;
+use crate::support::compile_error::fail;
 
 pub enum Claim {
     /// Only what no parameter can change.

@@ -1,9 +1,9 @@
 //! Changing which entities and components exist, from inside a system.
 
 use super::queue::Queue;
-use crate::bundle::{Bundle, Masks, block_key};
+use crate::declare::layout::HasArchetype;
 use crate::error::panic_full;
-use crate::layout::HasArchetype;
+use crate::spawn::bundle::{Bundle, Masks, block_key};
 use crate::storage::{Allocator, Entities};
 use crate::{Ecs, Entity, Error, Prefab, Template};
 use core::fmt;

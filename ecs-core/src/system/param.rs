@@ -2,10 +2,10 @@
 
 use super::claim::Claim;
 use super::commands::Commands;
-use crate::events::{EventQueue, Events, EventsMut};
-use crate::layout::{HasEvent, HasResource, Layout, Tracks};
+use crate::declare::layout::{HasEvent, HasResource, Layout, Tracks};
 use crate::query::{Access, Query, QueryData, QueryFilter, ReadOnly, Within};
 use crate::storage::Data;
+use crate::world::events::{EventQueue, Events, EventsMut};
 use crate::{Ecs, Entity};
 use core::fmt;
 use core::iter::Copied;

@@ -1,8 +1,8 @@
 //! Closures packed into a byte buffer, so that commands do not allocate once it is warm.
 
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::Storage;
-use crate::unwind::repair_on_panic;
+use crate::support::unwind::repair_on_panic;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;

@@ -5,9 +5,9 @@ use super::commands::Commands;
 use super::param::{Context, Param, ReadOnlyParam};
 use super::queue::Queue;
 use crate::Ecs;
-use crate::layout::Layout;
+use crate::declare::layout::Layout;
 use crate::storage::Storage;
-use crate::unwind::repair_on_panic;
+use crate::support::unwind::repair_on_panic;
 
 /// A function or closure that [`Ecs::run`](crate::Ecs::run) can call on the world `W`, and that
 /// returns `Out`. `Params` is the tuple of its parameters' types, and is always inferred.

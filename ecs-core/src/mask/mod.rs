@@ -1,9 +1,12 @@
 //! Sets of components chosen at run time.
 
-use crate::bits::Bits;
-use crate::bundle::{Bundle, Masks};
-use crate::info::ComponentInfo;
-use crate::layout::Layout;
+pub(crate) mod bits;
+pub(crate) mod set;
+
+use crate::declare::info::ComponentInfo;
+use crate::declare::layout::Layout;
+use crate::mask::bits::Bits;
+use crate::spawn::bundle::{Bundle, Masks};
 use crate::storage::{Data, Matcher, Walk};
 use crate::{Ecs, Entity};
 use core::fmt;

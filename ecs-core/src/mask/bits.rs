@@ -1,6 +1,6 @@
 //! The per-entity bitmask, as narrow as the world's number of components allows.
 
-use crate::set::ComponentSet;
+use crate::mask::set::ComponentSet;
 use bitvec::array::BitArray;
 use bitvec::order::Lsb0;
 use bitvec::store::BitStore;

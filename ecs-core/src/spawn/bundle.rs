@@ -1,10 +1,11 @@
 //! Bundles: components that are spawned, inserted or removed together.
 
-use crate::bits::Bits;
-use crate::compile_error::fail;
-use crate::info::{ComponentInfo, Kind, components_of_kind};
-use crate::layout::{EachComponent, Has, Layout};
-use crate::set::ComponentSet;
+use crate::Entity;
+use crate::declare::info::{ComponentInfo, Kind, components_of_kind};
+use crate::declare::layout::{EachComponent, Has, Layout};
+use crate::mask::bits::Bits;
+use crate::mask::set::ComponentSet;
+use crate::support::compile_error::fail;
 use core::marker::PhantomData;
 
 /// Components of the world `W` that travel together: one component, an archetype struct, or a tuple
@@ -17,16 +18,16 @@ use core::marker::PhantomData;
 /// let pair = world.spawn((Position::default(), Velocity::default()));
 /// let more = world.spawn((Good::declared(), Player));
 /// ```
-pub trait Bundle<W>: Parts<W> {}
+pub trait Bundle<W>: Shaped<W> {}
 
 impl<W: Holds<B>, B: 'static> Bundle<W> for B {}
 
 /// Seals [`Bundle`], and names its shape.
-pub trait Parts<W>: Sized + 'static {
+pub trait Shaped<W>: Sized + 'static {
     type Shape: Shape<W, Self>;
 }
 
-impl<W: Holds<B>, B: 'static> Parts<W> for B {
+impl<W: Holds<B>, B: 'static> Shaped<W> for B {
     type Shape = W::Shape;
 }
 
@@ -55,6 +56,9 @@ pub unsafe trait Shape<W, B> {
     fn put<S: Sink<W>>(bundle: B, sink: &mut S) -> impl Sized + use<Self, W, B, S>;
     fn take<S: Source<W>>(source: &mut S) -> B;
     fn each<V: EachComponent<W>>(visitor: &mut V);
+    /// Shows each relation's index and target.
+    #[inline]
+    fn each_target<V: FnMut(usize, &mut Entity)>(_bundle: &mut B, _visit: &mut V) {}
 }
 
 /// Receives a bundle's components.
@@ -95,6 +99,13 @@ unsafe impl<W: Has<T>, T: 'static> Shape<W, T> for One {
     fn each<V: EachComponent<W>>(visitor: &mut V) {
         visitor.component::<T>();
     }
+
+    #[inline]
+    fn each_target<V: FnMut(usize, &mut Entity)>(value: &mut T, visit: &mut V) {
+        if let Some(target) = W::__target(value) {
+            visit(<W as Has<T>>::INDEX, target);
+        }
+    }
 }
 
 /// The shape of a tuple of bundles.
@@ -126,6 +137,11 @@ macro_rules! tuple_bundle {
             #[inline(always)]
             fn each<V: EachComponent<W>>(visitor: &mut V) {
                 $($part::Shape::each(visitor);)*
+            }
+
+            #[inline]
+            fn each_target<V: FnMut(usize, &mut Entity)>(bundle: &mut ($($part,)*), visit: &mut V) {
+                $($part::Shape::each_target(&mut bundle.$index, visit);)*
             }
         }
     };

@@ -1,16 +1,16 @@
 //! The methods of every world.
 
-use crate::bits::Bits;
-use crate::bundle::{Bundle, Masks};
-use crate::debug::{Inspectable, values_at};
+use crate::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Layout, Tracks};
 use crate::error::panic_full;
-use crate::events::EventQueue;
-use crate::layout::{Has, HasArchetype, HasEvent, HasResource, Layout, Tracks};
+use crate::mask::bits::Bits;
 use crate::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Within};
 #[cfg(feature = "serde")]
 use crate::save::{self, Difference, LoadError, Loadable, Savable};
+use crate::spawn::bundle::{Bundle, Masks};
 use crate::storage::{Allocator, Cloneable, Spawned, Storage};
 use crate::system::{self, ReadOnlySystem, Removed, System, Takes};
+use crate::world::debug::{Inspectable, values_at};
+use crate::world::events::EventQueue;
 use crate::{ArchetypeInfo, ComponentInfo, Entity, Error, Events, Full, Mask, Prefab, Template};
 use core::fmt::Debug;
 
@@ -214,7 +214,9 @@ pub trait Ecs: Layout {
 
     /// Puts every template back to its declared values.
     fn reset_templates(&mut self) {
-        Self::__each_archetype(&mut crate::template::Reset(&mut Self::__storage_mut(self).data));
+        Self::__each_archetype(&mut crate::spawn::template::Reset(
+            &mut Self::__storage_mut(self).data,
+        ));
     }
 
     /// Ends an entity and drops its components.

@@ -1,6 +1,6 @@
 //! What a world's declaration says about each component and archetype.
 
-use crate::set::ComponentSet;
+use crate::mask::set::ComponentSet;
 use crate::storage::{DropValue, drop_value};
 use core::fmt;
 
@@ -9,6 +9,25 @@ pub struct ComponentInfo {
     pub(crate) declared: Declared,
     type_name: fn() -> &'static str,
     pub(crate) drop: Option<DropValue>,
+    relation: Option<RelationKind>,
+    local: Option<LocalKind>,
+    disables: bool,
+}
+
+/// What becomes of a relation's source when its target dies.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum RelationKind {
+    Plain,
+    Cascade,
+}
+
+/// What becomes of a `#[local]` value that the world lets go of.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum LocalKind {
+    Dropped,
+    Reclaimed,
 }
 
 /// A component's line in the declaration.
@@ -26,11 +45,33 @@ pub struct Declared {
 impl Declared {
     pub const fn of<T>(self) -> ComponentInfo {
         let drop = if core::mem::needs_drop::<T>() { Some(drop_value::<T> as _) } else { None };
-        ComponentInfo { declared: self, type_name: core::any::type_name::<T>, drop }
+        ComponentInfo {
+            declared: self,
+            type_name: core::any::type_name::<T>,
+            drop,
+            relation: None,
+            local: None,
+            disables: false,
+        }
     }
 }
 
 impl ComponentInfo {
+    #[doc(hidden)]
+    pub const fn __relation(self, kind: RelationKind) -> Self {
+        Self { relation: Some(kind), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn __local(self, kind: LocalKind) -> Self {
+        Self { local: Some(kind), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn __disables(self) -> Self {
+        Self { disables: true, ..self }
+    }
+
     /// The name in the declaration, without any `r#`.
     pub const fn name(&self) -> &'static str {
         self.declared.name
@@ -67,6 +108,31 @@ impl ComponentInfo {
         self.declared.transient
     }
 
+    /// Whether it is declared `#[relation]` or `#[relation(cascade)]`.
+    pub const fn is_relation(&self) -> bool {
+        self.relation.is_some()
+    }
+
+    /// Whether it is declared `#[relation(cascade)]`.
+    pub const fn cascades(&self) -> bool {
+        matches!(self.relation, Some(RelationKind::Cascade))
+    }
+
+    /// Whether it is declared `#[disables]`.
+    pub const fn disables(&self) -> bool {
+        self.disables
+    }
+
+    /// Whether it is declared `#[local]` or `#[local(reclaim)]`.
+    pub const fn is_local(&self) -> bool {
+        self.local.is_some()
+    }
+
+    /// Whether it is declared `#[local(reclaim)]`.
+    pub const fn is_reclaimed(&self) -> bool {
+        matches!(self.local, Some(LocalKind::Reclaimed))
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.name() == name || self.aliases().contains(&name)
     }
@@ -83,14 +149,26 @@ impl fmt::Debug for ComponentInfo {
 pub struct ArchetypeInfo {
     name: &'static str,
     aliases: &'static [&'static str],
+    tree_size: usize,
 }
 
 #[doc(hidden)]
 pub const fn archetype(name: &'static str, aliases: &'static [&'static str]) -> ArchetypeInfo {
-    ArchetypeInfo { name, aliases }
+    ArchetypeInfo { name, aliases, tree_size: 1 }
 }
 
 impl ArchetypeInfo {
+    #[doc(hidden)]
+    pub const fn __tree_size(mut self, entities: usize) -> Self {
+        self.tree_size = entities;
+        self
+    }
+
+    /// How many entities one stamp makes: itself, its `#[children]`, theirs and so on.
+    pub const fn tree_size(&self) -> usize {
+        self.tree_size
+    }
+
     /// The name in the declaration, without any `r#`.
     pub const fn name(&self) -> &'static str {
         self.name

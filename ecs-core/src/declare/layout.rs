@@ -1,11 +1,11 @@
 //! The traits through which a declared world tells this crate what it holds and where.
 
-use crate::bits::Bits;
-use crate::bundle::Holds;
-use crate::events::EventQueue;
-use crate::info::{ArchetypeInfo, ComponentInfo};
+use crate::declare::info::{ArchetypeInfo, ComponentInfo};
+use crate::mask::bits::Bits;
+use crate::spawn::bundle::Holds;
 use crate::storage::{Shared, Storage};
-use crate::{Ecs, Template};
+use crate::world::events::EventQueue;
+use crate::{Ecs, Entity, Template};
 
 /// Implemented by `define_world!`. Not a stable interface.
 ///
@@ -30,6 +30,11 @@ pub unsafe trait Layout: Sized + 'static {
     const COMPONENTS: &'static [ComponentInfo];
     #[doc(hidden)]
     const ARCHETYPES: &'static [ArchetypeInfo];
+    /// The indices of the components that are relations, in order of name.
+    #[doc(hidden)]
+    const RELATIONS: &'static [usize] = &[];
+    #[doc(hidden)]
+    const COMPACTABLE: bool = false;
 
     #[doc(hidden)]
     fn __wrap(storage: Storage<Self>) -> Self;
@@ -68,6 +73,15 @@ pub trait EachArchetype<W> {
         W: HasArchetype<A>;
 }
 
+/// Work on each of an archetype's `#[children]`.
+#[doc(hidden)]
+pub trait EachChild<W> {
+    /// `relation` is the index of the component that names the parent.
+    fn child<A: Clone + 'static>(&mut self, relation: usize)
+    where
+        W: HasArchetype<A>;
+}
+
 /// A world that has the component `T`. With it, a library can serve any world.
 ///
 #[doc = example!()]
@@ -89,6 +103,20 @@ pub trait EachArchetype<W> {
 pub unsafe trait Has<T>: Ecs + Holds<T> {
     #[doc(hidden)]
     const INDEX: usize;
+
+    /// Field 0 of a relation.
+    #[doc(hidden)]
+    #[inline]
+    fn __target(_value: &mut T) -> Option<&mut Entity> {
+        None
+    }
+
+    /// Makes a relation, for `#[children]` whose archetypes do not list it.
+    #[doc(hidden)]
+    #[inline]
+    fn __relate(_target: Entity) -> Option<T> {
+        None
+    }
 }
 
 /// A world whose component `T` is declared `#[track]`.
@@ -136,6 +164,10 @@ pub trait HasArchetype<A>: HasResource<Template<A>> + Holds<A> {
     const ARCHETYPE: usize;
     #[doc(hidden)]
     fn __declared() -> A;
+    /// Visits its `#[children]`, inherited ones first.
+    #[doc(hidden)]
+    #[inline]
+    fn __each_child<V: EachChild<Self>>(_visitor: &mut V) {}
 }
 
 /// A world that has the event `E`.

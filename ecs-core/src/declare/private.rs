@@ -1,16 +1,16 @@
 //! What the code that `define_world!` generates needs. Not a stable interface.
 
-pub use crate::bundle::{Holds, One, Shape, Sink, Source};
-pub use crate::debug::{EachDebug, debug};
-pub use crate::events::EventQueue;
-pub use crate::info::{Declared, archetype};
-pub use crate::layout::{EachArchetype, EachComponent, Layout, ResourceInfo};
+pub use crate::declare::info::{Declared, LocalKind, RelationKind, archetype};
+pub use crate::declare::layout::{EachArchetype, EachChild, EachComponent, Layout, ResourceInfo};
+pub use crate::mask::set::ComponentSet;
 #[cfg(feature = "serde")]
 pub use crate::save::{DefaultOf, EachLoad, EachSave, NoDefault, deserialize, serialize};
-pub use crate::set::ComponentSet;
+pub use crate::spawn::bundle::{Holds, One, Shape, Sink, Source};
+pub use crate::spawn::template::template;
 pub use crate::storage::{Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate};
-pub use crate::template::template;
-pub use crate::{__if_serde as if_serde, bits::Lanes};
+pub use crate::world::debug::{EachDebug, debug};
+pub use crate::world::events::EventQueue;
+pub use crate::{__if_serde as if_serde, mask::bits::Lanes};
 pub use ecs_macros::define_world;
 #[cfg(feature = "serde")]
 pub use serde;

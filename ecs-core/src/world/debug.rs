@@ -1,8 +1,8 @@
 //! Showing a world's values.
 
-use crate::events::EventQueue;
-use crate::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
 use crate::storage::Data;
+use crate::world::events::EventQueue;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, DebugStruct, Formatter};
 

@@ -1,6 +1,6 @@
 //! The editable copy of each archetype.
 
-use crate::layout::{EachArchetype, HasArchetype, HasResource, Layout};
+use crate::declare::layout::{EachArchetype, HasArchetype, HasResource, Layout};
 use crate::storage::Data;
 use core::ops::{Deref, DerefMut};
 

@@ -1,8 +1,8 @@
 //! An entity's worth of components, chosen at run time.
 
-use crate::bits::Bits;
-use crate::bundle::{Bundle, Masks, Shape, Sink, block_key};
-use crate::layout::{EachArchetype, Has, HasArchetype, Layout};
+use crate::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
+use crate::mask::bits::Bits;
+use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, block_key};
 use crate::storage::{Allocator, Cloneable, Data, EachClone, Fresh, Storage, broken_requirements};
 use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
@@ -55,7 +55,7 @@ impl<W: Ecs> Prefab<W> {
     /// Adds or overwrites components.
     pub fn insert<B: Bundle<W>>(&mut self, bundle: B) {
         const { Masks::<W, B>::check() };
-        B::Shape::put(bundle, &mut Parts(self));
+        B::Shape::put(bundle, &mut Filling(self));
     }
 
     /// [`insert`](Self::insert), for chaining.
@@ -182,15 +182,15 @@ impl<W: Layout> EachClone<W> for (Original<'_, W>, Prefab<W>) {
             Original::Prefab(prefab) => prefab.get::<T>(),
         };
         if let Some(value) = value {
-            Parts(&mut self.1).put(value.clone());
+            Filling(&mut self.1).put(value.clone());
         }
     }
 }
 
 /// A prefab as the other end of a bundle.
-struct Parts<'a, W: Layout>(&'a mut Prefab<W>);
+struct Filling<'a, W: Layout>(&'a mut Prefab<W>);
 
-impl<W: Layout> Sink<W> for Parts<'_, W> {
+impl<W: Layout> Sink<W> for Filling<'_, W> {
     fn put<T: 'static>(&mut self, value: T) -> Option<T>
     where
         W: Has<T>,

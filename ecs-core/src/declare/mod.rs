@@ -1,0 +1,5 @@
+//! What a world's declaration says, and the traits through which the macro says it.
+
+mod define;
+pub(crate) mod info;
+pub(crate) mod layout;

@@ -1,0 +1,8 @@
+//! Helpers that know nothing of entities.
+
+#[macro_use]
+mod macros;
+
+pub(crate) mod compile_error;
+pub(crate) mod dispatch;
+pub(crate) mod unwind;
