@@ -78,25 +78,3 @@ impl fmt::Debug for Entity {
         fmt::Display::fmt(self, f)
     }
 }
-
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(rename = "Entity")]
-struct SavedEntity(u64);
-
-/// A newtype struct named `Entity` around [`to_bits`](Entity::to_bits).
-#[cfg(feature = "serde")]
-impl serde::Serialize for Entity {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedEntity(self.to_bits()).serialize(serializer)
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Entity {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedEntity(bits) = SavedEntity::deserialize(deserializer)?;
-        Self::from_bits(bits)
-            .ok_or_else(|| serde::de::Error::custom(format_args!("{bits} is not an entity handle")))
-    }
-}

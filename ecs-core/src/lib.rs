@@ -62,6 +62,8 @@ mod mask;
 mod query;
 mod relation;
 #[cfg(feature = "serde")]
+pub mod reflect;
+#[cfg(feature = "serde")]
 mod save;
 mod spawn;
 mod storage;

@@ -1,13 +1,14 @@
 //! A world's components, by name and with their types erased.
 
-use crate::types::{ClassId, Data, DataError, Schema, Subject, decode, encode};
+use crate::types::{ClassId, Data, Schema, Subject};
+use ecs_core::reflect::{TypeInfo, ValueError};
 use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Entity, Has, Prefab, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::TypeId;
 use std::collections::HashMap;
 
-type Result<T> = std::result::Result<T, DataError>;
+type Result<T> = std::result::Result<T, ValueError>;
 
 pub(crate) struct Component<W: Reflect> {
     pub info: &'static ComponentInfo,
@@ -70,20 +71,21 @@ impl<W: Reflect> ComponentVisitor<W> for Collector<W> {
         T: Serialize + DeserializeOwned + 'static,
         W: Has<T>,
     {
-        self.subjects.push(Subject::of(info.name(), default.map(|default| default())));
+        let ty = TypeInfo::of(default.map(|default| default()));
+        self.subjects.push(Subject { name: info.name(), ty });
         self.components.push(Component {
             info,
             type_id: TypeId::of::<T>(),
             class: 0,
             is_in: |prefab| prefab.get::<T>().is_some(),
-            get: |prefab| prefab.get::<T>().map(encode),
+            get: |prefab| prefab.get::<T>().map(Data::of),
             insert: |prefab, data| {
-                prefab.insert(decode::<T>(data)?);
+                prefab.insert(data.to::<T>()?);
                 Ok(())
             },
             remove: |prefab| drop(prefab.remove::<T>()),
             overwrite: |world, entity, data| {
-                let value = decode(data)?;
+                let value = data.to()?;
                 if let Some(component) = world.get_mut::<T>(entity) {
                     *component = value;
                 }

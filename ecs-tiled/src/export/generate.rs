@@ -41,9 +41,10 @@ pub(crate) fn generate<W: Reflect>(
             match (component.get)(&template) {
                 Some(Ok(data)) => members.push(tiled.member(name, component.class, &data)),
                 Some(Err(error)) => {
-                    tiled
-                        .omitted
-                        .insert((format!("{name}.{}", component.info.name()), error.to_string()));
+                    tiled.omitted.insert((
+                        format!("{name}.{}", component.info.name()),
+                        error.cause().to_owned(),
+                    ));
                 }
                 None => {}
             }

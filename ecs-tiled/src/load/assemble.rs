@@ -153,10 +153,10 @@ impl<'a, W: Reflect> Assembler<'a, W> {
         prefab: &mut Prefab<W>,
         faults: &mut Vec<Fault>,
     ) -> Option<()> {
-        let resolve = &|id| self.stand_ins.bits(id);
+        let resolve = &|id| self.stand_ins.handle(id);
         let data = FromTiled { schema: &self.catalog.schema, resolve, faults }
             .component(component.class, value)?;
-        (component.insert)(prefab, &data).map_err(|error| faults.push(*error.0)).ok()
+        (component.insert)(prefab, &data).map_err(|error| faults.push(error.into())).ok()
     }
 
     /// Whether a designer made this class in the editor.

@@ -26,7 +26,7 @@ impl<'a, W: Reflect> Draft<'a, W> {
 
     /// A handle for the object with this id, to store in a component. `None` if there is no such object.
     pub fn handle(&self, object_id: u32) -> Option<Entity> {
-        Entity::from_bits(self.stand_ins.bits(object_id).ok()?)
+        self.stand_ins.handle(object_id).ok()
     }
 
     /// Makes no entity of this object. A reference to it is then an error.

@@ -35,11 +35,12 @@ impl StandIns {
         self.by_id.get(&id) == Some(&None)
     }
 
-    pub fn bits(&self, id: u32) -> Result<u64, Fault> {
+    pub fn handle(&self, id: u32) -> Result<Entity, Fault> {
         let cause = match self.by_id.get(&id) {
             Some(&Some(index)) => {
                 self.were_used.set(true);
-                return Ok(FIRST_STAND_IN - index as u64);
+                let stand_in = Entity::from_bits(FIRST_STAND_IN - index as u64);
+                return Ok(stand_in.expect("a map has fewer than 2^32 objects"));
             }
             Some(None) => "but several objects have that id",
             None => "which is not in the map",
@@ -47,9 +48,11 @@ impl StandIns {
         Err(dangling(id, cause))
     }
 
-    /// The index of the object that these bits stand in for.
-    fn index(&self, bits: u64) -> Option<usize> {
-        usize::try_from(FIRST_STAND_IN.checked_sub(bits)?).ok().filter(|&index| index < self.count)
+    /// The index of the object that this handle stands in for.
+    fn index(&self, handle: Entity) -> Option<usize> {
+        usize::try_from(FIRST_STAND_IN.checked_sub(handle.to_bits())?)
+            .ok()
+            .filter(|&index| index < self.count)
     }
 }
 
@@ -73,13 +76,13 @@ impl<'a, W: Reflect> Patch<'a, W> {
         stand_ins: &StandIns,
     ) -> Result<Option<Self>, Fault> {
         let Some(data) = (component.get)(prefab) else { return Ok(None) };
-        let mut data = data.map_err(|error| *error.0)?;
+        let mut data = data?;
         let mut targets = Vec::new();
-        data.for_each_entity(&mut |bits| targets.extend(stand_ins.index(*bits)));
+        data.for_each_entity(&mut |handle| targets.extend(stand_ins.index(*handle)));
         if targets.is_empty() {
             return Ok(None);
         }
-        (component.insert)(prefab, &data).map_err(|error| *error.0)?;
+        (component.insert)(prefab, &data)?;
         Ok(Some(Self { component, targets, data }))
     }
 
@@ -91,9 +94,9 @@ impl<'a, W: Reflect> Patch<'a, W> {
         stand_ins: &StandIns,
         spawned: &[Option<Entity>],
     ) {
-        self.data.for_each_entity(&mut |bits| {
-            if let Some(target) = stand_ins.index(*bits).and_then(|index| spawned[index]) {
-                *bits = target.to_bits();
+        self.data.for_each_entity(&mut |handle| {
+            if let Some(target) = stand_ins.index(*handle).and_then(|index| spawned[index]) {
+                *handle = target;
             }
         });
         if let Err(error) = (self.component.overwrite)(world, entity, &self.data) {

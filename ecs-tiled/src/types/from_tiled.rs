@@ -1,20 +1,21 @@
 //! From a property's value to [`Data`], noting every fault on the way.
 
 use super::Data;
-use super::schema::{
-    Class, ClassId, Enum, Form, Integer, Member, SOME, Schema, Type, VALUE, VARIANT,
-};
+use super::data::unset;
+use super::schema::{Class, ClassId, Enum, Form, Member, SOME, Schema, Type, VALUE, VARIANT};
 use crate::problem::{Fault, did_you_mean, quote, shorten};
 use crate::read::Origin;
 use crate::value::{self, Property};
 use crate::{Color, ProblemKind, Value};
+use ecs_core::Entity;
+use ecs_core::reflect::Integer;
 
 type Result<T = Data> = std::result::Result<T, Fault>;
 
 pub(crate) struct FromTiled<'a> {
     pub schema: &'a Schema,
-    /// The bits of the handle for an object's id.
-    pub resolve: &'a dyn Fn(u32) -> Result<u64>,
+    /// The handle for an object's id.
+    pub resolve: &'a dyn Fn(u32) -> Result<Entity>,
     pub faults: &'a mut Vec<Fault>,
 }
 
@@ -31,7 +32,7 @@ impl FromTiled<'_> {
     pub fn component(&mut self, class: ClassId, value: &value::Class) -> Option<Data> {
         let start = self.faults.len();
         let data = self.class(&self.schema.classes[class], value, None);
-        self.faults.extend(data.unset());
+        self.faults.extend(unset(&data));
         self.faults[start..].iter().all(|fault| fault.is_warning).then_some(data)
     }
 
@@ -75,7 +76,7 @@ impl FromTiled<'_> {
                 Data::Text(value.as_str().ok_or_else(|| wrong_type("a string", value))?.to_owned())
             }
             (&Type::Color { optional }, _) => match color(value)? {
-                Some(color) => wrap(Data::color(color), optional),
+                Some(color) => wrap(color.to_data(), optional),
                 None => self.schema.zero(ty),
             },
             (&Type::Entity { optional }, _) => match (reference(value)?, context.replaced) {
@@ -246,8 +247,7 @@ fn variant(Enum { name: type_name, variants }: &Enum, value: &Value) -> Result<&
     let tag = value.as_class().and_then(|members| members.get(VARIANT));
     match tag.unwrap_or(value) {
         Value::String(given) => {
-            let found =
-                variants.iter().find(|v| v.name == given || v.aliases.contains(&given.as_str()));
+            let found = variants.iter().find(|variant| variant.answers_to(given));
             found.map(|variant| variant.name).ok_or_else(|| {
                 let names = variants.iter().map(|variant| variant.name);
                 let mut hint = did_you_mean(given, names.clone());

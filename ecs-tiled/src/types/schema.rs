@@ -1,8 +1,9 @@
 //! The classes and enums that stand for a game's Rust types.
 
 use super::Data;
-use super::data::Step;
+use super::data::unset;
 use crate::Color;
+use ecs_core::reflect::{Integer, Spelling, Step};
 use std::borrow::Cow;
 
 pub(crate) type ClassId = usize;
@@ -47,14 +48,6 @@ pub(super) enum Type {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Integer {
-    pub name: &'static str,
-    pub min: i128,
-    pub max: i128,
-    pub is_nonzero: bool,
-}
-
 #[derive(Clone)]
 pub(super) struct Class {
     pub name: String,
@@ -91,12 +84,6 @@ pub(super) struct Enum {
     pub variants: Vec<Spelling>,
 }
 
-/// The name of a field or a variant, and its aliases.
-pub(super) struct Spelling {
-    pub name: &'static str,
-    pub aliases: Vec<&'static str>,
-}
-
 #[derive(Default)]
 pub(crate) struct Schema {
     pub(super) classes: Vec<Class>,
@@ -117,7 +104,7 @@ impl Class {
     /// The part of a whole value that one of the members stands for, if the value has it.
     pub fn part_of<'a>(&self, member: &Member, whole: &'a Data) -> Option<Cow<'a, Data>> {
         let part = match (member.step, self.form, whole) {
-            (Some(step), ..) => Cow::Borrowed(whole.part(step)?),
+            (Some(step), ..) => Cow::Borrowed(whole.at(&[step])?),
             (None, Form::Option, _) => Cow::Owned(Data::Bool(matches!(whole, Data::Some(_)))),
             (None, Form::Choice, Data::Variant(name, _)) => {
                 Cow::Owned(Data::variant(name, Data::Unit))
@@ -170,7 +157,7 @@ impl Schema {
             Type::Char => Data::Unset("must be set to one character"),
             Type::String | Type::Path => Data::Text(String::new()),
             Type::Color { optional: true } | Type::Entity { optional: true } => Data::None,
-            Type::Color { optional: false } => Data::color(Color::default()),
+            Type::Color { optional: false } => Color::default().to_data(),
             Type::Entity { optional: false } => NO_REFERENCE,
             Type::List(_) => Data::Seq(Vec::new()),
             Type::Enum(id) => Data::variant(self.enums[*id].variants[0].name, Data::Unit),
@@ -236,6 +223,6 @@ impl Schema {
     /// Whether a level can give this class a value at all.
     pub fn is_expressible(&self, class: ClassId) -> bool {
         let Data::Unset(message) = INEXPRESSIBLE else { unreachable!() };
-        self.zero(&Type::Class(class)).unset().iter().all(|fault| fault.message != message)
+        unset(&self.zero(&Type::Class(class))).iter().all(|fault| fault.message != message)
     }
 }

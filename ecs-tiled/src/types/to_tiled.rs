@@ -129,8 +129,8 @@ impl<'a> ToTiled<'a> {
                 plain(if *ty == Type::Path { "file" } else { "string" }, json!(text))
             }
             (Type::Color { optional }, _) => {
-                let color =
-                    if let Data::Some(inner) = data { inner.as_color() } else { data.as_color() };
+                let given = if let Data::Some(inner) = data { inner } else { data };
+                let color = given.to::<crate::Color>().ok();
                 let color = color.filter(|&color| *optional || color != crate::Color::default());
                 plain("color", json!(color.map_or(String::new(), |color| color.to_string())))
             }

@@ -1,13 +1,9 @@
 //! Builds a [`Schema`] by probing each component's type.
 
-use super::data::{CHANNELS, Step};
-use super::probe::{Answer, Found, Name, Probe};
-use super::schema::{
-    Class, ClassId, Enum, Form, Member, SOME, Schema, Spelling, Type, VALUE, VARIANT,
-};
-use super::{Data, decode, encode};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use super::Data;
+use super::data::CHANNELS;
+use super::schema::{Class, ClassId, Enum, Form, Member, SOME, Schema, Type, VALUE, VARIANT};
+use ecs_core::reflect::{Spelling, Step, TypeInfo, TypeName, TypeShape};
 use std::collections::{HashMap, HashSet};
 
 /// How deep the members of members are followed.
@@ -15,32 +11,8 @@ const MAX_DEPTH: usize = 24;
 
 /// A component to trace, with its type erased.
 pub(crate) struct Subject {
-    name: &'static str,
-    default: Option<Data>,
-    probe: fn(Probe<'_>) -> Option<Data>,
-    round_trip: fn(&Data) -> Option<Data>,
-}
-
-impl Subject {
-    pub fn of<T: Serialize + DeserializeOwned>(name: &'static str, default: Option<T>) -> Self {
-        Self {
-            name,
-            default: default.and_then(|value| encode(&value).ok()),
-            probe: |probe| encode(&T::deserialize(probe).ok()?).ok(),
-            round_trip: |data| encode(&decode::<T>(data).ok()?).ok(),
-        }
-    }
-
-    fn ask(&self, path: &[Step]) -> Answer {
-        let answer = Answer::default();
-        (self.probe)(Probe::new(path, Some(&answer)));
-        answer
-    }
-
-    /// Some value of the component that has a part at `path`, if one can be made.
-    fn sample(&self, path: &[Step]) -> Option<Data> {
-        (self.probe)(Probe::new(path, None)).or_else(|| self.default.clone())
-    }
+    pub name: &'static str,
+    pub ty: TypeInfo,
 }
 
 impl Schema {
@@ -84,7 +56,7 @@ impl Schema {
             (Form::Single, Some(first)) => first.aliases.push(VARIANT.into()),
             _ => {}
         }
-        if let Some(whole) = &subject.default {
+        if let Some(whole) = subject.ty.default_value() {
             for index in 0..class.members.len() {
                 if let Some(part) = class.part_of(&class.members[index], whole) {
                     class.members[index].default = Some(part.into_owned());
@@ -145,7 +117,38 @@ fn hidden(reason: &'static str) -> Type {
     Type::Hidden { reason, empty: None }
 }
 
+/// The type for a shape that has no members in Tiled.
+fn leaf(shape: &TypeShape) -> Type {
+    match shape {
+        TypeShape::Unit => Type::Unit,
+        TypeShape::Bool => Type::Bool,
+        TypeShape::Int(integer) => Type::Int(*integer),
+        TypeShape::F32 => Type::F32,
+        TypeShape::F64 => Type::F64,
+        TypeShape::Char => Type::Char,
+        TypeShape::String => Type::String,
+        TypeShape::Path => Type::Path,
+        TypeShape::Entity => Type::Entity { optional: false },
+        TypeShape::Bytes => {
+            Type::Hidden { reason: "it is raw bytes", empty: Some(Data::Bytes(Vec::new())) }
+        }
+        TypeShape::Map => Type::Hidden {
+            reason: "Tiled has no maps; use a list of pairs",
+            empty: Some(Data::Map(Vec::new())),
+        },
+        TypeShape::Flattened => hidden("it is a map, or uses `#[serde(flatten)]`"),
+        TypeShape::Any => {
+            hidden("it has no fixed shape, like an untagged or internally tagged enum")
+        }
+        _ => hidden("its `Deserialize` does not say what it expects"),
+    }
+}
+
 impl Tracer<'_> {
+    fn shape_at(&mut self, step: Step) -> TypeShape {
+        self.at(step, |tracer| tracer.subject.ty.shape(&tracer.path))
+    }
+
     fn current(&mut self) -> Type {
         self.named("")
     }
@@ -162,35 +165,34 @@ impl Tracer<'_> {
         if self.path.len() > MAX_DEPTH {
             return hidden("it nests too deeply");
         }
-        let Some(found) = self.subject.ask(&self.path).found.take() else {
-            return hidden("its `Deserialize` does not say what it expects");
-        };
-        let name = match found {
-            Found::Leaf(ty) => return ty,
-            Found::Option => return self.option(),
-            Found::List => return self.list(),
-            Found::Tuple { name: Name::None, len } => return self.plain_tuple(len),
-            Found::Struct { fields, .. } if self.is_color(fields) => {
+        let shape = self.subject.ty.shape(&self.path);
+        let name = match &shape {
+            TypeShape::Option => return self.option(),
+            TypeShape::List => return self.list(),
+            TypeShape::Tuple(TypeName::Anonymous, len) => return self.plain_tuple(*len),
+            TypeShape::Struct(_, fields) if self.is_color(fields) => {
                 return Type::Color { optional: false };
             }
-            Found::Tuple { name, .. } | Found::Struct { name, .. } | Found::Enum { name, .. } => {
-                name
+            TypeShape::Tuple(name, _) | TypeShape::Struct(name, _) | TypeShape::Enum(name, _) => {
+                *name
             }
+            other => return leaf(other),
         };
-        let (name, identity) = match name {
-            Name::Type(name, identity) => (name, identity),
-            Name::None | Name::Variant => (variant, variant),
+        // Rust's name tells the instances of a generic type apart.
+        let (name, identity) = match (name, self.subject.ty.rust_types(&self.path).pop()) {
+            (TypeName::Named(name), Some(identity)) => (name, identity),
+            _ => (variant, variant),
         };
         if let Some(ty) = self.known.types.get(identity) {
             return ty.clone();
         }
         let unique = self.unique(name);
-        match found {
-            Found::Enum { variants, .. } => self.enumeration(unique, identity, variants),
-            Found::Struct { fields, .. } => {
+        match shape {
+            TypeShape::Enum(_, variants) => self.enumeration(unique, identity, variants),
+            TypeShape::Struct(_, fields) => {
                 self.class(unique, identity, Form::Struct, |t| t.fields(fields))
             }
-            Found::Tuple { len, .. } => {
+            TypeShape::Tuple(_, len) => {
                 self.class(unique, identity, Form::Tuple, |t| t.elements(name, len))
             }
             _ => unreachable!("the others returned above"),
@@ -284,75 +286,32 @@ impl Tracer<'_> {
         (0..len).map(element).collect()
     }
 
-    fn is_color(&mut self, fields: &[&str]) -> bool {
-        let mut is_byte = |name| {
-            let found = self.at(Step::Field(name), |t| t.subject.ask(&t.path).found.take());
-            matches!(found, Some(Found::Leaf(Type::Int(integer))) if integer.name == "u8")
+    fn is_color(&mut self, fields: &[Spelling]) -> bool {
+        let mut is_channel = |field: &Spelling| {
+            CHANNELS.contains(&field.name)
+                && field.aliases.is_empty()
+                && matches!(self.shape_at(Step::Field(field.name)), TypeShape::Int(it) if it.name == "u8")
         };
-        fields.len() == 4
-            && CHANNELS.into_iter().all(|name| fields.contains(&name) && is_byte(name))
+        fields.len() == 4 && fields.iter().all(&mut is_channel)
     }
 
-    fn fields(&mut self, names: &[&'static str]) -> Vec<Member> {
-        let sample = self.subject.sample(&self.path);
-        let written = sample.as_ref().and_then(|sample| sample.at(&self.path)).cloned();
-        let is_written =
-            |name| written.as_ref().is_some_and(|data| data.part(Step::Field(name)).is_some());
-        let spellings = self.spellings(names, Step::Field, |_, name| is_written(name));
-        let field = |Spelling { name, aliases }| {
+    fn fields(&mut self, fields: Vec<Spelling>) -> Vec<Member> {
+        let field = |Spelling { name, aliases, .. }| {
             let step = Step::Field(name);
             let mut member = Member::new(name, Some(step), self.at(step, Self::current));
             member.aliases = aliases.into_iter().map(Into::into).collect();
-            member.default = self.at(step, |tracer| tracer.serde_default(sample.clone()?));
+            member.default = self.at(step, |tracer| tracer.subject.ty.field_default(&tracer.path));
             member
         };
-        spellings.into_iter().map(field).collect()
+        fields.into_iter().map(field).collect()
     }
 
-    /// What serde gives the field at the current path when it is left out, if it allows that.
-    fn serde_default(&self, mut sample: Data) -> Option<Data> {
-        *sample.at_mut(&self.path)? = Data::Absent;
-        (self.subject.round_trip)(&sample)?.at(&self.path).cloned()
-    }
-
-    /// serde lists aliases among the names. The true name is the one that it writes.
-    fn spellings(
-        &mut self,
-        names: &[&'static str],
-        step: fn(&'static str) -> Step,
-        is_written: impl Fn(&Self, &'static str) -> bool,
-    ) -> Vec<Spelling> {
-        let mut groups: Vec<(Option<u64>, Vec<&'static str>)> = Vec::new();
-        for &name in names {
-            let key = self.at(step(name), |tracer| tracer.subject.ask(&tracer.path).key.get());
-            match groups.iter_mut().find(|group| key.is_some() && group.0 == key) {
-                Some(group) => group.1.push(name),
-                None => groups.push((key, vec![name])),
-            }
-        }
-        let spelling = |(_, mut aliases): (_, Vec<&'static str>)| {
-            let mut is_true = |name| self.at(step(name), |tracer| is_written(tracer, name));
-            let index = (1..aliases.len()).find(|&index| is_true(aliases[index])).unwrap_or(0);
-            Spelling { name: aliases.remove(index), aliases }
-        };
-        groups.into_iter().map(spelling).collect()
-    }
-
-    fn enumeration(&mut self, name: String, identity: &str, names: &[&'static str]) -> Type {
-        let variants = self.spellings(names, Step::Variant, |tracer, _| {
-            tracer
-                .subject
-                .sample(&tracer.path)
-                .is_some_and(|sample| sample.at(&tracer.path).is_some())
-        });
+    fn enumeration(&mut self, name: String, identity: &str, variants: Vec<Spelling>) -> Type {
         if variants.is_empty() {
             return hidden("it has no variants");
         }
-        let mut has_data = |variant: &&Spelling| {
-            let found =
-                self.at(Step::Variant(variant.name), |t| t.subject.ask(&t.path).found.take());
-            !matches!(found, Some(Found::Leaf(Type::Unit)))
-        };
+        let mut has_data =
+            |it: &&Spelling| self.shape_at(Step::Variant(it.name)) != TypeShape::Unit;
         let with_data: Vec<_> =
             variants.iter().filter(&mut has_data).map(|v| (v.name, v.aliases.clone())).collect();
         let tag = Type::Enum(self.schema.enums.len());

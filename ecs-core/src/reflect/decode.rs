@@ -1,16 +1,15 @@
-//! From [`Data`] to a Rust value.
+//! From [`Value`] to a Rust value.
 
-use super::{Data, DataError};
+use super::{Value, ValueError};
 use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
-type Result<T> = std::result::Result<T, DataError>;
+type Result<T> = core::result::Result<T, ValueError>;
 
-pub(crate) fn decode<T: DeserializeOwned>(data: &Data) -> Result<T> {
-    T::deserialize(data)
-}
+#[derive(Clone, Copy)]
+pub(super) struct Decoder<'a>(pub(super) &'a Value);
 
-impl<'de> IntoDeserializer<'de, DataError> for &Data {
+impl<'de> IntoDeserializer<'de, ValueError> for Decoder<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -18,35 +17,38 @@ impl<'de> IntoDeserializer<'de, DataError> for &Data {
     }
 }
 
-impl<'de> Deserializer<'de> for &Data {
-    type Error = DataError;
+impl<'de> Deserializer<'de> for Decoder<'_> {
+    type Error = ValueError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self {
-            Data::Unit | Data::Absent => visitor.visit_unit(),
-            Data::Bool(value) => visitor.visit_bool(*value),
-            Data::Int(value) => match (u64::try_from(*value), i64::try_from(*value)) {
+        match self.0 {
+            Value::Unit | Value::Absent => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Int(value) => match (u64::try_from(*value), i64::try_from(*value)) {
                 (Ok(value), _) => visitor.visit_u64(value),
                 (_, Ok(value)) => visitor.visit_i64(value),
                 _ => visitor.visit_i128(*value),
             },
-            Data::Huge(value) => visitor.visit_u128(*value),
-            Data::F32(value) => visitor.visit_f32(*value),
-            Data::F64(value) => visitor.visit_f64(*value),
-            Data::Text(text) => visitor.visit_str(text),
-            Data::Bytes(bytes) => visitor.visit_bytes(bytes),
-            Data::Entity(bits) => visitor.visit_u64(*bits),
-            Data::None => visitor.visit_none(),
-            Data::Some(inner) => visitor.visit_some(&**inner),
-            Data::Seq(items) => SeqDeserializer::new(items.iter()).deserialize_any(visitor),
-            Data::Map(entries) => visitor
-                .visit_map(MapDeserializer::new(entries.iter().map(|(key, value)| (key, value)))),
-            Data::Struct(fields) => visitor.visit_map(Fields::new(fields.iter())),
-            Data::Variant(name, payload) if **payload == Data::Unit => visitor.visit_str(name),
-            Data::Variant(name, payload) => {
-                visitor.visit_map(MapDeserializer::new([(*name, &**payload)].into_iter()))
+            Value::Huge(value) => visitor.visit_u128(*value),
+            Value::F32(value) => visitor.visit_f32(*value),
+            Value::F64(value) => visitor.visit_f64(*value),
+            Value::Text(text) => visitor.visit_str(text),
+            Value::Bytes(bytes) => visitor.visit_bytes(bytes),
+            Value::Entity(entity) => visitor.visit_u64(entity.to_bits()),
+            Value::None => visitor.visit_none(),
+            Value::Some(inner) => visitor.visit_some(Decoder(inner)),
+            Value::Seq(items) => {
+                SeqDeserializer::new(items.iter().map(Decoder)).deserialize_any(visitor)
             }
-            Data::Unset(message) => Err(DataError::new(message)),
+            Value::Map(entries) => visitor.visit_map(MapDeserializer::new(
+                entries.iter().map(|(key, value)| (Decoder(key), Decoder(value))),
+            )),
+            Value::Struct(fields) => visitor.visit_map(Fields::new(fields.iter())),
+            Value::Variant(name, payload) if **payload == Value::Unit => visitor.visit_str(name),
+            Value::Variant(name, payload) => {
+                visitor.visit_map(MapDeserializer::new([(*name, Decoder(payload))].into_iter()))
+            }
+            Value::Unset(message) => Err(ValueError::new(message)),
         }
     }
 
@@ -60,9 +62,9 @@ impl<'de> Deserializer<'de> for &Data {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self {
+        match self.0 {
             // A `skip_deserializing` field is written, but must not be offered back.
-            Data::Struct(fields) => visitor
+            Value::Struct(fields) => visitor
                 .visit_map(Fields::new(fields.iter().filter(|field| names.contains(&field.0)))),
             _ => self.deserialize_any(visitor),
         }
@@ -74,8 +76,10 @@ impl<'de> Deserializer<'de> for &Data {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self {
-            Data::Variant(name, payload) => visitor.visit_enum(Variant { name, payload }),
+        match self.0 {
+            Value::Variant(name, payload) => {
+                visitor.visit_enum(Variant { name, payload: Decoder(payload) })
+            }
             _ => self.deserialize_any(visitor),
         }
     }
@@ -86,7 +90,7 @@ impl<'de> Deserializer<'de> for &Data {
     }
 }
 
-type Field = (&'static str, Data);
+type Field = (&'static str, Value);
 
 struct Fields<'a, I> {
     rest: I,
@@ -100,35 +104,36 @@ impl<I> Fields<'_, I> {
 }
 
 impl<'de, 'a, I: Iterator<Item = &'a Field>> de::MapAccess<'de> for Fields<'a, I> {
-    type Error = DataError;
+    type Error = ValueError;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        self.current = self.rest.find(|field| !matches!(field.1, Data::Absent));
+        self.current = self.rest.find(|field| !matches!(field.1, Value::Absent));
         self.current.map(|field| seed.deserialize(StrDeserializer::new(field.0))).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (name, value) = self.current.ok_or_else(|| DataError::new("a value before its key"))?;
-        seed.deserialize(value).map_err(|error| error.within(name))
+        let (name, value) =
+            self.current.ok_or_else(|| ValueError::new("a value before its key"))?;
+        seed.deserialize(Decoder(value)).map_err(|error| error.within(name))
     }
 }
 
 struct Variant<'a> {
     name: &'static str,
-    payload: &'a Data,
+    payload: Decoder<'a>,
 }
 
 impl<'de> de::EnumAccess<'de> for Variant<'_> {
-    type Error = DataError;
+    type Error = ValueError;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(StrDeserializer::<DataError>::new(self.name))?, self))
+        Ok((seed.deserialize(StrDeserializer::<ValueError>::new(self.name))?, self))
     }
 }
 
 impl<'de> de::VariantAccess<'de> for Variant<'_> {
-    type Error = DataError;
+    type Error = ValueError;
 
     fn unit_variant(self) -> Result<()> {
         Ok(())

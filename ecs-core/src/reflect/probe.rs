@@ -3,52 +3,33 @@
 //! A question stops at its answer. So a field that accepts no made-up value hides only itself, and
 //! not the fields after it.
 
-use super::data::Step;
-use super::schema::{Integer, Type};
-use super::{Data, DataError};
-use ecs_core::Entity;
-use serde::de::value::{SeqDeserializer, StrDeserializer};
+use super::decode::Decoder;
+use super::handle::is_entity;
+use super::{Integer, Step, TypeName, TypeShape, Value, ValueError};
+use crate::Entity;
+use alloc::vec::Vec;
+use core::any::type_name;
+use core::cell::{Cell, RefCell};
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
-use std::any::type_name;
-use std::cell::Cell;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::marker::PhantomData;
-use std::path::PathBuf;
 
-type Result<T> = std::result::Result<T, DataError>;
+type Result<T> = core::result::Result<T, ValueError>;
 type Names = &'static [&'static str];
 
 /// How far a probe goes into a type that contains itself.
 const MAX_DEPTH: usize = 64;
 
-/// What lies at the end of a path.
+/// What lies at the end of a path, in the detail that a format needs. Names include aliases.
 pub(super) enum Found {
-    Leaf(Type),
-    Option,
-    List,
-    Tuple {
-        name: Name,
-        len: usize,
-    },
-    /// `fields` includes aliases.
-    Struct {
-        name: Name,
-        fields: Names,
-    },
-    /// `variants` includes aliases.
-    Enum {
-        name: Name,
-        variants: Names,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Name {
-    None,
-    /// The data of an enum's variant.
-    Variant,
-    /// serde's name, and Rust's, which tells generic instances apart.
-    Type(&'static str, &'static str),
+    Plain(TypeShape),
+    UnitStruct(&'static str),
+    UnitVariant,
+    Identifier,
+    Map,
+    Struct(TypeName, Names),
+    Enum(TypeName, Names),
 }
 
 #[derive(Default)]
@@ -56,6 +37,10 @@ pub(super) struct Answer {
     pub found: Cell<Option<Found>>,
     /// Stands for the field or variant of the path's last step. Aliases share it.
     pub key: Cell<Option<u64>>,
+    /// serde's names of the newtypes around what was found, from the outside in.
+    pub newtypes: RefCell<Vec<&'static str>>,
+    /// Rust's names of those, and then of what was found.
+    pub rust_types: RefCell<Vec<&'static str>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,20 +56,29 @@ impl<'a> Probe<'a> {
         Self { path, answer, depth: 0 }
     }
 
-    /// Stops here if this is the place that was asked about.
-    fn report(self, found: impl FnOnce() -> Found) -> Result<()> {
-        match (self.answer, self.path) {
-            (Some(answer), []) => {
-                answer.found.set(Some(found()));
-                Err(DataError::new("found"))
-            }
-            _ if self.depth > MAX_DEPTH => Err(DataError::new("too deep")),
-            _ => Ok(()),
-        }
+    /// The answer to fill in, if this is the place that was asked about.
+    fn asked(self) -> Option<&'a Answer> {
+        self.answer.filter(|_| self.path.is_empty())
     }
 
-    fn hidden(self, reason: &'static str, empty: Option<Data>) -> Result<()> {
-        self.report(|| Found::Leaf(Type::Hidden { reason, empty }))
+    /// Stops here if this is the place that was asked about. `T` is the type that is being read.
+    fn report<T>(self, found: Found) -> Result<()> {
+        let Some(answer) = self.asked() else { return self.check_depth() };
+        let is_part_of_enum = matches!(
+            found,
+            Found::UnitVariant
+                | Found::Struct(TypeName::Variant, _)
+                | Found::Plain(TypeShape::Tuple(TypeName::Variant, _))
+        );
+        if !is_part_of_enum {
+            answer.rust_types.borrow_mut().push(type_name::<T>());
+        }
+        answer.found.set(Some(found));
+        Err(ValueError::new("found"))
+    }
+
+    fn check_depth(self) -> Result<()> {
+        if self.depth > MAX_DEPTH { Err(ValueError::new("too deep")) } else { Ok(()) }
     }
 
     fn next_step(self) -> Option<Step> {
@@ -101,31 +95,36 @@ impl<'a> Probe<'a> {
     }
 
     fn key<'de, S: DeserializeSeed<'de>>(self, seed: S, name: &str) -> Result<S::Value> {
-        let key = seed.deserialize(StrDeserializer::<DataError>::new(name))?;
+        let key = seed.deserialize(StrDeserializer::<ValueError>::new(name))?;
         if let (Some(answer), [_]) = (self.answer, self.path) {
             answer.key.set(identity(&key));
         }
         Ok(key)
     }
 
-    fn tuple<'de, V: Visitor<'de>>(self, name: Name, len: usize, visitor: V) -> Result<V::Value> {
-        self.report(|| Found::Tuple { name, len })?;
+    fn tuple<'de, V: Visitor<'de>>(
+        self,
+        name: TypeName,
+        len: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.report::<V::Value>(Found::Plain(TypeShape::Tuple(name, len)))?;
         visitor
             .visit_seq(SeqDeserializer::new((0..len).map(|index| self.enter(Step::Index(index)))))
     }
 
     fn record<'de, V: Visitor<'de>>(
         self,
-        name: Name,
+        name: TypeName,
         fields: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        self.report(|| Found::Struct { name, fields })?;
+        self.report::<V::Value>(Found::Struct(name, fields))?;
         visitor.visit_map(Fields { probe: self, rest: fields, seen: Vec::new(), current: "" })
     }
 }
 
-impl<'de> de::IntoDeserializer<'de, DataError> for Probe<'_> {
+impl<'de> de::IntoDeserializer<'de, ValueError> for Probe<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -136,7 +135,7 @@ impl<'de> de::IntoDeserializer<'de, DataError> for Probe<'_> {
 macro_rules! integers {
     ($($method:ident $visit:ident $type:ident,)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            self.report(|| Found::Leaf(Type::Int(Integer {
+            self.report::<V::Value>(Found::Plain(TypeShape::Int(Integer {
                 name: stringify!($type),
                 min: $type::MIN as i128,
                 max: i128::try_from($type::MAX).unwrap_or(i128::MAX),
@@ -148,23 +147,16 @@ macro_rules! integers {
 }
 
 macro_rules! leaves {
-    ($($method:ident => $type:expr, $visit:ident($($sample:expr)?);)*) => {$(
+    ($($method:ident => $found:expr, $visit:ident($($sample:expr)?);)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            self.report(|| Found::Leaf($type))?;
+            self.report::<V::Value>($found)?;
             visitor.$visit($($sample)?)
         }
     )*};
 }
 
-const SHAPELESS: Type = Type::Hidden {
-    reason: "it has no fixed shape, like an untagged or internally tagged enum",
-    empty: None,
-};
-const BYTES: Type =
-    Type::Hidden { reason: "it is raw bytes", empty: Some(Data::Bytes(Vec::new())) };
-
 impl<'de> Deserializer<'de> for Probe<'_> {
-    type Error = DataError;
+    type Error = ValueError;
 
     integers! {
         deserialize_i8 visit_i8 i8,
@@ -180,32 +172,37 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     }
 
     leaves! {
-        deserialize_bool => Type::Bool, visit_bool(false);
-        deserialize_f32 => Type::F32, visit_f32(1.0);
-        deserialize_f64 => Type::F64, visit_f64(1.0);
-        deserialize_char => Type::Char, visit_char('a');
-        deserialize_str => Type::String, visit_str("");
-        deserialize_identifier => Type::String, visit_str("");
-        deserialize_unit => Type::Unit, visit_unit();
-        deserialize_bytes => BYTES, visit_bytes(&[]);
-        deserialize_byte_buf => BYTES, visit_bytes(&[]);
-        deserialize_any => SHAPELESS, visit_unit();
-        deserialize_ignored_any => SHAPELESS, visit_unit();
+        deserialize_bool => Found::Plain(TypeShape::Bool), visit_bool(false);
+        deserialize_f32 => Found::Plain(TypeShape::F32), visit_f32(1.0);
+        deserialize_f64 => Found::Plain(TypeShape::F64), visit_f64(1.0);
+        deserialize_char => Found::Plain(TypeShape::Char), visit_char('a');
+        deserialize_str => Found::Plain(TypeShape::String), visit_str("");
+        deserialize_identifier => Found::Identifier, visit_str("");
+        deserialize_unit => Found::Plain(TypeShape::Unit), visit_unit();
+        deserialize_bytes => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
+        deserialize_byte_buf => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
+        deserialize_any => Found::Plain(TypeShape::Any), visit_unit();
+        deserialize_ignored_any => Found::Plain(TypeShape::Any), visit_unit();
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if type_name::<V::Value>() == type_name::<PathBuf>() {
-            self.report(|| Found::Leaf(Type::Path))?;
+        if type_name::<V::Value>() == "std::path::PathBuf" {
+            self.report::<V::Value>(Found::Plain(TypeShape::Path))?;
         }
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        self.deserialize_unit(visitor)
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.report::<V::Value>(Found::UnitStruct(name))?;
+        visitor.visit_unit()
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.report(|| Found::Option)?;
+        self.report::<V::Value>(Found::Plain(TypeShape::Option))?;
         match self.next_step() {
             Some(step) => visitor.visit_some(self.enter(step)),
             None => visitor.visit_none(),
@@ -214,28 +211,30 @@ impl<'de> Deserializer<'de> for Probe<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        name: &str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        if name == "Entity" && type_name::<V::Value>().starts_with("ecs_core::") {
-            self.report(|| Found::Leaf(Type::Entity { optional: false }))?;
-            return visitor.visit_newtype_struct(&Data::Entity(Entity::DANGLING.to_bits()));
+        if is_entity(name) {
+            self.report::<Entity>(Found::Plain(TypeShape::Entity))?;
+            return visitor.visit_newtype_struct(Decoder(&Value::Entity(Entity::DANGLING)));
         }
-        if self.depth > MAX_DEPTH {
-            return Err(DataError::new("too deep"));
+        self.check_depth()?;
+        if let Some(answer) = self.asked() {
+            answer.newtypes.borrow_mut().push(name);
+            answer.rust_types.borrow_mut().push(type_name::<V::Value>());
         }
         visitor.visit_newtype_struct(Self { depth: self.depth + 1, ..self })
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.report(|| Found::List)?;
+        self.report::<V::Value>(Found::Plain(TypeShape::List))?;
         visitor.visit_seq(SeqDeserializer::new(
             self.next_step().map(|step| self.enter(step)).into_iter(),
         ))
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        self.tuple(Name::None, len, visitor)
+        self.tuple(TypeName::Anonymous, len, visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -244,16 +243,18 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         len: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.tuple(Name::Type(name, type_name::<V::Value>()), len, visitor)
+        self.tuple(TypeName::Named(name), len, visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if type_name::<V::Value>().split('<').next().is_some_and(|name| name.ends_with("Map")) {
-            self.hidden("Tiled has no maps; use a list of pairs", Some(Data::Map(Vec::new())))?;
-        } else {
-            self.hidden("it is a map, or uses `#[serde(flatten)]`", None)?;
-        }
-        Data::Map(Vec::new()).deserialize_any(visitor)
+        self.report::<V::Value>(Found::Map)?;
+        let entry = match self.next_step() {
+            Some(Step::Key(index) | Step::Entry(index)) => {
+                Some((self.enter(Step::Key(index)), self.enter(Step::Entry(index))))
+            }
+            _ => None,
+        };
+        visitor.visit_map(MapDeserializer::new(entry.into_iter()))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -262,7 +263,7 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         fields: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        self.record(Name::Type(name, type_name::<V::Value>()), fields, visitor)
+        self.record(TypeName::Named(name), fields, visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -271,10 +272,10 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         variants: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        self.report(|| Found::Enum { name: Name::Type(name, type_name::<V::Value>()), variants })?;
+        self.report::<V::Value>(Found::Enum(TypeName::Named(name), variants))?;
         let name = match self.next_step() {
             Some(Step::Variant(name)) => name,
-            _ => variants.first().ok_or_else(|| DataError::new("no variants"))?,
+            _ => variants.first().ok_or_else(|| ValueError::new("no variants"))?,
         };
         visitor.visit_enum(Variant { probe: self, name })
     }
@@ -289,7 +290,7 @@ struct Fields<'a> {
 }
 
 impl<'de> de::MapAccess<'de> for Fields<'_> {
-    type Error = DataError;
+    type Error = ValueError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(Step::Field(name)) = self.probe.next_step().filter(|_| self.current.is_empty())
@@ -308,7 +309,7 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
         }
         while let (None, [name, rest @ ..]) = (self.probe.answer, self.rest) {
             self.rest = rest;
-            let key = K::deserialize(StrDeserializer::<DataError>::new(name))?;
+            let key = K::deserialize(StrDeserializer::<ValueError>::new(name))?;
             let is_given = self.probe.next_step() == Some(Step::Field(name))
                 || identity(&key).is_some_and(|identity| self.seen.contains(&identity));
             if !is_given {
@@ -327,8 +328,22 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
 
 /// A derived impl reads a name into a small enum, and reads an alias into the same variant of it.
 fn identity<K>(key: &K) -> Option<u64> {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    (size_of::<K>() <= 2).then(|| hasher.hash_one(std::mem::discriminant(key)))
+    struct Digits(u64);
+
+    impl Hasher for Digits {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = bytes.iter().fold(self.0, |number, &byte| number << 8 | u64::from(byte));
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    // Hashing is the only way to get a number out of a discriminant.
+    let mut digits = Digits(0);
+    core::mem::discriminant(key).hash(&mut digits);
+    (size_of::<K>() <= 2).then(|| digits.finish())
 }
 
 struct Variant<'a> {
@@ -337,7 +352,7 @@ struct Variant<'a> {
 }
 
 impl<'de, 'a> de::EnumAccess<'de> for Variant<'a> {
-    type Error = DataError;
+    type Error = ValueError;
     type Variant = Probe<'a>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Probe<'a>)> {
@@ -346,10 +361,10 @@ impl<'de, 'a> de::EnumAccess<'de> for Variant<'a> {
 }
 
 impl<'de> de::VariantAccess<'de> for Probe<'_> {
-    type Error = DataError;
+    type Error = ValueError;
 
     fn unit_variant(self) -> Result<()> {
-        self.report(|| Found::Leaf(Type::Unit))
+        self.report::<()>(Found::UnitVariant)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
@@ -357,10 +372,10 @@ impl<'de> de::VariantAccess<'de> for Probe<'_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value> {
-        self.tuple(Name::Variant, len, visitor)
+        self.tuple(TypeName::Variant, len, visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {
-        self.record(Name::Variant, fields, visitor)
+        self.record(TypeName::Variant, fields, visitor)
     }
 }

@@ -1,12 +1,16 @@
-//! From a Rust value to [`Data`].
+//! From a Rust value to [`Value`].
 
-use super::{Data, DataError};
+use super::handle::is_entity;
+use super::{Value, ValueError};
+use crate::Entity;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 use serde::Serialize;
 use serde::ser;
 
-type Result<T = Data> = std::result::Result<T, DataError>;
+type Result<T = Value> = core::result::Result<T, ValueError>;
 
-pub(crate) fn encode<T: Serialize + ?Sized>(value: &T) -> Result {
+pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Result {
     value.serialize(Encoder)
 }
 
@@ -15,21 +19,21 @@ struct Encoder;
 macro_rules! scalars {
     ($($method:ident($type:ty) => $variant:ident,)*) => {$(
         fn $method(self, value: $type) -> Result {
-            Ok(Data::$variant(value.into()))
+            Ok(Value::$variant(value.into()))
         }
     )*};
 }
 
 impl ser::Serializer for Encoder {
-    type Ok = Data;
-    type Error = DataError;
-    type SerializeSeq = Parts<Data>;
-    type SerializeTuple = Parts<Data>;
-    type SerializeTupleStruct = Parts<Data>;
-    type SerializeTupleVariant = Parts<Data>;
-    type SerializeMap = Parts<(Data, Data)>;
-    type SerializeStruct = Parts<(&'static str, Data)>;
-    type SerializeStructVariant = Parts<(&'static str, Data)>;
+    type Ok = Value;
+    type Error = ValueError;
+    type SerializeSeq = Unfinished<Value>;
+    type SerializeTuple = Unfinished<Value>;
+    type SerializeTupleStruct = Unfinished<Value>;
+    type SerializeTupleVariant = Unfinished<Value>;
+    type SerializeMap = Unfinished<(Value, Value)>;
+    type SerializeStruct = Unfinished<(&'static str, Value)>;
+    type SerializeStructVariant = Unfinished<(&'static str, Value)>;
 
     scalars! {
         serialize_bool(bool) => Bool,
@@ -50,27 +54,27 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_u128(self, value: u128) -> Result {
-        Ok(value.try_into().map_or(Data::Huge(value), Data::Int))
+        Ok(value.try_into().map_or(Value::Huge(value), Value::Int))
     }
 
     fn serialize_none(self) -> Result {
-        Ok(Data::None)
+        Ok(Value::None)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        Ok(Data::Some(Box::new(encode(value)?)))
+        Ok(Value::Some(Box::new(encode(value)?)))
     }
 
     fn serialize_unit(self) -> Result {
-        Ok(Data::Unit)
+        Ok(Value::Unit)
     }
 
     fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(Data::Unit)
+        Ok(Value::Unit)
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
-        Ok(Data::variant(variant, Data::Unit))
+        Ok(Value::variant(variant, Value::Unit))
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
@@ -78,10 +82,12 @@ impl ser::Serializer for Encoder {
         name: &'static str,
         value: &T,
     ) -> Result {
-        Ok(match (name, encode(value)?) {
-            ("Entity", Data::Int(bits)) => bits.try_into().map_or(Data::Int(bits), Data::Entity),
-            (_, inner) => inner,
-        })
+        let content = encode(value)?;
+        let handle = match content {
+            Value::Int(bits) if is_entity(name) => bits.try_into().ok().and_then(Entity::from_bits),
+            _ => None,
+        };
+        Ok(handle.map_or(content, Value::Entity))
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -91,19 +97,19 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        Ok(Data::variant(variant, encode(value)?))
+        Ok(Value::variant(variant, encode(value)?))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self::SerializeSeq> {
-        Parts::of(None)
+        Unfinished::of(None)
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self::SerializeTuple> {
-        Parts::of(None)
+        Unfinished::of(None)
     }
 
     fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self::SerializeTuple> {
-        Parts::of(None)
+        Unfinished::of(None)
     }
 
     fn serialize_tuple_variant(
@@ -113,15 +119,15 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         _: usize,
     ) -> Result<Self::SerializeTuple> {
-        Parts::of(Some(variant))
+        Unfinished::of(Some(variant))
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Self::SerializeMap> {
-        Parts::of(None)
+        Unfinished::of(None)
     }
 
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self::SerializeStruct> {
-        Parts::of(None)
+        Unfinished::of(None)
     }
 
     fn serialize_struct_variant(
@@ -131,17 +137,17 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         _: usize,
     ) -> Result<Self::SerializeStruct> {
-        Parts::of(Some(variant))
+        Unfinished::of(Some(variant))
     }
 }
 
 /// The parts of a value so far.
-struct Parts<T> {
+struct Unfinished<T> {
     variant: Option<&'static str>,
     parts: Vec<T>,
 }
 
-impl<T> Parts<T> {
+impl<T> Unfinished<T> {
     fn of(variant: Option<&'static str>) -> Result<Self> {
         Ok(Self { variant, parts: Vec::new() })
     }
@@ -151,10 +157,10 @@ impl<T> Parts<T> {
         Ok(())
     }
 
-    fn finish(self, whole: fn(Vec<T>) -> Data) -> Result {
+    fn finish(self, whole: fn(Vec<T>) -> Value) -> Result {
         let data = whole(self.parts);
         Ok(match self.variant {
-            Some(name) => Data::variant(name, data),
+            Some(name) => Value::variant(name, data),
             None => data,
         })
     }
@@ -162,16 +168,16 @@ impl<T> Parts<T> {
 
 macro_rules! sequences {
     ($($trait:ident::$method:ident),*) => {$(
-        impl ser::$trait for Parts<Data> {
-            type Ok = Data;
-            type Error = DataError;
+        impl ser::$trait for Unfinished<Value> {
+            type Ok = Value;
+            type Error = ValueError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
                 self.push(encode(value)?)
             }
 
             fn end(self) -> Result {
-                self.finish(Data::Seq)
+                self.finish(Value::Seq)
             }
         }
     )*};
@@ -186,20 +192,20 @@ sequences!(
 
 macro_rules! structs {
     ($($trait:ident),*) => {$(
-        impl ser::$trait for Parts<(&'static str, Data)> {
-            type Ok = Data;
-            type Error = DataError;
+        impl ser::$trait for Unfinished<(&'static str, Value)> {
+            type Ok = Value;
+            type Error = ValueError;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
                 self.push((name, encode(value)?))
             }
 
             fn skip_field(&mut self, name: &'static str) -> Result<()> {
-                self.push((name, Data::Absent))
+                self.push((name, Value::Absent))
             }
 
             fn end(self) -> Result {
-                self.finish(Data::Struct)
+                self.finish(Value::Struct)
             }
         }
     )*};
@@ -207,21 +213,21 @@ macro_rules! structs {
 
 structs!(SerializeStruct, SerializeStructVariant);
 
-impl ser::SerializeMap for Parts<(Data, Data)> {
-    type Ok = Data;
-    type Error = DataError;
+impl ser::SerializeMap for Unfinished<(Value, Value)> {
+    type Ok = Value;
+    type Error = ValueError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.push((encode(key)?, Data::Unit))
+        self.push((encode(key)?, Value::Unit))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.parts.last_mut().ok_or_else(|| DataError::new("a value before its key"))?.1 =
+        self.parts.last_mut().ok_or_else(|| ValueError::new("a value before its key"))?.1 =
             encode(value)?;
         Ok(())
     }
 
     fn end(self) -> Result {
-        self.finish(Data::Map)
+        self.finish(Value::Map)
     }
 }

@@ -1,0 +1,35 @@
+//! Values and types at run time, for editors, consoles and level loaders. Needs the `serde` feature.
+//!
+//! Everything here is learnt from a type's serde implementations, so there is nothing to register.
+//! A [`Value`] holds any Rust value as a tree, a path of [`Step`]s names a part of it, and a
+//! [`TypeInfo`] says what else could stand there.
+//!
+//! ```
+//! use ecs_core::reflect::{Step, TypeInfo, TypeShape, Value};
+//!
+//! #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+//! struct Door { code: Option<u16> }
+//!
+//! let door = TypeInfo::of::<Door>(None);
+//! let (code, digits) = ([Step::Field("code")], [Step::Field("code"), Step::Some]);
+//! assert_eq!(door.shape(&code), TypeShape::Option);
+//!
+//! let mut value = Value::of(&Door { code: None })?;
+//! *value.at_mut(&code).unwrap() = Value::Some(Box::new(door.start(&digits).unwrap()));
+//! assert_eq!(value.to::<Door>()?, Door { code: Some(0) });
+//! # Ok::<(), ecs_core::reflect::ValueError>(())
+//! ```
+
+mod decode;
+mod encode;
+mod error;
+mod handle;
+mod probe;
+mod shape;
+mod type_info;
+mod value;
+
+pub use error::ValueError;
+pub use shape::{Integer, Spelling, TypeName, TypeShape};
+pub use type_info::TypeInfo;
+pub use value::{Step, Value};
