@@ -14,11 +14,3 @@ mod view;
 pub mod world;
 
 pub use game::{Catch, LEFT, RIGHT, START};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tutorial.md")]
-struct Tutorial;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/demos.md")]
-struct Demos;

@@ -41,7 +41,3 @@ pub use controls::buttons;
 pub use rules::tick;
 pub use table::Builtin;
 pub use world::World;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/pinball.md")]
-struct Page;

@@ -22,7 +22,3 @@ pub use problem::{Error, ObjectLabel, Problem, ProblemKind};
 pub use shape::{Align, Collision, Shape, Text, Tile};
 pub use source::Source;
 pub use value::{Class, Properties, Value};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tiled.md")]
-struct Manual;

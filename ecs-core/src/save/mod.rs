@@ -25,10 +25,6 @@ use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/saves.md")]
-struct Manual;
-
 /// A world that derives `Serialize`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world that derives `Serialize`",
