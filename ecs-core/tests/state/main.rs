@@ -9,6 +9,7 @@ mod damage;
 mod edits;
 mod formats;
 mod heap;
+mod released;
 mod rollback;
 mod saves;
 mod snapshots;
