@@ -25,6 +25,7 @@ pub struct Canvas {
     size: (u32, u32),
     scale: f32,
     glyphs: Glyphs,
+    pub(crate) tick_fraction: f32,
 }
 
 impl Canvas {
@@ -35,7 +36,7 @@ impl Canvas {
     pub fn new(size: (u32, u32), scale: f32) -> Self {
         let pixels = |units: u32| ((units as f32 * scale).round() as u32).max(1);
         let pixmap = Pixmap::new(pixels(size.0), pixels(size.1)).expect("the canvas is too large");
-        Self { pixmap, size, scale, glyphs: Glyphs::default() }
+        Self { pixmap, size, scale, glyphs: Glyphs::default(), tick_fraction: 1.0 }
     }
 
     /// What `game` looks like now, at one pixel per logical unit.
@@ -53,6 +54,12 @@ impl Canvas {
     /// Pixels per logical unit. A cached layer is stale once this changes.
     pub fn scale(&self) -> f32 {
         self.scale
+    }
+
+    /// Where to draw what moves: 0 is where it was before the last tick, and 1 where it is now.
+    /// Following this keeps motion smooth on any screen. It is 1 in a pause and in a screenshot.
+    pub fn tick_fraction(&self) -> f32 {
+        self.tick_fraction
     }
 
     /// From logical units to pixels: pass it to tiny-skia's drawing methods.

@@ -1,6 +1,6 @@
 //! What a game gives the shell, and what it is told at the start.
 
-use crate::{Button, Buttons, Canvas, Host, Input, Key, Value};
+use crate::{Button, Buttons, Canvas, DroppedFile, Host, Input, Key, Sounds, Value};
 
 /// A game that the shell can show, record and replay.
 ///
@@ -22,6 +22,12 @@ pub trait Game {
     /// Raise this whenever the same buttons would give other checksums. If the rules changed too,
     /// keep the old ones for an older [`Launch::revision`], so that old replays play on.
     const REVISION: u32 = 1;
+    /// The oldest revision whose replays still give their recorded checksums, and are held to them.
+    const CHECKSUMS_SINCE: u32 = Self::REVISION;
+    /// The button that starts a new game from anywhere. F2 holds it, and ends a pause.
+    const RESTART: Option<Button> = None;
+    /// Whether F1 opens [`panel`](Self::panel).
+    const HAS_PANEL: bool = false;
 
     /// Advances the game by one fixed step.
     fn tick(&mut self, input: Input);
@@ -63,6 +69,30 @@ pub trait Game {
 
     /// Runs before each frame's ticks, even while paused. Only a window calls this.
     fn frame(&mut self, _host: &mut Host) {}
+
+    /// Says what the last tick sounded like. It follows each tick, unless nothing could hear it.
+    fn sounds(&mut self, _sounds: &mut Sounds) {}
+
+    /// Whether looking away would cost the player something, so that losing the focus should pause.
+    fn is_in_play(&self) -> bool {
+        !self.is_over()
+    }
+
+    /// The buttons that a finger holds from landing here until it lifts. The place is in logical
+    /// units, and lies outside the picture if the finger is on a black bar.
+    fn touch(&self, _x: f32, _y: f32) -> Buttons {
+        Buttons::NONE
+    }
+
+    /// Takes the files of one drop, unless that is a replay. The player is shown any error.
+    fn open(&mut self, _files: &[DroppedFile], _host: &mut Host) -> anyhow::Result<()> {
+        anyhow::bail!("That is not a replay")
+    }
+
+    /// Fills the panel beside the picture, on each frame while it is open.
+    ///
+    /// An edit to the simulation needs [`Host::replace_state`], which a replay refuses.
+    fn panel(&mut self, _ui: &mut egui::Ui, _host: &mut Host) {}
 }
 
 /// How a game's picture grows with the window.
@@ -84,6 +114,20 @@ pub enum Event {
     Repeat(Key),
     /// The left mouse button went down on the picture.
     Click {
+        /// Logical units from the left.
+        x: f32,
+        /// Logical units from the top.
+        y: f32,
+    },
+    /// The mouse moved after a click, with the button still down. It may be off the picture.
+    Drag {
+        /// Logical units from the left.
+        x: f32,
+        /// Logical units from the top.
+        y: f32,
+    },
+    /// The button of a click came up. It may be off the picture.
+    Release {
         /// Logical units from the left.
         x: f32,
         /// Logical units from the top.

@@ -1,9 +1,11 @@
 //! What a game may ask of the shell between ticks.
 
-use crate::{Align, Canvas, Pilot, Text, rgb};
-use std::time::{Duration, Instant};
+use crate::{Instant, Pilot};
+use std::time::Duration;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
+/// A long notice stays for this much per byte, if that is longer.
+const READING_TIME: Duration = Duration::from_millis(60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pace {
@@ -19,12 +21,25 @@ pub struct Host {
     pilot: Pilot,
     recording: bool,
     pace: Pace,
+    speed: f32,
+    panel_is_open: bool,
+    has_touch: bool,
     notices: Vec<(String, Instant)>,
+    problem: Option<String>,
 }
 
 impl Host {
     pub(crate) fn new(pilot: Pilot, recording: bool) -> Self {
-        Self { pilot, recording, pace: Pace::Running, notices: Vec::new() }
+        Self {
+            pilot,
+            recording,
+            pace: Pace::Running,
+            speed: 1.0,
+            panel_is_open: false,
+            has_touch: crate::platform::prefers_touch(),
+            notices: Vec::new(),
+            problem: None,
+        }
     }
 
     /// A host with no window behind it, for testing a game's handlers.
@@ -42,7 +57,7 @@ impl Host {
         self.pace != Pace::Running
     }
 
-    /// Stops the ticks and says so on screen.
+    /// Stops the ticks and says so on screen unless the panel is open.
     pub fn pause(&mut self) {
         self.pace = Pace::Paused;
     }
@@ -57,11 +72,62 @@ impl Host {
         self.pace = Pace::Stepping(self.take_steps() + 1);
     }
 
-    /// Shows a short line at the foot of the picture for a few seconds.
+    /// How fast the ticks run, where 1 is the game's own rate.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Slows the ticks down or speeds them up, within 1/64 and 4. Closing the panel puts it back.
+    pub fn set_speed(&mut self, speed: f32) {
+        if !speed.is_nan() {
+            self.speed = speed.clamp(1.0 / 64.0, 4.0);
+        }
+    }
+
+    /// Whether [`Game::panel`](crate::Game::panel) is on show.
+    pub fn panel_is_open(&self) -> bool {
+        self.panel_is_open
+    }
+
+    /// Opens or closes the panel, as F1 does. A pause lasts through either.
+    pub fn toggle_panel(&mut self) {
+        self.panel_is_open = !self.panel_is_open;
+        if !self.panel_is_open {
+            self.speed = 1.0;
+            if self.is_paused() {
+                self.pause();
+            }
+        }
+    }
+
+    /// Whether the player seems to be using fingers, so that prompts should not name keys.
+    pub fn has_touch(&self) -> bool {
+        self.has_touch
+    }
+
+    /// The error that is on screen.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
+    }
+
+    /// Keeps an error at the foot of the picture, until it is replaced or set to `None`.
+    pub fn set_problem(&mut self, problem: Option<String>) {
+        self.problem = problem;
+    }
+
+    /// The messages that are on screen, oldest first.
+    pub fn notices(&self) -> impl DoubleEndedIterator<Item = &str> {
+        let now = Instant::now();
+        self.notices.iter().filter(move |(_, until)| now < *until).map(|(notice, _)| &**notice)
+    }
+
+    /// Shows a message at the foot of the picture for a few seconds.
     pub fn notify(&mut self, message: impl Into<String>) {
         let message = message.into();
-        self.notices.retain(|(shown, _)| *shown != message);
-        self.notices.push((message, Instant::now()));
+        let now = Instant::now();
+        let time = NOTICE_TIME.max(READING_TIME * message.len().min(250) as u32);
+        self.notices.retain(|(shown, until)| *shown != message && now < *until);
+        self.notices.push((message, now + time));
     }
 
     /// Asks leave to change the simulation outside a tick, as loading a save does.
@@ -99,26 +165,16 @@ impl Host {
         }
     }
 
-    /// Draws the pause screen and the notices over a game's picture, in multiples of `text`.
-    pub(crate) fn draw(&mut self, canvas: &mut Canvas, text: Text) {
-        let (width, height) = canvas.size();
-        let text = text.align(Align::Center);
-        let mut shade = rgb(0x000000);
-        shade.set_alpha(0.7);
+    pub(crate) fn shows_pause(&self) -> bool {
+        self.pace == Pace::Paused && !self.panel_is_open
+    }
 
-        if self.pace == Pace::Paused {
-            let heading = Text { size: text.size * 3.0, ..text };
-            let middle = height / 2.0;
-            canvas.fill_rect(0.0, 0.0, width, height, shade);
-            canvas.text("PAUSED", width / 2.0, middle - heading.size, heading);
-            canvas.text("P resumes   Esc quits", width / 2.0, middle + text.size, text);
-        }
+    pub(crate) fn note_touch(&mut self) {
+        self.has_touch = true;
+    }
 
-        self.notices.retain(|(_, since)| since.elapsed() < NOTICE_TIME);
-        for (row, (message, _)) in (1u8..=4).zip(self.notices.iter().rev()) {
-            let top = height - f32::from(row) * text.size * 2.0;
-            canvas.fill_rect(0.0, top, width, text.size * 2.0, shade);
-            canvas.text(message, width / 2.0, top + text.size / 2.0, text);
-        }
+    /// Takes a notice off the screen early.
+    pub(crate) fn withdraw(&mut self, message: &str) {
+        self.notices.retain(|(shown, _)| shown != message);
     }
 }

@@ -1,7 +1,7 @@
-//! What both demo games need: a window, input, a fixed time step, text, flags, replays and
-//! screenshots.
+//! What both demo games need: a window or a page, input, a fixed time step, text, sound, storage,
+//! flags, replays and screenshots.
 //!
-//! A game implements [`Game`] and hands itself to [`run`]. Its state must follow from the seed and
+//! A game implements [`Game`] and hands itself to [`start`]. Its state must follow from the seed and
 //! the buttons alone, which is all that a replay has to store.
 //!
 //! ```
@@ -33,7 +33,7 @@
 //!     fn checksum(&self) -> u64 { self.0 }
 //! }
 //!
-//! // A real `main` returns `demo_shell::run(&Flags::parse(), |_| Ok(Claps(0)))`.
+//! // A real `main` returns `demo_shell::start(demo_shell::parse_args(), |_| Ok(Claps(0)))`.
 //! let flags = Flags { autoplay: true, headless: true, ..Flags::default() };
 //! let outcome = demo_shell::play(&flags, |_| Ok(Claps(0)))?;
 //! assert_eq!((outcome.summary.score, outcome.summary.ticks), (10, 19));
@@ -43,32 +43,42 @@
 #![forbid(unsafe_code)]
 
 mod canvas;
-mod clock;
+mod dropped;
 mod file;
 mod flags;
 mod game;
 mod host;
 mod input;
-mod keyboard;
-mod launch;
+mod overlay;
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
+#[cfg_attr(target_family = "wasm", path = "web/mod.rs")]
+mod platform;
 mod replay;
 mod session;
+mod sound;
+pub mod storage;
 mod summary;
 mod text;
-mod viewport;
 mod window;
 
 pub use canvas::{Canvas, rgb};
+pub use dropped::DroppedFile;
+pub use egui;
 pub use file::write_atomically;
-pub use flags::Flags;
+pub use flags::{Flags, Settings};
 pub use game::{Event, Game, Launch, Pilot, Style};
 pub use host::Host;
 pub use input::{Button, Buttons, Input};
-pub use launch::{Outcome, play, run};
+#[cfg(not(target_family = "wasm"))]
+pub use platform::{Outcome, play, play_with, run};
+pub use platform::{parse_args, start};
 pub use replay::{Replay, ReplayError};
 pub use serde_json::Value;
+pub use sound::{Hum, Played, Sounds, Tone, Wave};
 pub use summary::Summary;
 pub use text::{Align, Font, Text};
 pub use tiny_skia;
+/// The standard library's clock on a desktop, and one that works in a browser there.
+pub use web_time::Instant;
 /// A key, named for its place on a US keyboard whatever the player's layout.
 pub use winit::keyboard::KeyCode as Key;

@@ -66,7 +66,7 @@ impl Replay {
     /// assert_eq!(Replay::from_bytes(b"hello"), Err(ReplayError::NotAReplay));
     /// ```
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
-        if !bytes.starts_with(MAGIC) {
+        if !Self::is_one(bytes) {
             return Err(ReplayError::NotAReplay);
         }
         let (body, crc) = bytes.split_last_chunk().ok_or(ReplayError::Corrupt)?;
@@ -94,6 +94,11 @@ impl Replay {
             return Err(reader.malformed("ending"));
         }
         Ok(replay)
+    }
+
+    /// Whether `bytes` start as a replay does.
+    pub(crate) fn is_one(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
     }
 
     /// The bytes of the replay's file.

@@ -1,7 +1,7 @@
 //! One run of a game, with or without a window: its ticks, its recording and its replay.
 
 use crate::replay::{Fingerprint, Step};
-use crate::{Buttons, Flags, Game, Host, Input, Launch, Pilot, Replay, Summary};
+use crate::{Buttons, Game, Host, Input, Launch, Pilot, Replay, Settings, Sounds, Summary};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,9 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn open<G: Game>(path: &Path) -> Result<Self> {
+    pub fn new<G: Game>(path: &Path, bytes: &[u8]) -> Result<Self> {
         let read = || {
-            let replay = Replay::from_bytes(&std::fs::read(path)?)?;
+            let replay = Replay::from_bytes(bytes)?;
             ensure!(
                 replay.game == G::NAME,
                 "this replay is for another game: it is for {:?}, and this is {:?}",
@@ -29,8 +29,12 @@ impl Playback {
             );
             Ok(replay)
         };
-        let replay = read().with_context(|| format!("cannot play {}", path.display()))?;
+        let replay = read().with_context(|| Self::cannot_play(path))?;
         Ok(Self { path: path.to_owned(), replay })
+    }
+
+    pub fn cannot_play(path: &Path) -> String {
+        format!("cannot play {}", path.display())
     }
 
     /// Fails unless `game` is as it was in the recording after `ticks` ticks.
@@ -38,7 +42,7 @@ impl Playback {
         let Self { path, replay } = self;
         let path = path.display();
         // Checksums cover the layout of a game's state, which later revisions are free to change.
-        if replay.revision == G::REVISION {
+        if replay.revision >= G::CHECKSUMS_SINCE {
             let recorded = ticks.checked_sub(1).map_or(replay.start, |i| replay.steps[i].after);
             let found = Fingerprint::of(game.checksum());
             ensure!(
@@ -62,23 +66,25 @@ pub struct Session<G> {
     pub game: G,
     pub host: Host,
     pub recording: Option<Replay>,
+    /// What each tick sounded like, if that is to be saved.
+    pub soundtrack: Option<Vec<Sounds>>,
+    pub last_tick: Option<u64>,
     playback: Option<Playback>,
     seed: u64,
     ticks: u64,
-    last_tick: Option<u64>,
     input: Input,
 }
 
 impl<G: Game> Session<G> {
     pub fn start(
-        flags: &Flags,
+        Settings { flags, sound, .. }: &Settings,
         pilot: Pilot,
         playback: Option<Playback>,
         new_game: impl FnOnce(Launch<'_>) -> Result<G>,
     ) -> Result<Self> {
         let replay = playback.as_ref().map(|playback| &playback.replay);
         // A random seed is kept short, so that it is easy to type again.
-        let chosen = flags.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+        let chosen = flags.seed.unwrap_or_else(|| crate::platform::random_seed(1_000_000_000));
         let seed = replay.map_or(chosen, |replay| replay.seed);
         if flags.seed.is_some() && seed != chosen {
             eprintln!("Ignoring --seed: the replay has its own, {seed}.");
@@ -104,6 +110,7 @@ impl<G: Game> Session<G> {
             game,
             host: Host::new(pilot, recording.is_some()),
             recording,
+            soundtrack: sound.as_ref().map(|_| Vec::new()),
             playback,
             seed,
             ticks: 0,
@@ -139,14 +146,26 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Plays as fast as it can: a replay to its end, anything else until the game is over.
-    pub fn run_headless(&mut self) -> Result<()> {
-        const LONGEST_GAME_SECONDS: u64 = 15 * 60;
-        self.last_tick.get_or_insert(LONGEST_GAME_SECONDS * u64::from(G::TICKS_PER_SECOND));
-        while !self.is_finished() && (self.playback.is_some() || !self.game.is_over()) {
-            self.tick(Buttons::NONE)?;
+    /// Asks the game what its last tick sounded like.
+    pub fn listen(&mut self) -> Sounds {
+        let mut sounds = Sounds::default();
+        self.game.sounds(&mut sounds);
+        if let Some(soundtrack) = &mut self.soundtrack {
+            soundtrack.push(sounds.clone());
         }
-        Ok(())
+        sounds
+    }
+
+    /// Ends the run at this tick.
+    pub fn finish(&mut self) {
+        self.last_tick = Some(self.ticks);
+    }
+
+    /// Pauses if a person would otherwise lose a game while looking elsewhere.
+    pub fn interrupt(&mut self) {
+        if self.host.pilot() == Pilot::Human && self.game.is_in_play() && !self.host.is_paused() {
+            self.host.pause();
+        }
     }
 
     pub fn summary(&self) -> Summary {
@@ -165,7 +184,7 @@ impl<G: Game> Session<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Button, Canvas, Key, Style};
+    use crate::{Button, Canvas, Flags, Key, Style};
 
     struct Counter(u64);
 
@@ -196,7 +215,7 @@ mod tests {
 
     #[test]
     fn a_recording_ends_exactly_where_the_state_is_replaced() -> Result<()> {
-        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() };
+        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() }.into();
         let mut session = Session::start(&flags, Pilot::Human, None, |_| Ok(Counter(0)))?;
         session.tick(Buttons::NONE)?;
         session.tick(Buttons::NONE)?;
@@ -207,7 +226,9 @@ mod tests {
 
         let playback = session.recording.map(|replay| Playback { path: "test".into(), replay });
         let mut replay = Session::start(&flags, Pilot::Replay, playback, |_| Ok(Counter(0)))?;
-        replay.run_headless()?;
+        while !replay.is_finished() {
+            replay.tick(Buttons::NONE)?;
+        }
         assert_eq!(replay.summary(), before_load);
         Ok(())
     }

@@ -1,38 +1,49 @@
-//! Turns key events, which come at any time, into the buttons held on each tick.
+//! Turns keys and fingers, which come at any time, into the buttons held on each tick.
 
 use crate::{Button, Buttons, Key};
 
 /// Changes beyond this many are dropped in pairs, so that a stall cannot leave a long backlog.
 const MOST_WAITING: u8 = 6;
 
+/// What can hold buttons down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Key(Key),
+    Finger(u64),
+}
+
 /// Each button changes at most once a tick. Further changes wait their turn, so a tap that falls
 /// between two ticks is still held for one.
-pub struct Keyboard {
-    controls: &'static [(Key, Button)],
-    down: Vec<Key>,
+pub struct Controls {
+    keys: &'static [(Key, Button)],
+    down: Vec<(Holder, Buttons)>,
     held: Buttons,
     waiting: [u8; Button::COUNT as usize],
 }
 
-impl Keyboard {
-    pub fn new(controls: &'static [(Key, Button)]) -> Self {
-        Self { controls, down: Vec::new(), held: Buttons::NONE, waiting: Default::default() }
+impl Controls {
+    pub fn new(keys: &'static [(Key, Button)]) -> Self {
+        Self { keys, down: Vec::new(), held: Buttons::NONE, waiting: Default::default() }
     }
 
-    pub fn is_control(&self, key: Key) -> bool {
-        self.controls.iter().any(|&(control, _)| control == key)
+    /// Holds the buttons of `key`, and says whether it has any.
+    pub fn press_key(&mut self, key: Key) -> bool {
+        let add = |set: Buttons, &(control, button)| set.with_if(button, control == key);
+        let buttons = self.keys.iter().fold(Buttons::NONE, add);
+        self.press(Holder::Key(key), buttons);
+        buttons != Buttons::NONE
     }
 
-    pub fn press(&mut self, key: Key) {
+    pub fn press(&mut self, holder: Holder, buttons: Buttons) {
         self.change(|down| {
-            if !down.contains(&key) {
-                down.push(key);
+            if !down.contains(&(holder, buttons)) {
+                down.push((holder, buttons));
             }
         });
     }
 
-    pub fn release(&mut self, key: Key) {
-        self.change(|down| down.retain(|&other| other != key));
+    pub fn release(&mut self, holder: Holder) {
+        self.change(|down| down.retain(|&(other, _)| other != holder));
     }
 
     pub fn release_all(&mut self) {
@@ -56,11 +67,10 @@ impl Keyboard {
     }
 
     fn buttons_down(&self) -> Buttons {
-        let add = |set: Buttons, &(key, button)| set.with_if(button, self.down.contains(&key));
-        self.controls.iter().fold(Buttons::NONE, add)
+        Buttons(self.down.iter().fold(0, |all, (_, buttons)| all | buttons.0))
     }
 
-    fn change(&mut self, edit: impl FnOnce(&mut Vec<Key>)) {
+    fn change(&mut self, edit: impl FnOnce(&mut Vec<(Holder, Buttons)>)) {
         let before = self.buttons_down();
         edit(&mut self.down);
         let changed = before.0 ^ self.buttons_down().0;
@@ -78,18 +88,18 @@ mod tests {
 
     const LEFT: Button = Button::new(3);
 
-    fn keyboard() -> Keyboard {
-        Keyboard::new(&[(Key::KeyA, LEFT), (Key::ArrowLeft, LEFT)])
+    fn keyboard() -> Controls {
+        Controls::new(&[(Key::KeyA, LEFT), (Key::ArrowLeft, LEFT)])
     }
 
-    fn tap(keyboard: &mut Keyboard, times: usize) {
+    fn tap(keyboard: &mut Controls, times: usize) {
         for _ in 0..times {
-            keyboard.press(Key::KeyA);
-            keyboard.release(Key::KeyA);
+            keyboard.press_key(Key::KeyA);
+            keyboard.release(Holder::Key(Key::KeyA));
         }
     }
 
-    fn ticks<const N: usize>(keyboard: &mut Keyboard) -> [bool; N] {
+    fn ticks<const N: usize>(keyboard: &mut Controls) -> [bool; N] {
         std::array::from_fn(|_| keyboard.next_tick().contains(LEFT))
     }
 
@@ -110,7 +120,7 @@ mod tests {
     #[test]
     fn a_button_stays_held_while_any_of_its_keys_is_down() {
         let mut keyboard = keyboard();
-        keyboard.press(Key::ArrowLeft);
+        keyboard.press_key(Key::ArrowLeft);
         tap(&mut keyboard, 1);
         assert_eq!(ticks(&mut keyboard), [true, true, true]);
         keyboard.release_all();
@@ -121,7 +131,7 @@ mod tests {
     fn forgetting_taps_keeps_held_keys() {
         let mut keyboard = keyboard();
         tap(&mut keyboard, 2);
-        keyboard.press(Key::KeyA);
+        keyboard.press_key(Key::KeyA);
         keyboard.forget_taps();
         assert_eq!(ticks(&mut keyboard), [true, true, true]);
     }

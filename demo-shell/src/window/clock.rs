@@ -1,21 +1,35 @@
 //! The fixed time step.
 
-use std::time::{Duration, Instant};
+use crate::Instant;
+use std::time::Duration;
 
 /// After a longer stall the game loses time, rather than racing to catch up.
 const LONGEST_STALL: Duration = Duration::from_millis(100);
 
 pub struct Clock {
+    usual_step: Duration,
     step: Duration,
     next: Instant,
 }
 
 impl Clock {
     pub fn new(ticks_per_second: u32, now: Instant) -> Self {
-        Self { step: Duration::from_secs(1) / ticks_per_second, next: now }
+        let step = Duration::from_secs(1) / ticks_per_second;
+        Self { usual_step: step, step, next: now }
+    }
+
+    /// Applies from the next tick on.
+    pub fn set_speed(&mut self, speed: f32) {
+        self.step = self.usual_step.div_f64(speed.into());
+    }
+
+    /// How much of the time from the last tick to the next has passed.
+    pub fn fraction(&self, now: Instant) -> f32 {
+        (1.0 - self.next.saturating_duration_since(now).div_duration_f32(self.step)).max(0.0)
     }
 
     /// When the next tick falls due.
+    #[cfg(not(target_family = "wasm"))]
     pub fn next(&self) -> Instant {
         self.next
     }
