@@ -1,42 +1,15 @@
 //! Reading the attributes of a world or an entry.
 
 use crate::config::Config;
-use crate::errors::{Errors, error, suggest};
+use crate::errors::{Errors, error, join, suggest};
+use crate::vocabulary::{ATTRIBUTES, Marker, Place, Rule};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::{ParseStream, Parser};
+use std::fmt::Display;
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Ident, LitStr, Meta, Path, Token};
-
-/// What attributes stand on.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Place {
-    World,
-    Section,
-    Component,
-    Resource,
-    Event,
-    Archetype,
-    Field,
-    Retired,
-}
-
-/// This macro's own attributes, where each belongs, and how to say so.
-const OWN: [(&str, &[Place], &str); 5] = {
-    use Place::{Archetype, Component, Event, Resource};
-    [
-        ("requires", &[Component], "a component"),
-        ("track", &[Component], "a component"),
-        ("transient", &[Component, Resource, Event], "a component, a resource or an event"),
-        ("local", &[Resource], "a resource"),
-        (
-            "alias",
-            &[Component, Resource, Event, Archetype],
-            "a component, resource, event or archetype",
-        ),
-    ]
-};
 
 const LINTS: [&str; 4] = ["allow", "warn", "deny", "forbid"];
 
@@ -71,17 +44,9 @@ impl Attributes {
 
     fn add(&mut self, meta: Meta, place: Place, config: &mut Config) -> syn::Result<()> {
         let name = meta.path().get_ident().map(Ident::to_string).unwrap_or_default();
-        let span = meta.path().span();
-        if let Some((_, places, home)) = OWN.iter().find(|(own, ..)| *own == name)
-            && !places.contains(&place)
-        {
-            return Err(error(
-                span,
-                format!("`#[{name}]` does not belong here"),
-                format!("put it on {home}"),
-            ));
+        if let Some(rule) = ATTRIBUTES.iter().find(|rule| rule.name == name) {
+            return self.mark(rule, &meta, place);
         }
-        let is_struct = matches!(place, Place::World | Place::Archetype);
         match name.as_str() {
             "cfg" => self.disabled |= !config.holds(meta.require_list()?.tokens.clone()),
             "cfg_attr" => {
@@ -97,46 +62,56 @@ impl Attributes {
                 }
             }
             "doc" => quote!(#[#meta]).to_tokens(&mut self.docs),
-            "requires" => {
-                self.requires.extend(list::<Ident>(&meta, "`#[requires(position, sprite)]`")?)
+            "derive" if place.is_struct() => {
+                let fix = "write it like `#[derive(Clone, Debug)]`";
+                self.derives.extend(list::<Path>(&meta, fix)?)
             }
-            "alias" => self.aliases.extend(list::<LitStr>(&meta, "`#[alias(\"old_name\")]`")?),
-            "track" => set_flag(&mut self.track, &meta, &name)?,
-            "transient" => set_flag(&mut self.transient, &meta, &name)?,
-            "local" => set_flag(&mut self.local, &meta, &name)?,
-            "derive" if is_struct => {
-                self.derives.extend(list::<Path>(&meta, "`#[derive(Clone, Debug)]`")?)
-            }
-            _ if is_struct || LINTS.contains(&name.as_str()) => {
+            name if place.is_struct() || LINTS.contains(&name) => {
                 quote!(#[#meta]).to_tokens(&mut self.others)
             }
-            _ => {
-                let known = OWN.map(|(own, ..)| own);
-                let otherwise = "an entry takes doc comments, `cfg`, `requires`, `track`, `transient`, `local` and `alias`; derives go on the type itself";
-                let name = meta.path().to_token_stream().to_string();
-                return Err(error(
-                    span,
-                    format!("unknown attribute `{name}`"),
-                    suggest(&name, known, otherwise),
-                ));
-            }
+            _ => return Err(unknown(&meta, place)),
+        }
+        Ok(())
+    }
+
+    fn mark(&mut self, rule: &Rule, meta: &Meta, place: Place) -> syn::Result<()> {
+        if !rule.places.contains(&place) {
+            let problem = format!("`#[{}]` does not belong here", rule.name);
+            return Err(error(meta.path().span(), problem, rule.home()));
+        }
+        match rule.marker {
+            Marker::Requires => self.requires.extend(list::<Ident>(meta, rule.usage())?),
+            Marker::Alias => self.aliases.extend(list::<LitStr>(meta, rule.usage())?),
+            Marker::Track => set_flag(&mut self.track, meta, rule)?,
+            Marker::Transient => set_flag(&mut self.transient, meta, rule)?,
+            Marker::Local => set_flag(&mut self.local, meta, rule)?,
         }
         Ok(())
     }
 }
 
-/// Sets the flag even if it is malformed, so that its uses are no further errors.
-fn set_flag(flag: &mut Option<Span>, meta: &Meta, name: &str) -> syn::Result<()> {
-    let span = *flag.insert(meta.path().span());
-    meta.require_path_only().map(drop).map_err(|_| {
-        error(span, format!("`#[{name}]` takes no arguments"), format!("write it like `#[{name}]`"))
-    })
+fn unknown(meta: &Meta, place: Place) -> syn::Error {
+    let markers = place.rules().map(|rule| format!("`{}`", rule.name));
+    let taken = ["doc comments", "`cfg`"].map(String::from).into_iter().chain(markers);
+    let otherwise =
+        format!("{} takes {}; derives go on the type itself", place.noun(), join(taken, "and"));
+    let name = meta.path().to_token_stream().to_string();
+    let fix = suggest(&name, ATTRIBUTES.iter().map(|rule| rule.name), &otherwise);
+    error(meta.path().span(), format!("unknown attribute `{name}`"), fix)
 }
 
-fn list<T: syn::parse::Parse>(meta: &Meta, example: &str) -> syn::Result<Punctuated<T, Token![,]>> {
-    let parsed =
-        meta.require_list().and_then(|list| list.parse_args_with(Punctuated::parse_terminated));
-    parsed.map_err(|cause| {
-        error(cause.span(), "this attribute is malformed", format!("write it like {example}"))
-    })
+/// Sets the flag even if it is malformed, so that its uses are no further errors.
+fn set_flag(flag: &mut Option<Span>, meta: &Meta, rule: &Rule) -> syn::Result<()> {
+    let span = *flag.insert(meta.path().span());
+    let problem = format!("`#[{}]` takes no arguments", rule.name);
+    meta.require_path_only().map(drop).map_err(|_| error(span, problem, rule.usage()))
+}
+
+fn list<T: Parse>(meta: &Meta, fix: impl Display) -> syn::Result<Punctuated<T, Token![,]>> {
+    arguments(meta, Punctuated::parse_terminated, fix)
+}
+
+fn arguments<P: Parser>(meta: &Meta, parser: P, fix: impl Display) -> syn::Result<P::Output> {
+    let parsed = meta.require_list().and_then(|list| list.parse_args_with(parser));
+    parsed.map_err(|cause| error(cause.span(), "this attribute is malformed", fix))
 }

@@ -26,14 +26,33 @@ pub fn error(span: Span, problem: impl Display, fix: impl Display) -> syn::Error
 
 /// "did you mean" for the nearest of `known`, if one is near, and else `otherwise`.
 pub fn suggest(name: &str, known: impl IntoIterator<Item: AsRef<str>>, otherwise: &str) -> String {
+    let meant = nearest(name, known, |other| other.as_ref());
+    meant.map_or_else(|| otherwise.to_owned(), |meant| did_you_mean(meant.as_ref()))
+}
+
+pub fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
+}
+
+/// The one of `known` that `name` spells, or most likely misspells.
+pub fn nearest<T>(
+    name: &str,
+    known: impl IntoIterator<Item = T>,
+    spelling: impl Fn(&T) -> &str,
+) -> Option<T> {
     let lower = name.to_lowercase();
     let scored =
-        known.into_iter().map(|other| (distance(&lower, &other.as_ref().to_lowercase()), other));
-    match scored.min_by_key(|(distance, _)| *distance) {
-        Some((distance, other)) if distance <= (name.len() + 1) / 3 => {
-            format!("did you mean `{}`?", other.as_ref())
-        }
-        _ => otherwise.to_owned(),
+        known.into_iter().map(|other| (distance(&lower, &spelling(&other).to_lowercase()), other));
+    let (distance, other) = scored.min_by_key(|(distance, _)| *distance)?;
+    (distance <= (name.len() + 1) / 3).then_some(other)
+}
+
+/// "a, b and c", with `conjunction` for the "and".
+pub fn join(words: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
+    let words: Vec<_> = words.into_iter().map(|word| word.to_string()).collect();
+    match words.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => words.concat(),
     }
 }
 

@@ -8,11 +8,11 @@ mod attributes;
 mod config;
 mod errors;
 mod expand;
-mod inherit;
 mod model;
 mod parse;
 mod tokens;
 mod validate;
+mod vocabulary;
 
 use proc_macro::TokenStream;
 

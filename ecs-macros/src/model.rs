@@ -2,6 +2,7 @@
 
 use crate::attributes::Attributes;
 use crate::errors::suggest;
+use crate::vocabulary::Section;
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
@@ -84,11 +85,11 @@ pub struct Declaration {
 
 impl Declaration {
     /// The fix for a reference to `name`, which is not among the `known` entries of a section.
-    pub fn fix_unknown(&self, name: &str, known: Vec<String>, section: &str) -> String {
+    pub fn fix_unknown(&self, name: &str, known: Vec<String>, section: Section) -> String {
         if self.disabled.iter().any(|disabled| disabled == name) {
             return format!("`#[cfg]` turns `{name}` off, so turn this off with it");
         }
-        suggest(name, known, &format!("declare it in the `{section}` section"))
+        suggest(name, known, &format!("declare it in the `{}` section", section.name()))
     }
 }
 

@@ -1,17 +1,16 @@
 //! Reading a declaration entry by entry, so that one bad entry is one error.
 
-use crate::attributes::{Attributes, Place};
+use crate::attributes::Attributes;
 use crate::config::Config;
-use crate::errors::{Errors, error, suggest};
+use crate::errors::{Errors, did_you_mean, error, join, nearest};
 use crate::model::{Archetype, Declaration, Entry, Field, Retired, name_of};
 use crate::tokens::{replace_self, skip_body, skip_entry, starts_entry, verbatim};
+use crate::vocabulary::{Place, SECTIONS, Section};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Token, Type, braced, token};
-
-const SECTIONS: [&str; 5] = ["components", "resources", "events", "archetypes", "retired"];
 
 /// `None` if there is no world to emit.
 pub fn parse(input: TokenStream, errors: &mut Errors) -> Option<(Config, Declaration)> {
@@ -73,11 +72,12 @@ impl Reader<'_> {
             let section = self.section(&body, &mut world, &mut seen);
             if self.errors.keep(section).is_none() {
                 skip_body(&body)?;
-                seen.push(SECTIONS[0].to_owned());
+                // What was skipped may have been the components.
+                seen.push(Section::Components);
             }
             body.parse::<Option<Token![,]>>()?;
         }
-        if !seen.iter().any(|section| section == SECTIONS[0]) {
+        if !seen.contains(&Section::Components) {
             self.errors.add(world.ident.span(), "this world has no `components` section", shape);
         }
         if !input.is_empty() {
@@ -99,11 +99,10 @@ impl Reader<'_> {
         &mut self,
         input: ParseStream<'_>,
         world: &mut Declaration,
-        seen: &mut Vec<String>,
+        seen: &mut Vec<Section>,
     ) -> syn::Result<()> {
         let disabled = self.attributes(input, Place::Section)?.disabled;
         let ident = input.call(Ident::parse_any)?;
-        let written = ident.to_string();
         if input.peek(Token![:]) && input.peek2(token::Brace) {
             self.errors.add(input.span(), "a section takes no `:`", "remove it");
             input.parse::<Token![:]>()?;
@@ -115,36 +114,36 @@ impl Reader<'_> {
                 "entries go inside one, such as `components { .. }`",
             ));
         }
-        // A misspelt section is read as the one that was meant, so that its entries still count.
-        let hint = suggest(
-            &written,
-            SECTIONS,
-            "the sections are components, resources, events, archetypes and retired",
-        );
-        let meant = SECTIONS.into_iter().find(|section| hint.contains(&format!("`{section}`")));
-        let unknown = error(ident.span(), format!("unknown section `{written}`"), hint);
-        let Some(name) = meant else { return Err(unknown) };
-        if name != written {
-            self.errors.keep::<()>(Err(unknown));
-        }
+        let section = self.section_named(&ident)?;
         let body;
         braced!(body in input);
         if disabled {
             return body.parse::<TokenStream>().map(drop);
         }
-        seen.push(name.to_owned());
-        match name {
-            "components" => {
-                world.components.extend(self.list(&body, |r, i| r.entry(i, Place::Component))?)
-            }
-            "resources" => {
-                world.resources.extend(self.list(&body, |r, i| r.entry(i, Place::Resource))?)
-            }
-            "events" => world.events.extend(self.list(&body, |r, i| r.entry(i, Place::Event))?),
-            "retired" => world.retired.extend(self.list(&body, Self::retired)?),
-            _ => world.archetypes.extend(self.archetypes(&body)?),
+        seen.push(section);
+        let mut entries = |place| self.list(&body, |reader, input| reader.entry(input, place));
+        match section {
+            Section::Components => world.components.extend(entries(Place::Component)?),
+            Section::Resources => world.resources.extend(entries(Place::Resource)?),
+            Section::Events => world.events.extend(entries(Place::Event)?),
+            Section::Archetypes => world.archetypes.extend(self.archetypes(&body)?),
+            Section::Retired => world.retired.extend(self.list(&body, Self::retired)?),
         }
         Ok(())
+    }
+
+    /// A misspelt section is read as the one that was meant, so that its entries still count.
+    fn section_named(&mut self, ident: &Ident) -> syn::Result<Section> {
+        let written = ident.to_string();
+        let problem = format!("unknown section `{written}`");
+        let Some((name, section)) = nearest(&written, SECTIONS, |(name, _)| name) else {
+            let fix = format!("the sections are {}", join(SECTIONS.map(|(name, _)| name), "and"));
+            return Err(error(ident.span(), problem, fix));
+        };
+        if name != written {
+            self.errors.add(ident.span(), problem, did_you_mean(name));
+        }
+        Ok(section)
     }
 
     /// Reads entries between commas. `entry` gives `None` for one that `#[cfg]` turns off.

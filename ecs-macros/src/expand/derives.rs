@@ -8,7 +8,7 @@ use crate::model::{Entry, name_of};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::collections::BTreeSet;
-use syn::Index;
+use syn::{Ident, Index, Path};
 
 impl Context<'_> {
     pub(super) fn derive_items(&self) -> TokenStream {
@@ -31,12 +31,7 @@ impl Context<'_> {
     /// A world needs no import for its serde derives. This makes one count as used if it is there.
     fn use_serde_imports(&self) -> TokenStream {
         let private = &self.private;
-        let written = self.model.declaration.attributes.derives.iter();
-        let names: BTreeSet<_> = written
-            .filter_map(|path| path.get_ident().map(name_of))
-            .filter(|name| name == "Serialize" || name == "Deserialize")
-            .collect();
-        let names: Vec<_> = names.iter().map(|name| format_ident!("{name}")).collect();
+        let names = bare_serde_names(&self.model.declaration.attributes.derives);
         quote! {
             mod __ecs_imports {
                 use #private::serde::{#(#names),*};
@@ -46,6 +41,25 @@ impl Context<'_> {
                 };
             }
         }
+    }
+
+    /// Lets an archetype derive serde's traits with no import. It is a glob, so that an import of
+    /// the user's own wins, even one of another crate's `Serialize`.
+    pub(super) fn serde_fallback(&self) -> Option<TokenStream> {
+        let private = &self.private;
+        let derives = self.model.stamps.iter().flat_map(|stamp| &stamp.attributes.derives);
+        let (names, module) = (bare_serde_names(derives), format_ident!("__ecs_{}", self.world));
+        (!names.is_empty()).then(|| {
+            quote! {
+                #private::if_serde! {{
+                    #[allow(non_snake_case)]
+                    mod #module {
+                        pub(super) use #private::serde::{#(#names),*};
+                    }
+                    use #module::*;
+                } else {}}
+            }
+        })
     }
 
     fn clone_impls(&self) -> TokenStream {
@@ -226,4 +240,14 @@ impl Context<'_> {
             }
         }
     }
+}
+
+/// Which of `Serialize` and `Deserialize` are among these derives without a path.
+fn bare_serde_names<'a>(derives: impl IntoIterator<Item = &'a Path>) -> Vec<Ident> {
+    let names: BTreeSet<_> = derives
+        .into_iter()
+        .filter_map(|path| path.get_ident().map(name_of))
+        .filter(|name| name == "Serialize" || name == "Deserialize")
+        .collect();
+    names.iter().map(|name| format_ident!("{name}")).collect()
 }

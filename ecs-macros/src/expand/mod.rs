@@ -34,7 +34,7 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
     let (docs, others) = (&declaration.attributes.docs, &declaration.attributes.others);
     let docs = docs_or(docs, "A world declared with `define_world!`.");
 
-    let structs = cx.archetype_structs();
+    let (structs, serde_fallback) = (cx.archetype_structs(), cx.serde_fallback());
     let items = [
         cx.aliases(),
         cx.bound_items(),
@@ -51,6 +51,7 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
             __ecs_storage: #private::Storage<#world>,
         }
 
+        #serde_fallback
         #structs
 
         const _: () = {

@@ -155,3 +155,41 @@ fn a_value_may_build_on_another_archetype() {
     }
     assert_eq!(*World::new().resource::<u8>(), 21);
 }
+
+mod without_imports {
+    ecs_core::define_world! {
+        pub struct World {
+            components { level: u8 }
+            archetypes { #[derive(Serialize, Deserialize)] Grunt { level: 2 } }
+        }
+    }
+}
+
+#[test]
+fn an_archetype_derives_serde_with_no_import() {
+    let text = serde_json::to_string(&without_imports::Grunt::declared()).unwrap();
+    assert_eq!(text, r#"{"level":2}"#);
+    assert_eq!(serde_json::from_str::<without_imports::Grunt>(&text).unwrap().level, 2);
+
+    define_world! {
+        struct World { components { level: u8 } archetypes { #[derive(Serialize)] Boss { level } } }
+    }
+    assert_eq!(serde_json::to_string(&Boss::declared()).unwrap(), r#"{"level":0}"#);
+}
+
+mod with_another_serialize {
+    use std::default::Default as Serialize;
+
+    ecs_core::define_world! {
+        pub struct World {
+            components { level: u8 }
+            archetypes { #[derive(Serialize)] Boss { level: 9 } }
+        }
+    }
+}
+
+#[test]
+fn an_imported_derive_wins_over_serde() {
+    use with_another_serialize::Boss;
+    assert_eq!((Boss::default().level, Boss::declared().level), (0, 9));
+}

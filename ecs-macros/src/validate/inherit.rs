@@ -1,8 +1,9 @@
 //! Flattening archetypes through their parents, and finding the mistakes in them.
 
+use super::names::{Index, Names};
 use crate::errors::Errors;
 use crate::model::{Archetype, Declaration, Field, Stamp, generated_at, name_of};
-use crate::validate::{Index, Names};
+use crate::vocabulary::Section;
 use quote::format_ident;
 use syn::Ident;
 use syn::spanned::Spanned;
@@ -118,7 +119,7 @@ fn parents(
         } else if parent.is_some() {
             parents[child] = parent;
         } else if !declaration.broken.contains(&name) {
-            let fix = declaration.fix_unknown(&name, names.clone(), "archetypes");
+            let fix = declaration.fix_unknown(&name, names.clone(), Section::Archetypes);
             errors.add(ident.span(), format!("unknown parent archetype `{name}`"), fix);
         }
         sound[child] &= parents[child].is_some();

@@ -1,0 +1,117 @@
+//! The sections and attributes that a declaration may use, as tables. Parsing and hints both read them.
+
+use crate::errors::join;
+
+/// A named list of entries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Components,
+    Resources,
+    Events,
+    Archetypes,
+    Retired,
+}
+
+pub const SECTIONS: [(&str, Section); 5] = [
+    ("components", Section::Components),
+    ("resources", Section::Resources),
+    ("events", Section::Events),
+    ("archetypes", Section::Archetypes),
+    ("retired", Section::Retired),
+];
+
+impl Section {
+    pub fn name(self) -> &'static str {
+        let row = SECTIONS.iter().find(|(_, section)| *section == self);
+        row.expect("the table has every section").0
+    }
+}
+
+/// What attributes stand on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    World,
+    Section,
+    Component,
+    Resource,
+    Event,
+    Archetype,
+    Field,
+    Retired,
+}
+
+impl Place {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::World => "the world",
+            Self::Section => "a section",
+            Self::Component => "a component",
+            Self::Resource => "a resource",
+            Self::Event => "an event",
+            Self::Archetype => "an archetype",
+            Self::Field => "an archetype's entry",
+            Self::Retired => "a retired name",
+        }
+    }
+
+    /// Whether it becomes a struct, which takes derives and any attribute of Rust's.
+    pub fn is_struct(self) -> bool {
+        matches!(self, Self::World | Self::Archetype)
+    }
+
+    /// The attributes that belong here.
+    pub fn rules(self) -> impl Iterator<Item = &'static Rule> {
+        ATTRIBUTES.iter().filter(move |rule| rule.places.contains(&self))
+    }
+}
+
+/// An attribute that means something to this macro, and nothing to Rust.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Marker {
+    Requires,
+    Track,
+    Transient,
+    Local,
+    Alias,
+}
+
+/// How a [`Marker`] is written, and where.
+pub struct Rule {
+    pub marker: Marker,
+    pub name: &'static str,
+    pub places: &'static [Place],
+    /// The argument lists that hints show. An empty one stands for the bare name.
+    arguments: &'static [&'static str],
+}
+
+pub static ATTRIBUTES: &[Rule] = {
+    use Place::{Archetype, Component, Event, Resource};
+    const fn rule(
+        marker: Marker,
+        name: &'static str,
+        arguments: &'static [&'static str],
+        places: &'static [Place],
+    ) -> Rule {
+        Rule { marker, name, places, arguments }
+    }
+    &[
+        rule(Marker::Requires, "requires", &["(position, sprite)"], &[Component]),
+        rule(Marker::Track, "track", &[""], &[Component]),
+        rule(Marker::Transient, "transient", &[""], &[Component, Resource, Event]),
+        rule(Marker::Local, "local", &[""], &[Resource]),
+        rule(Marker::Alias, "alias", &["(\"old_name\")"], &[Component, Resource, Event, Archetype]),
+    ]
+};
+
+impl Rule {
+    /// The fix for a misplaced attribute.
+    pub fn home(&self) -> String {
+        format!("put it on {}", join(self.places.iter().map(|place| place.noun()), "or"))
+    }
+
+    /// The fix for a malformed attribute.
+    pub fn usage(&self) -> String {
+        let forms = self.arguments.iter().map(|arguments| format!("`#[{}{arguments}]`", self.name));
+        format!("write it like {}", join(forms, "or"))
+    }
+}
