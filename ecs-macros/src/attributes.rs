@@ -26,6 +26,28 @@ pub struct Attributes {
     pub track: Option<Span>,
     pub transient: Option<Span>,
     pub local: Option<Span>,
+    /// Only with `local`.
+    pub reclaim: Option<Span>,
+    pub relation: Option<Span>,
+    /// Only with `relation`.
+    pub cascade: Option<Span>,
+    pub disables: Option<Span>,
+    pub compactable: Option<Span>,
+    pub children: Vec<ChildList>,
+}
+
+/// The arguments of one `#[children]`.
+pub struct ChildList {
+    pub relation: Ident,
+    pub archetypes: Punctuated<Ident, Token![,]>,
+}
+
+impl Parse for ChildList {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (relation, _) = (input.parse()?, input.parse::<Token![:]>()?);
+        input.fork().parse::<Ident>()?;
+        Ok(Self { relation, archetypes: Punctuated::parse_terminated(input)? })
+    }
 }
 
 impl Attributes {
@@ -84,7 +106,21 @@ impl Attributes {
             Marker::Alias => self.aliases.extend(list::<LitStr>(meta, rule.usage())?),
             Marker::Track => set_flag(&mut self.track, meta, rule)?,
             Marker::Transient => set_flag(&mut self.transient, meta, rule)?,
-            Marker::Local => set_flag(&mut self.local, meta, rule)?,
+            Marker::Disables => set_flag(&mut self.disables, meta, rule)?,
+            Marker::Compactable => set_flag(&mut self.compactable, meta, rule)?,
+            Marker::Children => {
+                self.children.push(arguments(meta, ChildList::parse, rule.usage())?)
+            }
+            Marker::Relation => {
+                set_flags(&mut self.relation, ("cascade", &mut self.cascade), meta, rule)?
+            }
+            Marker::Local => {
+                set_flags(&mut self.local, ("reclaim", &mut self.reclaim), meta, rule)?;
+                if let Some(span) = self.reclaim.take_if(|_| place != Place::Component) {
+                    let fix = "write `#[local]`: a resource lasts as long as its world";
+                    return Err(error(span, "only a component can be reclaimed", fix));
+                }
+            }
         }
         Ok(())
     }
@@ -105,6 +141,31 @@ fn set_flag(flag: &mut Option<Span>, meta: &Meta, rule: &Rule) -> syn::Result<()
     let span = *flag.insert(meta.path().span());
     let problem = format!("`#[{}]` takes no arguments", rule.name);
     meta.require_path_only().map(drop).map_err(|_| error(span, problem, rule.usage()))
+}
+
+/// Like [`set_flag`], for an attribute that may take one word, which sets a second flag.
+fn set_flags(
+    flag: &mut Option<Span>,
+    (word, word_flag): (&str, &mut Option<Span>),
+    meta: &Meta,
+    rule: &Rule,
+) -> syn::Result<()> {
+    let span = meta.path().span();
+    if flag.replace(span).is_some() && word_flag.is_some() == matches!(meta, Meta::Path(_)) {
+        let problem = format!("`#[{}]` is given both with and without `{word}`", rule.name);
+        return Err(error(span, problem, "remove one"));
+    }
+    if let Meta::Path(_) = meta {
+        return Ok(());
+    }
+    *word_flag = Some(span);
+    let written = arguments(meta, Ident::parse, rule.usage())?;
+    *word_flag = Some(written.span());
+    if written != word {
+        let problem = format!("`#[{}]` has no option `{written}`", rule.name);
+        return Err(error(written.span(), problem, rule.usage()));
+    }
+    Ok(())
 }
 
 fn list<T: Parse>(meta: &Meta, fix: impl Display) -> syn::Result<Punctuated<T, Token![,]>> {

@@ -109,6 +109,27 @@ pub struct Stamp {
     pub constructor: Ident,
     /// Each with the index of its component.
     pub fields: Vec<(usize, Field)>,
+    /// Inherited ones first, and otherwise as listed.
+    pub children: Vec<Child>,
+    /// How many entities one stamp spawns.
+    pub tree_size: usize,
+}
+
+impl Stamp {
+    pub fn has(&self, component: usize) -> bool {
+        self.fields.iter().any(|&(index, _)| index == component)
+    }
+}
+
+/// An archetype that is stamped under another.
+#[derive(Clone)]
+pub struct Child {
+    /// The index of the component that links it to its parent.
+    pub relation: usize,
+    /// Its index among the stamps.
+    pub stamp: usize,
+    /// Its name in `#[children]`.
+    pub ident: Ident,
 }
 
 /// A declaration whose names are all resolved.

@@ -73,6 +73,10 @@ pub enum Marker {
     Transient,
     Local,
     Alias,
+    Relation,
+    Disables,
+    Children,
+    Compactable,
 }
 
 /// How a [`Marker`] is written, and where.
@@ -85,7 +89,7 @@ pub struct Rule {
 }
 
 pub static ATTRIBUTES: &[Rule] = {
-    use Place::{Archetype, Component, Event, Resource};
+    use Place::{Archetype, Component, Event, Resource, World};
     const fn rule(
         marker: Marker,
         name: &'static str,
@@ -98,8 +102,12 @@ pub static ATTRIBUTES: &[Rule] = {
         rule(Marker::Requires, "requires", &["(position, sprite)"], &[Component]),
         rule(Marker::Track, "track", &[""], &[Component]),
         rule(Marker::Transient, "transient", &[""], &[Component, Resource, Event]),
-        rule(Marker::Local, "local", &[""], &[Resource]),
+        rule(Marker::Local, "local", &["", "(reclaim)"], &[Component, Resource]),
         rule(Marker::Alias, "alias", &["(\"old_name\")"], &[Component, Resource, Event, Archetype]),
+        rule(Marker::Relation, "relation", &["", "(cascade)"], &[Component]),
+        rule(Marker::Disables, "disables", &[""], &[Component]),
+        rule(Marker::Children, "children", &["(child_of: Wand, HealthBar)"], &[Archetype]),
+        rule(Marker::Compactable, "compactable", &[""], &[World]),
     ]
 };
 

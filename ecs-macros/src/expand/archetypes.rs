@@ -64,6 +64,7 @@ impl Context<'_> {
         let lints = fields.iter().map(|(_, field)| &field.lints);
         let has_archetype = self.impl_at(ident.span(), quote!(#core::HasArchetype<#ident>));
         let traits = self.archetype_traits(ident, &names, &types);
+        let (each_child, each_target) = (self.each_child(stamp), self.each_target(stamp));
         let constructor_doc =
             format!("Spawns a copy of the `{ident}` template, as `stamp::<{ident}>()` does.");
         quote! {
@@ -92,6 +93,7 @@ impl Context<'_> {
                 fn __declared() -> #ident {
                     #ident::declared()
                 }
+                #each_child
             }
 
             impl #private::Holds<#ident> for #world {
@@ -116,6 +118,7 @@ impl Context<'_> {
                 fn each<__EcsV: #private::EachComponent<#world>>(__ecs_visitor: &mut __EcsV) {
                     #(__ecs_visitor.component::<#types>();)*
                 }
+                #each_target
             }
         }
     }
@@ -155,10 +158,12 @@ impl Context<'_> {
     pub(super) fn archetype_layout(&self) -> TokenStream {
         let Self { core, private, model, .. } = self;
         let idents = model.stamps.iter().map(|stamp| &stamp.ident);
-        let names = idents.clone().map(name_of);
-        let aliases = model.stamps.iter().map(|stamp| strings(&stamp.attributes.aliases));
+        let infos = model.stamps.iter().map(|Stamp { ident, attributes, tree_size, .. }| {
+            let (name, aliases) = (name_of(ident), strings(&attributes.aliases));
+            quote!(#private::archetype(#name, #aliases).__tree_size(#tree_size))
+        });
         quote! {
-            const ARCHETYPES: &'static [#core::ArchetypeInfo] = &[#(#private::archetype(#names, #aliases)),*];
+            const ARCHETYPES: &'static [#core::ArchetypeInfo] = &[#(#infos),*];
 
             fn __each_archetype<__EcsV: #private::EachArchetype<Self>>(__ecs_visitor: &mut __EcsV) {
                 #(__ecs_visitor.archetype::<#idents>();)*

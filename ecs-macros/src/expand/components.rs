@@ -1,38 +1,69 @@
 //! The columns, and what is known about each component.
 
 use super::{Context, strings, visits};
+use crate::attributes::Attributes;
 use crate::model::Entry;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 impl Context<'_> {
     pub(super) fn component_items(&self) -> TokenStream {
-        let Self { core, private, .. } = self;
-        let components = &self.model.declaration.components;
+        let Self { world, core, private, model } = self;
+        let components = &model.declaration.components;
         let types = components.iter().map(Entry::alias);
         let impls = components.iter().enumerate().map(|(index, component)| {
             let (ty, docs) = (component.alias(), &component.attributes.docs);
             let header = |implemented| self.impl_at(ty.span(), implemented);
             let (has, holds) =
                 (header(quote!(#core::Has<#ty>)), header(quote!(#private::Holds<#ty>)));
-            let tracks = component.attributes.track.map(|_| header(quote!(#core::Tracks<#ty>)));
-            let tracks = tracks.into_iter();
+            let Attributes { track, relation, cascade, reclaim, .. } = component.attributes;
+            let markers = [
+                track.map(|_| quote!(Tracks)),
+                relation.map(|_| quote!(HasRelation)),
+                cascade.map(|_| quote!(Cascades)),
+                reclaim.map(|_| quote!(Reclaims)),
+            ];
+            let markers =
+                markers.into_iter().flatten().map(|name| header(quote!(#core::#name<#ty>)));
+            let relation_methods = self.relation_methods(index);
             quote_spanned! {ty.span()=>
                 #docs
                 unsafe #has {
                     const INDEX: ::core::primitive::usize = #index;
+                    #relation_methods
                 }
                 #holds {
                     type Shape = #private::One;
                 }
-                #(#tracks {})*
+                #(#markers {})*
             }
         });
+        let reclaims = components.iter().find_map(|component| component.attributes.reclaim);
+        let reclaim = reclaims.map(|_| quote!(impl #core::Reclaim for #world {}));
+        let compactable = model.declaration.attributes.compactable;
+        let compact = compactable.map(|_| quote!(impl #core::Compact for #world {}));
         quote! {
             #[repr(C)]
             pub struct __EcsColumns(#(#private::Column<#types>,)*);
             #(#impls)*
+            #reclaim
+            #compact
         }
+    }
+
+    /// The calls that tell a `ComponentInfo` of `#[relation]`, `#[local]` and `#[disables]`.
+    fn roles(&self, attributes: &Attributes) -> TokenStream {
+        let private = &self.private;
+        let relation = attributes.relation.map(|_| {
+            let kind = attributes.cascade.map_or(quote!(Plain), |_| quote!(Cascade));
+            quote!(.__relation(#private::RelationKind::#kind))
+        });
+        let local = attributes.local.map(|_| {
+            let kind = attributes.reclaim.map_or(quote!(Dropped), |_| quote!(Reclaimed));
+            quote!(.__local(#private::LocalKind::#kind))
+        });
+        let disables = attributes.disables.map(|_| quote!(.__disables()));
+        quote!(#relation #local #disables)
     }
 
     pub(super) fn component_layout(&self) -> TokenStream {
@@ -47,6 +78,7 @@ impl Context<'_> {
             let required_names = requires.iter().map(|&needed| components[needed].name());
             let required_by =
                 (0..components.len()).filter(|&other| model.requires[other].contains(&index));
+            let roles = self.roles(attributes);
             quote! {
                 #private::Declared {
                     index: #index,
@@ -56,7 +88,7 @@ impl Context<'_> {
                     required_by: &[#(#required_by),*],
                     tracked: #tracked,
                     transient: #transient,
-                }.of::<#ty>()
+                }.of::<#ty>() #roles
             }
         });
         let (lane, lanes) = match components.len() {
@@ -66,10 +98,19 @@ impl Context<'_> {
         };
         let columns = components.iter().map(|_| quote!(#private::Column::EMPTY));
         let visits = visits("component", components);
+        let relations = self.relation_layout();
+        let compactable = model.declaration.attributes.compactable;
+        let compactable = compactable.map(|_| {
+            quote!(
+                const COMPACTABLE: ::core::primitive::bool = true;
+            )
+        });
         quote! {
             type Bits = #private::Lanes<::core::primitive::#lane, #lanes>;
             type Columns = __EcsColumns;
             const COMPONENTS: &'static [#core::ComponentInfo] = &[#(#infos),*];
+            #relations
+            #compactable
 
             #[inline]
             fn __columns() -> __EcsColumns {

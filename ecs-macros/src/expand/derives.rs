@@ -73,7 +73,7 @@ impl Context<'_> {
             }
         });
         let shared = slots.iter().filter(|slot| !slot.is_local()).map(|slot| &slot.ty);
-        let components = visits("component", &model.declaration.components);
+        let components = visits("component", state(&model.declaration.components));
         quote! {
             impl #core::Cloneable for #world {
                 #[inline]
@@ -102,11 +102,8 @@ impl Context<'_> {
     fn debug_impls(&self) -> TokenStream {
         let Self { world, core, private, model } = self;
         let declaration = &model.declaration;
-        let components = visits("component", &declaration.components);
-        let resources = visits(
-            "resource",
-            declaration.resources.iter().filter(|r| r.attributes.local.is_none()),
-        );
+        let components = visits("component", state(&declaration.components));
+        let resources = visits("resource", state(&declaration.resources));
         let events = visits("events", &declaration.events);
         let (name, archetypes) = (name_of(world), model.stamps.iter().map(|stamp| &stamp.ident));
         quote! {
@@ -240,6 +237,11 @@ impl Context<'_> {
             }
         }
     }
+}
+
+/// The entries that are not `#[local]`.
+fn state(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    entries.iter().filter(|entry| entry.attributes.local.is_none())
 }
 
 /// Which of `Serialize` and `Deserialize` are among these derives without a path.

@@ -7,6 +7,7 @@ mod archetypes;
 mod bounds;
 mod components;
 mod derives;
+mod relations;
 mod resources;
 
 use crate::model::{Declaration, Entry, World, generated_at};
@@ -39,6 +40,7 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
         cx.aliases(),
         cx.bound_items(),
         cx.component_items(),
+        cx.relation_items(),
         cx.resource_items(),
         cx.archetype_items(),
         cx.derive_items(),
@@ -101,18 +103,22 @@ impl Context<'_> {
         quote_spanned!(span=> impl #implemented for #world)
     }
 
-    /// `value`, or the default of `entry`'s type with any error placed on `name`.
+    /// `value`, or the default of `entry`'s type with any error placed on `name`. A relation's
+    /// default names no entity.
     fn value_or_default(
         &self,
         value: Option<&TokenStream>,
         entry: &Entry,
         name: &Ident,
     ) -> TokenStream {
-        let (private, span, mut ty) = (&self.private, generated_at(name.span()), entry.alias());
+        let Self { core, private, .. } = self;
+        let (span, mut ty) = (generated_at(name.span()), entry.alias());
         ty.set_span(span);
-        value.cloned().unwrap_or_else(
-            || quote_spanned!(span=> <#ty as #private::DefaultValue>::default_value()),
-        )
+        match (value, entry.attributes.relation) {
+            (Some(value), _) => value.clone(),
+            (None, Some(_)) => relations::relation_to(quote!(#core::Entity::DANGLING), entry, span),
+            (None, None) => quote_spanned!(span=> <#ty as #private::DefaultValue>::default_value()),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Flattening archetypes through their parents, and finding the mistakes in them.
 
+use super::children;
 use super::names::{Index, Names};
 use crate::errors::Errors;
 use crate::model::{Archetype, Declaration, Field, Stamp, generated_at, name_of};
@@ -26,6 +27,10 @@ pub fn resolve(
     let mut sound: Vec<_> =
         archetypes.iter().zip(&own).map(|(a, own)| a.fields.len() == own.len()).collect();
     let parents = parents(&archetypes, declaration, &mut sound, errors);
+    let own_children: Vec<_> = archetypes
+        .iter()
+        .map(|parent| children::own(parent, &archetypes, &index, errors))
+        .collect();
 
     let (mut stamps, mut reported) = (Vec::new(), Vec::new());
     for (place, archetype) in archetypes.into_iter().enumerate().filter(|(_, a)| !a.is_abstract) {
@@ -62,7 +67,13 @@ pub fn resolve(
             }
         }
         let Archetype { attributes, ident, .. } = archetype;
-        stamps.push(Stamp { attributes, constructor: constructor(&ident), ident, fields });
+        let children = line.iter().rev().flat_map(|&ancestor| own_children[ancestor].clone());
+        let (children, constructor) = (children.collect(), constructor(&ident));
+        stamps.push(Stamp { attributes, constructor, ident, fields, children, tree_size: 1 });
+    }
+    children::prune(&mut stamps, errors);
+    if !sound.contains(&false) && declaration.broken.is_empty() {
+        children::check_requirements(&stamps, requires, &index, errors);
     }
     stamps
 }
@@ -85,6 +96,15 @@ fn own_fields(archetype: &Archetype, index: &Index<'_>, errors: &mut Errors) -> 
                 let problem =
                     format!("archetype `{}` has `{}` twice", archetype.ident, field.ident);
                 errors.add(field.ident.span(), problem, "remove one");
+            }
+            Some(component)
+                if index.declaration.components[component].attributes.local.is_some() =>
+            {
+                let (name, local) = (&archetype.ident, &field.ident);
+                let problem =
+                    format!("`{local}` is `#[local]`, so it cannot be in archetype `{name}`");
+                let fix = "a local value is never copied: insert it from a system that queries `Without` it";
+                errors.add(local.span(), problem, fix);
             }
             Some(component) => fields.push((component, field.clone())),
             None => {}
@@ -128,7 +148,11 @@ fn parents(
 }
 
 /// Drops repeated archetypes, and makes abstract those whose struct or constructor cannot exist.
-fn drop_clashes(archetypes: &mut Vec<Archetype>, declaration: &Declaration, errors: &mut Errors) {
+fn drop_clashes(
+    archetypes: &mut Vec<Archetype>,
+    declaration: &mut Declaration,
+    errors: &mut Errors,
+) {
     let (mut seen, mut constructors) = (Vec::new(), Vec::<(Ident, String)>::new());
     archetypes.retain_mut(|archetype| {
         let (name, span) = (name_of(&archetype.ident), archetype.ident.span());
@@ -165,6 +189,7 @@ fn drop_clashes(archetypes: &mut Vec<Archetype>, declaration: &Declaration, erro
                 "rename the archetype",
             );
             archetype.is_abstract = true;
+            declaration.broken.push(name.clone());
         }
         constructors.push((method, name));
         true

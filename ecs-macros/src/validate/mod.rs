@@ -1,5 +1,7 @@
 //! Resolving names, and finding the mistakes in a declaration's entries.
 
+mod children;
+mod components;
 mod inherit;
 mod names;
 
@@ -15,12 +17,14 @@ const MAX_COMPONENTS: usize = 1024;
 
 pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
     let Declaration { components, resources, events, broken, .. } = &mut declaration;
+    components.iter_mut().for_each(|component| components::drop_contradictions(component, errors));
     for (entries, noun) in
         [(&mut *components, "component"), (resources, "resource"), (events, "event")]
     {
         drop_repeats(entries, noun, broken, errors);
     }
     drop_bundles(components, broken, errors);
+    components::limit_disablers(components, errors);
     if let Some(extra) = components.get(MAX_COMPONENTS) {
         let fix = "merge components that always go together, or use a second world";
         errors.add(extra.ident.span(), "a world has at most 1,024 components", fix);
@@ -31,7 +35,7 @@ pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
     let requires: Vec<_> = declaration
         .components
         .iter()
-        .map(|component| requirements(component, &index, errors))
+        .map(|component| components::requirements(component, &index, errors))
         .collect();
     let stamps = inherit::resolve(&mut declaration, &requires, errors);
     World { declaration, derives, requires, stamps }
@@ -69,7 +73,7 @@ fn drop_repeats(
         if let (Some(span), Some(_)) = (entry.attributes.transient, entry.attributes.local) {
             errors.add(
                 span,
-                "a `#[local]` resource is never saved anyway",
+                format!("a `#[local]` {noun} is never saved anyway"),
                 "remove `#[transient]`",
             );
         }
@@ -92,34 +96,6 @@ fn drop_bundles(components: &mut Vec<Entry>, broken: &mut Vec<String>, errors: &
         errors.add(bundle.ty.span(), problem, "wrap it in a struct of its own");
         broken.push(bundle.name());
     }
-}
-
-fn requirements(component: &Entry, index: &Index<'_>, errors: &mut Errors) -> Vec<usize> {
-    let (name, mut found) = (component.name(), Vec::new());
-    for ident in &component.attributes.requires {
-        let Some(place) = index.find(ident, errors) else { continue };
-        let needed = &index.declaration.components[place];
-        if needed.name() == name {
-            errors.add(
-                ident.span(),
-                format!("`{name}` requires itself"),
-                "remove this requirement",
-            );
-        } else if found.contains(&place) {
-            errors.add(ident.span(), format!("`{name}` requires `{ident}` twice"), "remove one");
-        } else if component.is_saved() && !needed.is_saved() {
-            let problem =
-                format!("`{name}` is saved, but requires `{ident}`, which is `#[transient]`");
-            errors.add(
-                ident.span(),
-                problem,
-                format!("a load could not restore `{ident}`: save both, or make both transient"),
-            );
-        } else {
-            found.push(place);
-        }
-    }
-    found
 }
 
 fn derives(declaration: &Declaration, errors: &mut Errors) -> Derives {

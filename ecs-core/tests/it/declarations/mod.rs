@@ -5,5 +5,6 @@
 
 mod attributes;
 mod names;
+mod roles;
 mod sizes;
 mod types;

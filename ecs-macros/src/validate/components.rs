@@ -1,0 +1,93 @@
+//! The rules between a component's attributes, and between a component and what it requires.
+
+use super::names::Index;
+use crate::errors::Errors;
+use crate::model::Entry;
+use syn::Ident;
+
+const MAX_DISABLERS: usize = 32;
+
+pub fn limit_disablers(components: &mut [Entry], errors: &mut Errors) {
+    let disablers = components.iter_mut().map(|component| &mut component.attributes.disables);
+    let extra = disablers.filter(|span| span.is_some()).skip(MAX_DISABLERS);
+    let extra: Vec<_> = extra.filter_map(Option::take).collect();
+    if let Some(&span) = extra.first() {
+        let fix = "merge some into one component that holds the reason";
+        errors.add(span, "a world has at most 32 `#[disables]` components", fix);
+    }
+}
+
+/// Reports each pair of attributes that cannot stand together, and drops one of the two.
+pub fn drop_contradictions(component: &mut Entry, errors: &mut Errors) {
+    let (name, attributes) = (component.name(), &mut component.attributes);
+    let saved_role = match (attributes.relation, attributes.disables) {
+        (Some(_), _) => Some(("is a relation", "links between entities")),
+        (_, Some(_)) => Some(("disables entities", "which entities are disabled")),
+        (None, None) => None,
+    };
+    if let Some((role, state)) = saved_role {
+        let unsaved =
+            [(attributes.transient.take(), "transient"), (attributes.local.take(), "local")];
+        attributes.reclaim = None;
+        for (span, attribute) in unsaved {
+            let Some(span) = span else { continue };
+            let problem = format!("`{name}` {role}, so it cannot be `#[{attribute}]`");
+            errors.add(span, problem, format!("remove `#[{attribute}]`: a save must keep {state}"));
+        }
+    }
+    if let (Some(span), Some(_)) = (attributes.track, attributes.local) {
+        let problem = format!("`{name}` is `#[local]`, so it cannot be tracked");
+        let fix = "remove `#[track]`: changes are part of the game's state. \
+                   To get each lost value back, write `#[local(reclaim)]`";
+        errors.add(span, problem, fix);
+    }
+}
+
+/// The indices of what a component requires, less any that it may not.
+pub fn requirements(component: &Entry, index: &Index<'_>, errors: &mut Errors) -> Vec<usize> {
+    let mut found = Vec::new();
+    for ident in &component.attributes.requires {
+        let Some(place) = index.find(ident, errors) else { continue };
+        if found.contains(&place) {
+            let problem = format!("`{}` requires `{ident}` twice", component.name());
+            errors.add(ident.span(), problem, "remove one");
+        } else if let Some((problem, fix)) =
+            objection(component, &index.declaration.components[place], ident)
+        {
+            errors.add(ident.span(), problem, fix);
+        } else {
+            found.push(place);
+        }
+    }
+    found
+}
+
+/// Why `component` cannot require `needed`, and the fix.
+fn objection(component: &Entry, needed: &Entry, ident: &Ident) -> Option<(String, String)> {
+    let (name, attributes) = (component.name(), &needed.attributes);
+    if needed.name() == name {
+        Some((format!("`{name}` requires itself"), "remove this requirement".into()))
+    } else if attributes.relation.is_some() && attributes.cascade.is_none() {
+        Some((
+            format!("`{name}` requires `{ident}`, a relation that is removed when its target dies"),
+            format!("make `{ident}` a `#[relation(cascade)]`, or remove this requirement"),
+        ))
+    } else if attributes.local.is_some() && component.attributes.local.is_none() {
+        Some((
+            format!(
+                "`{name}` is part of the game's state, but requires `{ident}`, which is `#[local]`"
+            ),
+            format!(
+                "a restore or a load could not bring `{ident}` back: \
+                 remove this requirement, or let `{ident}` require `{name}`"
+            ),
+        ))
+    } else if component.is_saved() && !needed.is_saved() {
+        Some((
+            format!("`{name}` is saved, but requires `{ident}`, which is `#[transient]`"),
+            format!("a load could not restore `{ident}`: save both, or make both transient"),
+        ))
+    } else {
+        None
+    }
+}
