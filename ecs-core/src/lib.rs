@@ -60,9 +60,9 @@ mod error;
 mod local;
 mod mask;
 mod query;
-mod relation;
 #[cfg(feature = "serde")]
 pub mod reflect;
+mod relation;
 #[cfg(feature = "serde")]
 mod save;
 mod spawn;
@@ -86,7 +86,7 @@ pub use query::{
 };
 pub use relation::{Cascades, HasRelation, Relations};
 #[cfg(feature = "serde")]
-pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Savable};
+pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
 pub use spawn::bundle::Bundle;
 pub use spawn::prefab::Prefab;
 pub use spawn::template::Template;

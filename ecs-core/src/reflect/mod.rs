@@ -26,10 +26,12 @@ mod error;
 mod handle;
 mod probe;
 mod shape;
+mod suggest;
 mod type_info;
 mod value;
 
 pub use error::ValueError;
 pub use shape::{Integer, Spelling, TypeName, TypeShape};
+pub(crate) use suggest::unknown_name;
 pub use type_info::TypeInfo;
 pub use value::{Step, Value};

@@ -51,6 +51,7 @@ pub(super) fn range(&(start, len): &Run) -> Range<usize> {
 pub(super) fn assemble<W: Loadable>(
     storage: &mut Storage<W>,
     save: Gathered<W>,
+    repair: impl FnOnce(&mut Data<W>),
 ) -> Result<(), String> {
     let Gathered { bound, mut generations, keys, blocks, columns } = save;
     let bound = bound.map(|bound| bound as usize);
@@ -64,6 +65,7 @@ pub(super) fn assemble<W: Loadable>(
         place(&mut storage.data, column)
             .map_err(|cause| format!("in component `{name}`: {cause}"))?;
     }
+    repair(&mut storage.data);
     check_requirements(&storage.data)?;
     if let Some(bound) = bound {
         storage.reserve(bound);

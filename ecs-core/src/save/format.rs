@@ -1,5 +1,6 @@
 //! The shapes that writing and reading share.
 
+use super::record::fields;
 use crate::Entity;
 use crate::storage::{BLOCK, Changes, Mark, Matcher, Walk};
 use alloc::vec::Vec;
@@ -8,21 +9,27 @@ use serde::{Deserialize, Serialize};
 /// The version that this release writes, and the newest that it reads.
 pub(super) const VERSION: u32 = 1;
 
-pub(super) const WORLD: &str = "World";
-pub(super) const WORLD_FIELDS: &[&str] = &[
-    "version",
-    "bound",
-    "generations",
-    "keys",
-    "blocks",
-    "components",
-    "resources",
-    "templates",
-    "events",
-];
+fields! {
+    WorldField of "World" {
+        Version = "version",
+        Bound = "bound",
+        Generations = "generations",
+        Keys = "keys",
+        Blocks = "blocks",
+        Components = "components",
+        Resources = "resources",
+        Templates = "templates",
+        Events = "events",
+    } optional [Bound]
+}
 
-pub(super) const COLUMN: &str = "Column";
-pub(super) const COLUMN_FIELDS: &[&str] = &["slots", "values", "changes"];
+fields! {
+    ColumnField of "Column" {
+        Slots = "slots",
+        Values = "values",
+        Changes = "changes",
+    } optional [Changes]
+}
 
 /// Adjacent slots: the first, and how many.
 pub(super) type Run = (u32, u32);

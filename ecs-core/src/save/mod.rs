@@ -9,6 +9,7 @@ mod prefab;
 mod read;
 mod record;
 mod reflect;
+mod repair;
 mod report;
 mod write;
 
@@ -17,6 +18,7 @@ pub(crate) use diff::diff;
 pub use read::deserialize;
 pub(crate) use read::load;
 pub use reflect::{ComponentVisitor, DefaultOf, NoDefault, Reflect};
+pub use repair::Repair;
 pub use report::LoadError;
 pub(crate) use write::checksum;
 pub use write::serialize;
@@ -45,9 +47,21 @@ pub trait Loadable: Layout {
     /// The names that a load skips: retired ones, and `#[transient]` and `#[local]` ones.
     #[doc(hidden)]
     const SKIPPED: &'static [&'static str];
+    /// Every archetype, the abstract ones too.
+    #[doc(hidden)]
+    const LINEAGE: &'static [Lineage] = &[];
     /// Visits the retired names that have a type, after everything that is saved.
     #[doc(hidden)]
     fn __each_load<V: EachLoad<Self>>(visitor: &mut V);
+}
+
+/// An archetype as it is written, before it inherits.
+#[doc(hidden)]
+pub struct Lineage {
+    pub name: &'static str,
+    pub parent: Option<&'static str>,
+    /// The indices of the components in its own braces.
+    pub declares: &'static [usize],
 }
 
 /// Declares a visitor over the saved parts of a world, each of which has `$bound`.

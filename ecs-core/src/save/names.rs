@@ -1,28 +1,36 @@
 //! Matching the names in a save with what the world declares now.
 
-use super::record::{Parts, read_map};
-use super::report::Report;
+use super::record::{ReadEntries, read_map};
+use super::report::{Author, Report};
 use super::{EachLoad, Loadable};
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::reflect::unknown_name;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny};
 
 pub(super) const UNKNOWN: &str = "the world has nothing of this name; if it was renamed, give it an \
     `#[alias]`, and if it was removed, list it under `retired`";
-pub(super) const REPEATED: &str = "it is given twice, perhaps once under an alias";
+pub(crate) const REPEATED: &str = "it is given twice, perhaps once under an alias";
+
+/// What to tell a person who wrote `name` for a component.
+pub(crate) fn unknown_component<W: Layout>(name: &str) -> String {
+    let saved = W::COMPONENTS.iter().filter(|info| !info.is_transient() && !info.is_local());
+    unknown_name("component", name, saved.map(|info| info.name()))
+}
 
 /// The part of the declaration in which a name is looked up.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Namespace {
     Component,
     Resource,
     Event,
 }
 
-/// Reads the values of one map by name. Only the method for `KIND` is called, and `skip`.
+/// Reads the values of one map by name. Only the method for `NAMESPACE` is called, and `skip`.
 pub(super) trait Reader<W: Layout> {
-    const KIND: Kind;
+    const NAMESPACE: Namespace;
 
     fn component<'de, T, D>(&mut self, _value: D) -> Result<(), D::Error>
     where
@@ -65,16 +73,16 @@ pub(super) fn read_named<'de, W: Loadable, R: Reader<W>, D: Deserializer<'de>>(
     report: &Report,
     reader: &mut R,
 ) -> Result<(), D::Error> {
-    let noun = match R::KIND {
-        Kind::Component => "component",
-        Kind::Resource => "resource",
-        Kind::Event => "event",
+    let noun = match R::NAMESPACE {
+        Namespace::Component => "component",
+        Namespace::Resource => "resource",
+        Namespace::Event => "event",
     };
-    let mut named = Named { reader, report, seen: Vec::new(), world: PhantomData };
-    read_map(deserializer, noun, report, &mut named)
+    let mut entries = DeclaredEntries { reader, report, seen: Vec::new(), world: PhantomData };
+    read_map(deserializer, noun, report, &mut entries)
 }
 
-struct Named<'a, W, R> {
+struct DeclaredEntries<'a, W, R> {
     reader: &'a mut R,
     report: &'a Report,
     /// The declared names that have been given.
@@ -82,13 +90,16 @@ struct Named<'a, W, R> {
     world: PhantomData<W>,
 }
 
-impl<W: Loadable, R: Reader<W>> Parts for Named<'_, W, R> {
-    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        let mut lookup = Lookup { named: self, name, value: Some(value), outcome: Ok(()) };
+impl<W: Loadable, R: Reader<W>> ReadEntries for DeclaredEntries<'_, W, R> {
+    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
+        let mut lookup = Lookup { entries: self, name, value: Some(value), outcome: Ok(()) };
         W::__each_load(&mut lookup);
         match lookup.value {
             None => lookup.outcome,
-            Some(_) if !W::SKIPPED.contains(&name) => Err(self.report.refuse(UNKNOWN)),
+            Some(_) if !W::SKIPPED.contains(&name) => Err(match self.report.author {
+                Author::Game => self.report.refuse(UNKNOWN),
+                Author::Person => self.report.refuse(unknown_component::<W>(name)),
+            }),
             Some(value) => {
                 let textual = value.is_human_readable();
                 IgnoredAny::deserialize(value).map(drop).map_err(|error| match textual {
@@ -104,7 +115,7 @@ impl<W: Loadable, R: Reader<W>> Parts for Named<'_, W, R> {
 }
 
 struct Lookup<'a, 'b, 'de, W, R, D: Deserializer<'de>> {
-    named: &'a mut Named<'b, W, R>,
+    entries: &'a mut DeclaredEntries<'b, W, R>,
     name: &'a str,
     /// Taken by the entry that answers to the name.
     value: Option<D>,
@@ -114,11 +125,11 @@ struct Lookup<'a, 'b, 'de, W, R, D: Deserializer<'de>> {
 impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> Lookup<'_, '_, 'de, W, R, D> {
     fn claim(&mut self, name: &'static str, aliases: &[&str]) -> Option<D> {
         let value = self.value.take_if(|_| name == self.name || aliases.contains(&self.name))?;
-        if self.named.seen.contains(&name) {
-            self.outcome = Err(self.named.report.refuse(REPEATED));
+        if self.entries.seen.contains(&name) {
+            self.outcome = Err(self.entries.report.refuse(REPEATED));
             return None;
         }
-        self.named.seen.push(name);
+        self.entries.seen.push(name);
         Some(value)
     }
 }
@@ -130,10 +141,10 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
     where
         W: Has<T>,
     {
-        if const { matches!(R::KIND, Kind::Component) } {
+        if const { matches!(R::NAMESPACE, Namespace::Component) } {
             let info = info::<W, T>();
             if let Some(value) = self.claim(info.name(), info.aliases()) {
-                self.outcome = self.named.reader.component::<T, D>(value);
+                self.outcome = self.entries.reader.component::<T, D>(value);
             }
         }
     }
@@ -142,10 +153,10 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
     where
         W: HasResource<T>,
     {
-        if const { matches!(R::KIND, Kind::Resource) }
+        if const { matches!(R::NAMESPACE, Namespace::Resource) }
             && let Some(value) = self.claim(W::RESOURCE.name, W::RESOURCE.aliases)
         {
-            self.outcome = self.named.reader.resource::<T, D>(value);
+            self.outcome = self.entries.reader.resource::<T, D>(value);
         }
     }
 
@@ -153,17 +164,18 @@ impl<'de, W: Layout, R: Reader<W>, D: Deserializer<'de>> EachLoad<W>
     where
         W: HasEvent<E>,
     {
-        if const { matches!(R::KIND, Kind::Event) }
+        if const { matches!(R::NAMESPACE, Namespace::Event) }
             && let Some(value) = self.claim(W::RESOURCE.name, W::RESOURCE.aliases)
         {
-            self.outcome = self.named.reader.events::<E, D>(value);
+            self.outcome = self.entries.reader.events::<E, D>(value);
         }
     }
 
     fn retired<T: DeserializeOwned>(&mut self, name: &'static str) {
-        // Once only: a column of empty values costs time but no bytes.
+        // A retired name is claimed like any other, so a repeat is refused. Skipping a column of
+        // zero-sized values takes time but no bytes, and repeats would multiply that without limit.
         if let Some(value) = self.claim(name, &[]) {
-            self.outcome = self.named.reader.skip::<T, D>(value);
+            self.outcome = self.entries.reader.skip::<T, D>(value);
         }
     }
 }

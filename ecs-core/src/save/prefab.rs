@@ -1,9 +1,9 @@
 //! Prefabs and templates, which are both saved as maps from component names to values.
 
-use super::names::{Kind, REPEATED, Reader, UNKNOWN, read_named};
-use super::record::Parts;
+use super::names::{Namespace, REPEATED, Reader, UNKNOWN, read_named};
+use super::record::ReadEntries;
 use super::report::Report;
-use super::write::{Named, Section};
+use super::write::{Section, SectionMap};
 use super::{Loadable, Savable};
 use crate::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
 use crate::spawn::bundle::{Shape, Shaped, Source};
@@ -16,13 +16,13 @@ use serde::{Serialize, Serializer};
 /// A map from component names to values. `#[transient]` components are left out.
 impl<W: Savable> Serialize for Prefab<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Named(Section::Prefab(self)).serialize(serializer)
+        SectionMap(Section::Prefab(self)).serialize(serializer)
     }
 }
 
 impl<'de, W: Loadable> Deserialize<'de> for Prefab<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read_prefab(deserializer, &Report::default())
+        read_prefab(deserializer, &Report::for_person())
     }
 }
 
@@ -35,7 +35,7 @@ fn read_prefab<'de, W: Loadable, D: Deserializer<'de>>(
 }
 
 impl<W: Layout> Reader<W> for Prefab<W> {
-    const KIND: Kind = Kind::Component;
+    const NAMESPACE: Namespace = Namespace::Component;
 
     fn component<'de, T, D>(&mut self, value: D) -> Result<(), D::Error>
     where
@@ -55,8 +55,8 @@ pub(super) struct Templates<'a, W: Layout> {
     pub(super) seen: Vec<usize>,
 }
 
-impl<W: Loadable> Parts for Templates<'_, W> {
-    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
+impl<W: Loadable> ReadEntries for Templates<'_, W> {
+    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
         match W::ARCHETYPES.iter().position(|info| info.answers_to(name)) {
             Some(index) if self.seen.contains(&index) => Err(self.report.refuse(REPEATED)),
             Some(index) => {

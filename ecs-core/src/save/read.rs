@@ -3,10 +3,10 @@
 
 use super::Loadable;
 use super::assemble::{Gathered, GatheredColumn, assemble, range};
-use super::format::{self, Run, SavedChanges, SavedEvents};
-use super::names::{Kind, Reader, read_named};
+use super::format::{self, ColumnField, Run, SavedChanges, SavedEvents, WorldField};
+use super::names::{Namespace, Reader, read_named};
 use super::prefab::Templates;
-use super::record::{Parts, read_map, read_struct};
+use super::record::{Fields, ReadFields, read_map, read_struct};
 use super::report::{LoadError, Report};
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
 use crate::storage::{Data, Storage};
@@ -18,26 +18,35 @@ use serde::de::{Deserialize, DeserializeOwned, Deserializer, SeqAccess, Visitor}
 
 #[doc(hidden)]
 pub fn deserialize<'de, W: Loadable, D: Deserializer<'de>>(deserializer: D) -> Result<W, D::Error> {
-    read_world(deserializer, &Report::default())
+    read_world(deserializer, &Report::default(), |_| {})
 }
 
 pub(crate) fn load<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<W, LoadError> {
+    load_and(deserializer, |_| {})
+}
+
+/// `repair` runs once the entities are in place, and before their requirements are checked.
+pub(super) fn load_and<'de, W: Loadable, D: Deserializer<'de>>(
+    deserializer: D,
+    repair: impl FnOnce(&mut Data<W>),
+) -> Result<W, LoadError> {
     let report = Report::default();
-    read_world(deserializer, &report).map_err(|error| report.conclude(error))
+    read_world(deserializer, &report, repair).map_err(|error| report.conclude(error))
 }
 
 fn read_world<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
     report: &Report,
+    repair: impl FnOnce(&mut Data<W>),
 ) -> Result<W, D::Error> {
     let mut storage = Storage::new(W::__resources());
     let mut world =
         World { data: &mut storage.data, gathered: Gathered::new(), slots: None, report };
-    read_struct(deserializer, (format::WORLD, format::WORLD_FIELDS), report, &mut world)?;
+    read_struct(deserializer, report, &mut world)?;
     let gathered = world.gathered;
-    assemble(&mut storage, gathered).map_err(|cause| report.refuse::<D::Error>(cause))?;
+    assemble(&mut storage, gathered, repair).map_err(|cause| report.refuse::<D::Error>(cause))?;
     Ok(W::__wrap(storage))
 }
 
@@ -49,12 +58,18 @@ struct World<'a, W: Layout> {
     report: &'a Report,
 }
 
-impl<W: Loadable> Parts for World<'_, W> {
-    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
+impl<W: Loadable> ReadFields for World<'_, W> {
+    type Field = WorldField;
+
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: WorldField,
+        value: D,
+    ) -> Result<(), D::Error> {
         let report = self.report;
-        let placed = |error| report.within(format_args!("`{name}`"), error);
-        match name {
-            "version" => {
+        let placed = |error| report.within(format_args!("`{}`", field.name()), error);
+        match field {
+            WorldField::Version => {
                 let (version, newest) = (u32::deserialize(value).map_err(placed)?, format::VERSION);
                 if !(1..=newest).contains(&version) {
                     let newer = if version > newest { ": a newer release wrote it" } else { "" };
@@ -63,20 +78,26 @@ impl<W: Loadable> Parts for World<'_, W> {
                     )));
                 }
             }
-            "bound" => self.gathered.bound = Deserialize::deserialize(value).map_err(placed)?,
-            "generations" => {
+            WorldField::Bound => {
+                self.gathered.bound = Deserialize::deserialize(value).map_err(placed)?
+            }
+            WorldField::Generations => {
                 self.gathered.generations = Deserialize::deserialize(value).map_err(placed)?;
                 self.slots = Some(self.gathered.generations.len());
             }
-            "keys" => self.gathered.keys = Deserialize::deserialize(value).map_err(placed)?,
-            "blocks" => self.gathered.blocks = Deserialize::deserialize(value).map_err(placed)?,
-            "components" => read_named(value, report, self)?,
-            "resources" => read_named(value, report, &mut Resources(self.data))?,
-            "templates" => {
+            WorldField::Keys => {
+                self.gathered.keys = Deserialize::deserialize(value).map_err(placed)?
+            }
+            WorldField::Blocks => {
+                self.gathered.blocks = Deserialize::deserialize(value).map_err(placed)?
+            }
+            WorldField::Components => read_named(value, report, self)?,
+            WorldField::Resources => read_named(value, report, &mut Resources(self.data))?,
+            WorldField::Templates => {
                 let mut templates = Templates { data: self.data, report, seen: Vec::new() };
                 read_map(value, "archetype", report, &mut templates)?;
             }
-            _ => read_named(value, report, &mut Queues(self.data, report))?,
+            WorldField::Events => read_named(value, report, &mut Queues(self.data, report))?,
         }
         Ok(())
     }
@@ -89,13 +110,13 @@ impl<W: Layout> World<'_, W> {
     ) -> Result<Column<'_, T>, D::Error> {
         let values = Values { list: Vec::new(), slots: self.slots, report: self.report };
         let mut column = Column { slots: Vec::new(), values, changes: None };
-        read_struct(value, (format::COLUMN, format::COLUMN_FIELDS), self.report, &mut column)?;
+        read_struct(value, self.report, &mut column)?;
         Ok(column)
     }
 }
 
 impl<W: Layout> Reader<W> for World<'_, W> {
-    const KIND: Kind = Kind::Component;
+    const NAMESPACE: Namespace = Namespace::Component;
 
     fn component<'de, T, D>(&mut self, value: D) -> Result<(), D::Error>
     where
@@ -130,12 +151,18 @@ struct Column<'a, T> {
     changes: Option<SavedChanges>,
 }
 
-impl<T: DeserializeOwned> Parts for Column<'_, T> {
-    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        match name {
-            "slots" => self.slots = Deserialize::deserialize(value)?,
-            "values" => value.deserialize_seq(&mut self.values)?,
-            _ => self.changes = Deserialize::deserialize(value)?,
+impl<T: DeserializeOwned> ReadFields for Column<'_, T> {
+    type Field = ColumnField;
+
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: ColumnField,
+        value: D,
+    ) -> Result<(), D::Error> {
+        match field {
+            ColumnField::Slots => self.slots = Deserialize::deserialize(value)?,
+            ColumnField::Values => value.deserialize_seq(&mut self.values)?,
+            ColumnField::Changes => self.changes = Deserialize::deserialize(value)?,
         }
         Ok(())
     }
@@ -178,7 +205,7 @@ impl<'de, T: DeserializeOwned> Visitor<'de> for &mut Values<'_, T> {
 struct Resources<'a, W: Layout>(&'a mut Data<W>);
 
 impl<W: Layout> Reader<W> for Resources<'_, W> {
-    const KIND: Kind = Kind::Resource;
+    const NAMESPACE: Namespace = Namespace::Resource;
 
     fn resource<'de, T, D>(&mut self, value: D) -> Result<(), D::Error>
     where
@@ -193,7 +220,7 @@ impl<W: Layout> Reader<W> for Resources<'_, W> {
 struct Queues<'a, W: Layout>(&'a mut Data<W>, &'a Report);
 
 impl<W: Layout> Reader<W> for Queues<'_, W> {
-    const KIND: Kind = Kind::Event;
+    const NAMESPACE: Namespace = Namespace::Event;
 
     fn events<'de, E, D>(&mut self, value: D) -> Result<(), D::Error>
     where

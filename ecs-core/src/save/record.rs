@@ -7,59 +7,119 @@ use serde::de::{
     self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
 
-/// Something that is read part by part, each under a name.
-pub(super) trait Parts {
-    fn part<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error>;
+/// The fields of one of the format's structs. [`fields!`] implements it.
+pub(crate) trait Fields: Copy + 'static {
+    /// The struct's name.
+    const OF: &'static str;
+    /// In the order in which they are written.
+    const ALL: &'static [Self];
+    /// In the same order.
+    const NAMES: &'static [&'static str];
+    /// Those that hold an `Option`, which a format such as TOML leaves out when it is `None`.
+    const OPTIONAL: &'static [Self];
+
+    fn index(self) -> usize;
+
+    fn name(self) -> &'static str {
+        Self::NAMES[self.index()]
+    }
 }
 
-/// Reads a struct that has exactly these fields, by position or by name in any order.
-pub(super) fn read_struct<'de, D: Deserializer<'de>>(
+/// Declares an enum of a struct's fields, so that a reader cannot forget one.
+macro_rules! fields {
+    ($enum:ident of $of:literal { $($field:ident = $name:literal,)* } optional [$($optional:ident),*]) => {
+        #[derive(Clone, Copy)]
+        pub(crate) enum $enum {
+            $($field,)*
+        }
+
+        impl $crate::save::record::Fields for $enum {
+            const OF: &'static str = $of;
+            const ALL: &'static [Self] = &[$(Self::$field),*];
+            const NAMES: &'static [&'static str] = &[$($name),*];
+            const OPTIONAL: &'static [Self] = &[$(Self::$optional),*];
+
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+    };
+}
+
+pub(crate) use fields;
+
+/// A struct that is read field by field.
+pub(crate) trait ReadFields {
+    type Field: Fields;
+
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: Self::Field,
+        value: D,
+    ) -> Result<(), D::Error>;
+}
+
+/// A map that is read entry by entry, each under a name.
+pub(crate) trait ReadEntries {
+    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error>;
+}
+
+/// Reads a struct that has exactly its fields, by position or by name in any order. By name, an
+/// optional one may be missing.
+pub(crate) fn read_struct<'de, D: Deserializer<'de>, R: ReadFields>(
     deserializer: D,
-    (name, fields): (&'static str, &'static [&'static str]),
     report: &Report,
-    parts: &mut impl Parts,
+    reader: &mut R,
 ) -> Result<(), D::Error> {
-    deserializer.deserialize_struct(name, fields, Struct { name, fields, report, parts })
+    deserializer.deserialize_struct(R::Field::OF, R::Field::NAMES, Struct { report, reader })
 }
 
 /// Reads a map from names. `noun` says what they name.
-pub(super) fn read_map<'de, D: Deserializer<'de>>(
+pub(crate) fn read_map<'de, D: Deserializer<'de>>(
     deserializer: D,
     noun: &'static str,
     report: &Report,
-    parts: &mut impl Parts,
+    reader: &mut impl ReadEntries,
 ) -> Result<(), D::Error> {
-    deserializer.deserialize_map(Map { noun, report, parts })
+    deserializer.deserialize_map(Map { noun, report, reader })
 }
 
-struct Part<'a, P>(&'a str, &'a mut P);
+struct Entry<'a, P>(&'a str, &'a mut P);
 
-impl<'de, P: Parts> DeserializeSeed<'de> for Part<'_, P> {
+impl<'de, P: ReadEntries> DeserializeSeed<'de> for Entry<'_, P> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.1.part(self.0, deserializer)
+        self.1.entry(self.0, deserializer)
     }
 }
 
-struct Struct<'a, P> {
-    name: &'static str,
-    fields: &'static [&'static str],
-    report: &'a Report,
-    parts: &'a mut P,
+struct Field<'a, R: ReadFields>(R::Field, &'a mut R);
+
+impl<'de, R: ReadFields> DeserializeSeed<'de> for Field<'_, R> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.1.field(self.0, deserializer)
+    }
 }
 
-impl<'de, P: Parts> Visitor<'de> for Struct<'_, P> {
+struct Struct<'a, R> {
+    report: &'a Report,
+    reader: &'a mut R,
+}
+
+impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a saved `{}`", self.name)
+        write!(f, "a saved `{}`", R::Field::OF)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
-        for field in self.fields {
-            if seq.next_element_seed(Part(field, self.parts))?.is_none() {
-                return Err(self.report.refuse(format_args!("`{field}` is missing")));
+        for &field in R::Field::ALL {
+            if seq.next_element_seed(Field(field, self.reader))?.is_none() {
+                return Err(self.report.refuse(format_args!("`{}` is missing", field.name())));
             }
         }
         Ok(())
@@ -69,22 +129,23 @@ impl<'de, P: Parts> Visitor<'de> for Struct<'_, P> {
         // An unknown field is reported last, since the version may yet explain it.
         let (mut seen, mut unknown) = (0u32, None);
         while let Some(FieldName(name)) = map.next_key()? {
-            let Some(index) = self.fields.iter().position(|field| *field == name) else {
+            let Some(&field) = R::Field::ALL.iter().find(|field| field.name() == name) else {
                 map.next_value::<IgnoredAny>()?;
                 unknown.get_or_insert(name);
                 continue;
             };
-            if seen >> index & 1 == 1 {
+            if seen >> field.index() & 1 == 1 {
                 return Err(self.report.refuse(format_args!("`{name}` is given twice")));
             }
-            seen |= 1 << index;
-            map.next_value_seed(Part(&name, self.parts))?;
+            seen |= 1 << field.index();
+            map.next_value_seed(Field(field, self.reader))?;
         }
-        match (self.fields.get(seen.trailing_ones() as usize), unknown) {
+        let settled = R::Field::OPTIONAL.iter().fold(seen, |bits, field| bits | 1 << field.index());
+        match (R::Field::NAMES.get(settled.trailing_ones() as usize), unknown) {
             (Some(field), _) => Err(self.report.refuse(format_args!("`{field}` is missing"))),
             (_, Some(name)) => Err(self
                 .report
-                .refuse(format_args!("a saved `{}` has no field `{name}`", self.name))),
+                .refuse(format_args!("a saved `{}` has no field `{name}`", R::Field::OF))),
             (None, None) => Ok(()),
         }
     }
@@ -119,10 +180,10 @@ impl<'de> Deserialize<'de> for FieldName {
 struct Map<'a, P> {
     noun: &'static str,
     report: &'a Report,
-    parts: &'a mut P,
+    reader: &'a mut P,
 }
 
-impl<'de, P: Parts> Visitor<'de> for Map<'_, P> {
+impl<'de, P: ReadEntries> Visitor<'de> for Map<'_, P> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -132,7 +193,7 @@ impl<'de, P: Parts> Visitor<'de> for Map<'_, P> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let in_name = |error| self.report.within(format_args!("the {} names", self.noun), error);
         while let Some(name) = map.next_key::<String>().map_err(in_name)? {
-            map.next_value_seed(Part(&name, self.parts)).map_err(|error| {
+            map.next_value_seed(Entry(&name, self.reader)).map_err(|error| {
                 self.report.within(format_args!("{} `{name}`", self.noun), error)
             })?;
         }

@@ -6,7 +6,7 @@ use core::cell::RefCell;
 use core::fmt;
 use serde::de;
 
-/// Why [`Ecs::load`](crate::Ecs::load) refused a save. It prints the place and the cause.
+/// Why a save or a template file was refused. It prints the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoadError(String);
 
@@ -20,24 +20,42 @@ impl core::error::Error for LoadError {}
 
 /// The message of a failing load. It goes into the format's error too, which may discard it.
 #[derive(Default)]
-pub(super) struct Report(RefCell<Option<String>>);
+pub(crate) struct Report {
+    message: RefCell<Option<String>>,
+    pub(super) author: Author,
+}
+
+/// Who wrote what is being read, which decides the advice for an unknown name.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Author {
+    /// An earlier version of the game, so the name was right once.
+    #[default]
+    Game,
+    /// Someone who may have misspelt it.
+    Person,
+}
 
 impl Report {
+    /// For a file that is written by hand.
+    pub(crate) fn for_person() -> Self {
+        Self { author: Author::Person, ..Self::default() }
+    }
+
     /// An error of our own.
-    pub(super) fn refuse<E: de::Error>(&self, cause: impl fmt::Display) -> E {
-        E::custom(self.0.borrow_mut().insert(cause.to_string()))
+    pub(crate) fn refuse<E: de::Error>(&self, cause: impl fmt::Display) -> E {
+        E::custom(self.message.borrow_mut().insert(cause.to_string()))
     }
 
     /// Says in which place an error arose. Keeps the format's own error if that cannot hold text.
-    pub(super) fn within<E: de::Error>(&self, place: fmt::Arguments<'_>, error: E) -> E {
+    pub(crate) fn within<E: de::Error>(&self, place: fmt::Arguments<'_>, error: E) -> E {
         let holds_text = E::custom("?").to_string().contains('?');
-        let ours = self.0.take().filter(|_| !holds_text);
+        let ours = self.message.take().filter(|_| !holds_text);
         let placed =
             self.refuse(format!("in {place}: {}", ours.unwrap_or_else(|| error.to_string())));
         if holds_text { placed } else { error }
     }
 
-    pub(super) fn conclude(self, error: impl de::Error) -> LoadError {
-        LoadError(self.0.into_inner().unwrap_or_else(|| error.to_string()))
+    pub(crate) fn conclude(self, error: impl de::Error) -> LoadError {
+        LoadError(self.message.into_inner().unwrap_or_else(|| error.to_string()))
     }
 }

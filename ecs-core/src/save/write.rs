@@ -1,11 +1,14 @@
 //! Writing a world to any serde format.
 
-use super::format::{self, SavedChanges, SavedEvents, runs_of};
+use super::format::{self, ColumnField, SavedChanges, SavedEvents, WorldField, runs_of};
+use super::record::Fields;
 use super::{EachSave, Savable};
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::mask::bits::Bits;
 use crate::storage::{Column, Data, Storage};
 use crate::world::events::EventQueue;
 use crate::{Mask, Prefab};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
@@ -13,16 +16,16 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Seriali
 pub fn serialize<W: Savable, S: Serializer>(world: &W, serializer: S) -> Result<S::Ok, S::Error> {
     let storage = W::__storage(world);
     let (keys, blocks) = keys_and_blocks(storage);
-    let mut record = serializer.serialize_struct(format::WORLD, format::WORLD_FIELDS.len())?;
+    let mut record = serializer.serialize_struct(WorldField::OF, WorldField::ALL.len())?;
     record.serialize_field("version", &format::VERSION)?;
     record.serialize_field("bound", &storage.allocator.bound().map(|bound| bound as u32))?;
     record.serialize_field("generations", &Generations(storage))?;
     record.serialize_field("keys", &keys)?;
     record.serialize_field("blocks", &blocks)?;
-    record.serialize_field("components", &Named(Section::Components(&storage.data)))?;
-    record.serialize_field("resources", &Named(Section::Resources(&storage.data)))?;
+    record.serialize_field("components", &SectionMap(Section::Components(&storage.data)))?;
+    record.serialize_field("resources", &SectionMap(Section::Resources(&storage.data)))?;
     record.serialize_field("templates", &Templates(&storage.data))?;
-    record.serialize_field("events", &Named(Section::Events(&storage.data)))?;
+    record.serialize_field("events", &SectionMap(Section::Events(&storage.data)))?;
     record.end()
 }
 
@@ -41,11 +44,16 @@ pub(crate) fn checksum<W: Savable>(world: &W) -> u64 {
 /// The distinct keys as sorted names, in order of first use, and each block's place among them.
 fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
     let mut keys = Vec::<W::Bits>::new();
-    let mut place = |key| {
-        keys.iter().rposition(|&known| known == key).unwrap_or_else(|| {
+    let (mut places, mut lanes) = (BTreeMap::<Vec<u32>, u32>::new(), Vec::new());
+    let mut place = |key: W::Bits| {
+        lanes.clear();
+        lanes.extend((0..W::Bits::LANES).map(|lane| key.lane(lane)));
+        places.get(&lanes).copied().unwrap_or_else(|| {
+            let place = keys.len() as u32;
             keys.push(key);
-            keys.len() - 1
-        }) as u32
+            places.insert(lanes.clone(), place);
+            place
+        })
     };
     let blocks = storage.allocator.keys().map(|key| key.map(&mut place)).collect();
     let names = |key| {
@@ -136,9 +144,9 @@ impl<W: Layout, E: Entries> EachSave<W> for (&Section<'_, W>, &mut E) {
 }
 
 /// A section as a map.
-pub(super) struct Named<'w, W: Layout>(pub(super) Section<'w, W>);
+pub(super) struct SectionMap<'w, W: Layout>(pub(super) Section<'w, W>);
 
-impl<W: Savable> Serialize for Named<'_, W> {
+impl<W: Savable> Serialize for SectionMap<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         struct Count(usize);
 
@@ -171,8 +179,7 @@ struct SavedColumn<'w, T>(&'w Column<T>);
 impl<T: Serialize> Serialize for SavedColumn<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let header = self.0.header();
-        let mut record =
-            serializer.serialize_struct(format::COLUMN, format::COLUMN_FIELDS.len())?;
+        let mut record = serializer.serialize_struct(ColumnField::OF, ColumnField::ALL.len())?;
         record.serialize_field("slots", &runs_of(header.present(), header.present().blocks()))?;
         record.serialize_field("values", &Values(self.0))?;
         record.serialize_field("changes", &SavedChanges::of(header.changes()))?;
