@@ -1,23 +1,31 @@
 //! Shows what the reader sees in a map, with no world: one JSON object a line.
 //!
-//! `cargo run -p ecs-tiled --example dump -- MAP [PROJECT]`
+//! `cargo run -p ecs-tiled --example dump -- [--tiles] MAP [PROJECT]`
+//!
+//! A line is an object or, with `--tiles`, a tile layer.
 
-use ecs_tiled::{Map, Object, Shape, Source};
+use ecs_tiled::{Map, Object, Shape, Source, TileLayer};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let (tiles, arguments): (Vec<_>, Vec<_>) =
+        std::env::args_os().skip(1).partition(|argument| argument == "--tiles");
     let source = match arguments.as_slice() {
         [map] if map != "--help" && map != "-h" => Source::file(map),
         [map, project] => Source::file(map).project(project),
         _ => {
-            eprintln!("usage: dump MAP [PROJECT]");
+            eprintln!("usage: dump [--tiles] MAP [PROJECT]");
             return ExitCode::from(2);
         }
     };
-    match Map::read(&source).map(|map| print(&map)) {
+    let result = if tiles.is_empty() {
+        Map::read(&source).map(|map| print_objects(&map))
+    } else {
+        Map::read(&source.with_tiles()).map(|map| map.tile_layers().try_for_each(print_cells))
+    };
+    match result {
         Err(error) => eprintln!("{error}"),
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => eprintln!("{error}"),
         Ok(_) => return ExitCode::SUCCESS,
@@ -25,7 +33,18 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn print(map: &Map) -> io::Result<()> {
+/// Written cell by cell, since a layer may have millions.
+fn print_cells(tiles: &TileLayer) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write!(out, r#"{{"layer":{},"cells":["#, json!(tiles.layer.name))?;
+    for (index, cell) in tiles.cells().enumerate() {
+        write!(out, "{}[{},{},{}]", if index == 0 { "" } else { "," }, cell.x, cell.y, cell.gid.0)?;
+    }
+    writeln!(out, "]}}")?;
+    out.flush()
+}
+
+fn print_objects(map: &Map) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     map.objects.iter().try_for_each(|object| writeln!(out, "{}", describe(object)))?;
     out.flush()

@@ -27,6 +27,8 @@ pub struct Color {
 }
 
 impl Color {
+    pub(crate) const WHITE: Self = Self::rgb(255, 255, 255);
+
     /// An opaque colour.
     pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self { r, g, b, a: 255 }
@@ -35,6 +37,13 @@ impl Color {
     /// A colour with an opacity.
     pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
+    }
+
+    /// Multiplies channel by channel, as tints combine.
+    pub(crate) fn times(self, other: Self) -> Self {
+        let mix = |a: u8, b: u8| ((u16::from(a) * u16::from(b) + 127) / 255) as u8;
+        let Self { r, g, b, a } = self;
+        Self::rgba(mix(r, other.r), mix(g, other.g), mix(b, other.b), mix(a, other.a))
     }
 
     /// Reads a colour property, which is empty while unset.

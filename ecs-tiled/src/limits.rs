@@ -5,9 +5,13 @@ pub(crate) const BYTES: usize = 256 << 20;
 /// Files in one level.
 pub(crate) const FILES: usize = 10_000;
 /// Objects, layers, tilesets and described tiles in one file.
-const THINGS: usize = 1_000_000;
-/// Other XML elements or JSON values in one file, apart from the cells of tile layers.
+pub(crate) const THINGS: usize = 1_000_000;
+/// Other XML elements or JSON values in one file, apart from the cells in a JSON list.
 const VALUES: usize = 20_000_000;
+/// Cells in all the tile layers of a map, empty ones too. Each takes four bytes, decompressed.
+pub(crate) const CELLS: usize = 64 << 20;
+/// Attributes of one XML element. The parser compares each with all the others.
+pub(crate) const ATTRIBUTES: usize = 256;
 /// Levels of XML or JSON, of classes within classes and of templates based on templates.
 pub(crate) const DEPTH: usize = 128;
 /// Values that inheritance may copy. A small file can ask for a great many.

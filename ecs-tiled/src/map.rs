@@ -1,18 +1,29 @@
 //! A map as the editor shows it.
 
+use crate::grid::{Grid, GridOptions};
+use crate::linear::{Projection, mul, sub};
 use crate::problem::{Place, Report};
+use crate::quad::Pose;
 use crate::read::{self, Usage};
-use crate::shape::rotate;
-use crate::{Color, Error, Properties, Shape, Source};
+use crate::tileset::Tilesets;
+use crate::{Color, Error, Gid, Layer, MapImage, MapLayer, Object, Properties, Source};
+use crate::{TileLayer, TileQuad, TileRef, Tileset};
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-/// A map's objects and properties, after inheritance. Tile and image layers are not read.
+/// A map's objects and properties, after inheritance.
+///
+/// Its layers and tilesets are read on request: see [`Source::with_tiles`].
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Map {
     /// Every object, hidden ones too: the lowest layer first, and in file order within a layer.
+    /// In a load, those made from cells follow.
     pub objects: Vec<Object>,
+    /// Every layer but groups, hidden ones too, the lowest first.
+    pub layers: Vec<MapLayer>,
     /// The map's class, or an empty string.
     pub class: String,
     /// The map's own properties.
@@ -27,10 +38,15 @@ pub struct Map {
     pub tile_height: u32,
     /// How the grid is drawn.
     pub orientation: Orientation,
+    /// Whether tile layers may reach past the width and height.
+    pub infinite: bool,
     /// The background colour, if one is set.
     pub background: Option<Color>,
     /// Every file that was read, the map first. Watch these to reload on save.
     pub files: Vec<PathBuf>,
+    pub(crate) tilesets: Arc<Tilesets>,
+    pub(crate) grid_options: GridOptions,
+    pub(crate) parallax_origin: [f64; 2],
 }
 
 /// How a map's grid is drawn.
@@ -46,7 +62,7 @@ pub enum Orientation {
     Staggered,
     /// Hexagons.
     Hexagonal,
-    /// Skewed rectangles. Map coordinates are those before the skew.
+    /// Skewed rectangles. Map coordinates are those before the skew: see [`Map::to_screen`].
     Oblique,
 }
 
@@ -76,84 +92,80 @@ impl Map {
             .map(|(tiles, pixels)| f64::from(tiles) * f64::from(pixels))
     }
 
-    /// Where the editor draws a point of an isometric map. Other maps give the point back.
-    pub fn to_screen(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        match self.isometric_aspect() {
-            Some(aspect) => {
-                let top = f64::from(self.height) * f64::from(self.tile_width) / 2.0;
-                [top + (x - y) * aspect / 2.0, (x + y) / 2.0]
+    /// Where the editor draws a point of an isometric or oblique map. Others give the point back.
+    pub fn to_screen(&self, point: [f64; 2]) -> [f64; 2] {
+        self.grid().projection.point_to_screen(point)
+    }
+
+    /// The reverse of [`to_screen`](Self::to_screen).
+    pub fn from_screen(&self, point: [f64; 2]) -> [f64; 2] {
+        self.grid().projection.point_to_map(point)
+    }
+
+    /// How far parallax moves a layer while the middle of the view is at this point on screen.
+    pub fn parallax_shift(&self, layer: &Layer, view_center: [f64; 2]) -> [f64; 2] {
+        mul(sub([1.0; 2], layer.parallax), sub(view_center, self.parallax_origin))
+    }
+
+    /// The tile layers, the lowest first.
+    pub fn tile_layers(&self) -> impl Iterator<Item = &TileLayer> {
+        self.layers.iter().filter_map(|layer| match layer {
+            MapLayer::Tiles(tiles) => Some(tiles),
+            _ => None,
+        })
+    }
+
+    /// The lowest tile layer with this name.
+    pub fn tile_layer(&self, name: &str) -> Option<&TileLayer> {
+        self.tile_layers().find(|tiles| tiles.layer.name == name)
+    }
+
+    /// The tilesets, each with the gid of its tile 0.
+    pub fn tilesets(&self) -> impl Iterator<Item = (Gid, &Tileset)> {
+        self.tilesets.0.iter().map(|(first, tileset)| (Gid(*first), &**tileset))
+    }
+
+    /// The tile with this gid, whatever its flips.
+    pub fn tile(&self, gid: Gid) -> Option<TileRef<'_>> {
+        self.tilesets.tile(gid)
+    }
+
+    /// What to draw to show a tile about a point on screen, at its own size and with the gid's flips.
+    pub fn quad(&self, gid: Gid, center: [f64; 2], time: Duration) -> Option<TileQuad<'_>> {
+        let tile = self.tile(gid)?;
+        Pose::new(gid, center, tile.size(), self.orientation).quad(tile, time)
+    }
+
+    /// Every image that a tileset, a tile object or an image layer names, once and in order of path.
+    pub fn images(&self) -> impl Iterator<Item = &MapImage> {
+        let shown = self.objects.iter().filter_map(|object| match &object.shape {
+            crate::Shape::Tile { tile, .. } => Some(tile.definition().tileset),
+            _ => None,
+        });
+        let mut seen = HashSet::new();
+        let tilesets = self.tilesets().map(|(_, tileset)| tileset).chain(shown);
+        let of_tiles =
+            tilesets.filter(|&set| seen.insert(std::ptr::from_ref(set))).flat_map(|set| {
+                set.image.iter().chain(set.described.values().flat_map(|tile| &tile.image))
+            });
+        let of_layers = self.layers.iter().filter_map(|layer| match layer {
+            MapLayer::Image(layer) => layer.image.as_ref(),
+            _ => None,
+        });
+        BTreeMap::from_iter(of_tiles.chain(of_layers).map(|image| (&image.path, image)))
+            .into_values()
+    }
+
+    pub(crate) fn grid(&self) -> Grid {
+        let (options, tile) =
+            (self.grid_options, [self.tile_width, self.tile_height].map(f64::from));
+        let projection = match self.orientation {
+            Orientation::Isometric => Projection::isometric(tile, self.height),
+            Orientation::Oblique if !tile.contains(&0.0) => {
+                Projection::Skewed([options.skew[0] / tile[1], options.skew[1] / tile[0]])
             }
-            None => [x, y],
-        }
-    }
-
-    /// A distance on screen, such as a layer's offset, in map coordinates.
-    pub(crate) fn offset_from_screen(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        self.isometric_aspect().map_or([x, y], |aspect| [y + x / aspect, y - x / aspect])
-    }
-
-    fn isometric_aspect(&self) -> Option<f64> {
-        (self.orientation == Orientation::Isometric && self.tile_width > 0 && self.tile_height > 0)
-            .then(|| f64::from(self.tile_width) / f64::from(self.tile_height))
-    }
-}
-
-/// An object layer.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Layer {
-    /// The layer's name.
-    pub name: String,
-    /// The layer's class, or an empty string.
-    pub class: String,
-    /// The names of the groups around it, outermost first.
-    pub groups: Vec<String>,
-    /// Its offset and theirs together, in map coordinates. Objects' positions include it.
-    pub offset: [f64; 2],
-    /// False if it or a group around it is hidden.
-    pub visible: bool,
-    /// The layer's own properties. Objects do not inherit them.
-    pub properties: Properties,
-}
-
-/// An object, with whatever it inherits from its template, its tile and its class.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Object {
-    /// The id that references use.
-    pub id: u32,
-    /// The name, or an empty string.
-    pub name: String,
-    /// The class, or an empty string.
-    pub class: String,
-    /// The layer that holds it.
-    pub layer: Arc<Layer>,
-    /// The object's origin in map coordinates: y points down, and layer offsets are added.
-    pub position: [f64; 2],
-    /// Degrees clockwise about `position`.
-    pub rotation: f64,
-    /// The outline, relative to `position` and before rotation.
-    pub shape: Shape,
-    /// The object's own visibility. See also [`Layer::visible`].
-    pub visible: bool,
-    /// From 0 to 1.
-    pub opacity: f64,
-    /// The properties. In a load, those that became components are left out.
-    pub properties: Properties,
-}
-
-impl Object {
-    /// Turns a point of the shape into map coordinates, with the same result on every platform.
-    ///
-    /// On an isometric map the editor rotates on screen, which this does not follow.
-    pub fn to_map(&self, local: [f64; 2]) -> [f64; 2] {
-        let [x, y] = rotate(local, self.rotation);
-        [self.position[0] + x, self.position[1] + y]
-    }
-
-    /// The middle of the shape's bounding box, in map coordinates.
-    pub fn center(&self) -> [f64; 2] {
-        let [low, high] = self.shape.bounds();
-        self.to_map([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0))
+            _ => Projection::Flat,
+        };
+        Grid { orientation: self.orientation, tile, projection, options }
     }
 }

@@ -93,6 +93,12 @@ pub struct Error {
 }
 
 impl Error {
+    pub(crate) fn in_file(file: &Path, faults: impl IntoIterator<Item = Fault>) -> Self {
+        let mut report = Report::default();
+        report.extend(Place::file(file), faults);
+        report.into_error(vec![file.to_owned()])
+    }
+
     /// The errors. There is at least one.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
@@ -152,8 +158,25 @@ impl Fault {
     }
 
     pub fn prefix(&mut self, step: &str) {
-        let dot = if self.property.is_empty() || self.property.starts_with('[') { "" } else { "." };
-        self.property = format!("{}{dot}{}", shorten(step), self.property);
+        Self::prefix_all(std::slice::from_mut(self), step);
+    }
+
+    /// A long path loses its middle, or a small file could give each of many faults a huge one.
+    pub fn prefix_all(faults: &mut [Self], step: &str) {
+        const KEPT: usize = 200;
+        if faults.is_empty() {
+            return;
+        }
+        let step = shorten(step);
+        for Self { property, .. } in faults {
+            if property.len() > KEPT {
+                let cut = (property.len() - KEPT..).find(|&index| property.is_char_boundary(index));
+                property.replace_range(..cut.unwrap_or(0), "...");
+            } else if !property.is_empty() && !property.starts_with('[') {
+                property.insert(0, '.');
+            }
+            property.insert_str(0, &step);
+        }
     }
 }
 

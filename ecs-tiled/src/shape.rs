@@ -1,7 +1,9 @@
 //! The geometry of objects.
 
 use crate::limits::text_weight;
-use crate::{Color, Properties};
+use crate::linear::{add, bounds, corners, rotate};
+use crate::tileset::SharedTile;
+use crate::{Color, Gid, Properties, TileRef};
 
 /// An object's outline, relative to its position and before its rotation.
 ///
@@ -64,12 +66,28 @@ impl Shape {
             Self::Tile { size, tile } => {
                 [tile.top_left, [0, 1].map(|i| tile.top_left[i] + size[i])]
             }
-            Self::Polygon { points } | Self::Polyline { points } => {
-                [f64::min, f64::max].map(|pick| {
-                    [0, 1].map(|i| points.iter().map(|p| p[i]).reduce(pick).unwrap_or(0.0))
-                })
-            }
+            Self::Polygon { points } | Self::Polyline { points } => bounds(points),
         }
+    }
+
+    /// A rectangle, an ellipse or a capsule as a polygon. Other shapes stay as they are.
+    pub(crate) fn into_points(self) -> Self {
+        let (size, radius) = match self {
+            Self::Rectangle { size } => {
+                return Self::Polygon { points: corners([[0.0; 2], size]).into() };
+            }
+            Self::Ellipse { size } => (size, size.map(|side| side / 2.0)),
+            Self::Capsule { size } => (size, [size[0].min(size[1]) / 2.0; 2]),
+            _ => return self,
+        };
+        let around = (0..32).map(|step| rotate([1.0, 0.0], (f64::from(step) + 0.5) * 360.0 / 32.0));
+        let point = |towards: [f64; 2]| {
+            [0, 1].map(|i| {
+                let half = size[i] / 2.0;
+                half + (half - radius[i]) * towards[i].signum() + radius[i] * towards[i]
+            })
+        };
+        Self::Polygon { points: around.map(point).collect() }
     }
 
     /// What a copy costs, in values.
@@ -132,7 +150,9 @@ pub struct Tile {
     pub tileset: String,
     /// The tile's id within the tileset.
     pub id: u32,
-    /// The tile's own image, or else the tileset's, relative to the map's folder.
+    /// Its number in the map, with its flips. `None` if only a template names its tileset.
+    pub gid: Option<Gid>,
+    /// The [path](crate::MapImage::path) of the tile's own image, or else of the tileset's.
     pub image: Option<String>,
     /// Whether it is mirrored left to right.
     pub flip_x: bool,
@@ -142,6 +162,14 @@ pub struct Tile {
     pub top_left: [f64; 2],
     /// The tile's collision shapes, scaled and flipped as this object shows them.
     pub collision: Vec<Collision>,
+    pub(crate) definition: SharedTile,
+}
+
+impl Tile {
+    /// What the tileset says about it: its part of the image, its animation and so on.
+    pub fn definition(&self) -> TileRef<'_> {
+        self.definition.get()
+    }
 }
 
 /// One collision shape of a tile. A rotated rectangle, ellipse or capsule is given as a polygon.
@@ -152,7 +180,8 @@ pub struct Collision {
     pub name: String,
     /// The shape's class, or an empty string.
     pub class: String,
-    /// The shape's origin, relative to the object's position and before the object's rotation.
+    /// The shape's origin. In a [`Tile`], it is relative to the object's position and before the
+    /// object's rotation.
     pub position: [f64; 2],
     /// The outline, relative to that origin.
     pub shape: Shape,
@@ -161,20 +190,35 @@ pub struct Collision {
 }
 
 impl Collision {
+    /// The shape with each point put through `linear`, and then moved by `origin`.
+    pub(crate) fn transformed(
+        mut self,
+        origin: [f64; 2],
+        linear: impl Fn([f64; 2]) -> [f64; 2],
+    ) -> Self {
+        self.position = add(origin, linear(self.position));
+        if !linear([1.0, 0.0]).contains(&0.0) {
+            self.shape = self.shape.into_points();
+        }
+        match &mut self.shape {
+            Shape::Polygon { points } | Shape::Polyline { points } => {
+                points.iter_mut().for_each(|point| *point = linear(*point));
+            }
+            Shape::Rectangle { size }
+            | Shape::Ellipse { size }
+            | Shape::Capsule { size }
+            | Shape::Text { size, .. } => {
+                let reach = linear(*size);
+                self.position = add(self.position, reach.map(|side| side.min(0.0)));
+                *size = reach.map(f64::abs);
+            }
+            Shape::Point | Shape::Tile { .. } => {}
+        }
+        self
+    }
+
     fn weight(&self) -> usize {
         let names = text_weight(&self.name) + text_weight(&self.class);
         2 + names + self.shape.weight() + self.properties.weight()
     }
-}
-
-/// Rotates clockwise with y down. Quarter turns are exact.
-pub(crate) fn rotate([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
-    let (sin, cos) = match degrees.rem_euclid(360.0) {
-        0.0 => return [x, y],
-        90.0 => (1.0, 0.0),
-        180.0 => (0.0, -1.0),
-        270.0 => (-1.0, 0.0),
-        degrees => libm::sincos(degrees.to_radians()),
-    };
-    [x * cos - y * sin, x * sin + y * cos]
 }

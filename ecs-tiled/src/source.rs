@@ -1,6 +1,7 @@
 //! Where a level's files come from.
 
-use crate::read::normalize;
+use crate::Error;
+use crate::read::{Files, normalize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,8 +23,10 @@ use std::sync::Arc;
 pub struct Source {
     pub(crate) map: PathBuf,
     pub(crate) project: Option<PathBuf>,
-    pub(crate) memory: BTreeMap<PathBuf, Arc<[u8]>>,
+    pub(crate) memory: Arc<BTreeMap<PathBuf, Arc<[u8]>>>,
     pub(crate) on_disk: bool,
+    pub(crate) with_tiles: bool,
+    pub(crate) base: Option<PathBuf>,
 }
 
 impl Source {
@@ -32,8 +35,10 @@ impl Source {
         Self {
             map: path.as_ref().to_owned(),
             project: None,
-            memory: BTreeMap::new(),
+            memory: Arc::default(),
             on_disk: true,
+            with_tiles: false,
+            base: None,
         }
     }
 
@@ -46,10 +51,11 @@ impl Source {
 
     /// Adds a template, tileset or project in memory. It is used in place of one on disk.
     ///
-    /// A tileset is needed only if an object shows one of its tiles.
+    /// A tileset is needed only if an object shows one of its tiles, or after
+    /// [`with_tiles`](Self::with_tiles).
     #[must_use]
     pub fn with_file(mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Self {
-        self.memory.insert(normalize(path.as_ref()), bytes.as_ref().into());
+        Arc::make_mut(&mut self.memory).insert(normalize(path.as_ref()), bytes.as_ref().into());
         self
     }
 
@@ -61,6 +67,46 @@ impl Source {
         self.project = Some(path.as_ref().to_owned());
         self
     }
+
+    /// Also reads tile layers, image layers and every tileset, into [`Map::layers`](crate::Map::layers).
+    ///
+    /// A load then makes an entity of each cell whose tile has components or an archetype's class.
+    #[must_use]
+    pub fn with_tiles(mut self) -> Self {
+        self.with_tiles = true;
+        self
+    }
+
+    /// Gives the paths of images and `file` properties relative to this folder, not to the map's.
+    ///
+    /// Name the project's folder. The editor takes a default in the game's code to be relative to
+    /// that, so every path then has the same base, whether or not a designer has touched it.
+    #[must_use]
+    pub fn paths_from(mut self, folder: impl AsRef<Path>) -> Self {
+        self.base = Some(folder.as_ref().to_owned());
+        self
+    }
+
+    /// The file that the map means by the path of an image or a `file` property.
+    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
+        normalize(&self.base().join(path))
+    }
+
+    /// The bytes of that file, from memory or from disk as for the map's own files.
+    ///
+    /// # Errors
+    ///
+    /// If it is absent, is not a regular file, or is larger than a whole level may be.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let file = self.locate(path);
+        let bytes = Files::new(self).bytes(&file);
+        bytes.map(Into::into).map_err(|fault| Error::in_file(&file, [fault]))
+    }
+
+    /// The folder that the game's paths are relative to.
+    pub(crate) fn base(&self) -> PathBuf {
+        self.base.clone().unwrap_or_else(|| self.map.with_file_name(""))
+    }
 }
 
 impl fmt::Debug for Source {
@@ -70,6 +116,8 @@ impl fmt::Debug for Source {
             .field("project", &self.project)
             .field("memory", &self.memory.keys())
             .field("on_disk", &self.on_disk)
+            .field("with_tiles", &self.with_tiles)
+            .field("base", &self.base)
             .finish()
     }
 }

@@ -25,7 +25,7 @@ pub enum Value {
     String(String),
     /// A `color` property, or `None` while it is unset.
     Color(Option<Color>),
-    /// A `file` property, relative to the map's folder.
+    /// A `file` property, relative to the map's folder or to [another](crate::Source::paths_from).
     File(String),
     /// An `object` property: an object's id, or 0 for none.
     Object(u32),
@@ -42,7 +42,7 @@ pub struct Class {
     pub name: String,
     /// The members that are set, and the project's defaults for the others.
     pub members: Properties,
-    /// The file that holds this value, unless that is the map.
+    /// The file that holds this value, unless that is the map and its paths stay as they are.
     pub(crate) origin: Option<Arc<Origin>>,
 }
 
@@ -90,8 +90,7 @@ impl Value {
     pub fn as_object(&self) -> Option<u32> {
         match *self {
             Self::Object(id) => Some(id),
-            Self::Int(id) => u32::try_from(id).ok(),
-            _ => None,
+            _ => self.whole().and_then(|id| id.try_into().ok()),
         }
         .filter(|&id| id != 0)
     }
@@ -104,6 +103,14 @@ impl Value {
     /// The members of a class.
     pub fn as_class(&self) -> Option<&Properties> {
         if let Self::Class(class) = self { Some(&class.members) } else { None }
+    }
+
+    /// An `int`, or a `float` that has no fraction, as scripts often write one.
+    pub(crate) fn whole(&self) -> Option<i64> {
+        match *self {
+            Self::Float(value) if value.fract() == 0.0 && value.abs() < 9e15 => Some(value as i64),
+            _ => self.as_int(),
+        }
     }
 
     pub(crate) fn class(name: impl Into<String>, members: Properties) -> Self {
@@ -135,7 +142,7 @@ impl Value {
         }
     }
 
-    /// Marks the value as coming from a file other than the map, and restates its paths.
+    /// Marks the value with the file that it comes from, and restates its paths.
     pub(crate) fn set_origin(&mut self, origin: &Arc<Origin>) {
         match self {
             Self::File(path) => *path = origin.rebase(path),

@@ -111,7 +111,7 @@ impl Exporter {
 
 fn update(path: &Path, types: Vec<serde_json::Value>) -> Result<bool, Vec<Fault>> {
     let mut project = match read::read_at_most(path, limits::BYTES) {
-        Ok(bytes) => read::decode(bytes).and_then(|text| ProjectFile::parse(&text)),
+        Ok(bytes) => read::decode(&bytes).and_then(|text| ProjectFile::parse(&text)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(ProjectFile::new()),
         Err(error) => Err(read::file_fault(&error)),
     }

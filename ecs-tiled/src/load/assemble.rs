@@ -114,8 +114,8 @@ impl<'a, W: Reflect> Assembler<'a, W> {
             }
             for fault in &mut faults[start..] {
                 fault.prefix(name);
-                if let Some(origin) = &value.origin {
-                    fault.message.insert_str(0, &format!("as set in {}: ", origin.file.display()));
+                if let Some(file) = value.origin.as_ref().and_then(|from| from.file.as_ref()) {
+                    fault.message.insert_str(0, &format!("as set in {}: ", file.display()));
                 }
             }
         }

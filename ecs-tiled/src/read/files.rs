@@ -3,20 +3,22 @@
 use crate::limits::{BYTES, Exceeded, FILES};
 use crate::problem::{Fault, did_you_mean};
 use crate::{ProblemKind, Source};
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-/// A file other than the map that values come from.
+/// A file that values come from, and whose paths must be restated.
 #[derive(Debug)]
 pub(crate) struct Origin {
-    pub file: PathBuf,
-    /// The way from the map's folder to this file's.
+    /// `None` for the map.
+    pub file: Option<PathBuf>,
+    /// The way to this file's folder from the one that the game's paths are relative to.
     folder: PathBuf,
 }
 
 impl Origin {
-    /// Restates a path in this file relative to the map's folder.
+    /// Restates a path in this file as the game gets it.
     pub fn rebase(&self, path: &str) -> String {
         if path.is_empty() || path.contains(':') {
             return path.to_owned();
@@ -39,12 +41,12 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
 }
 
 /// The file that `holder` means by `path`.
-pub(super) fn beside(holder: &Path, path: &str) -> PathBuf {
+pub(crate) fn beside(holder: &Path, path: &str) -> PathBuf {
     normalize(&holder.with_file_name("").join(path.replace('\\', "/")))
 }
 
-pub(super) struct Files<'a> {
-    source: &'a Source,
+pub(crate) struct Files<'a> {
+    pub source: &'a Source,
     pub read: Vec<PathBuf>,
     bytes_left: usize,
     suggestions_left: usize,
@@ -56,6 +58,10 @@ impl<'a> Files<'a> {
     }
 
     pub fn text(&mut self, path: &Path) -> Result<String, Fault> {
+        decode(&self.bytes(path)?)
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> Result<Cow<'a, [u8]>, Fault> {
         if self.read.len() >= FILES {
             return Err(
                 Exceeded(format!("the level has more than the limit of {FILES} files")).into()
@@ -64,8 +70,8 @@ impl<'a> Files<'a> {
         self.read.push(path.to_owned());
         let bytes = match self.source.memory.get(&normalize(path)) {
             Some(bytes) if bytes.len() > self.bytes_left => Err(io::ErrorKind::FileTooLarge.into()),
-            Some(bytes) => Ok(bytes.to_vec()),
-            None if self.source.on_disk => read_at_most(path, self.bytes_left),
+            Some(bytes) => Ok(Cow::Borrowed(&**bytes)),
+            None if self.source.on_disk => read_at_most(path, self.bytes_left).map(Cow::Owned),
             None => Err(io::ErrorKind::NotFound.into()),
         };
         let bytes = bytes.map_err(|error| match error.kind() {
@@ -73,39 +79,50 @@ impl<'a> Files<'a> {
             _ => file_fault(&error),
         })?;
         self.bytes_left -= bytes.len();
-        decode(bytes)
+        Ok(bytes)
     }
 
     fn not_found(&mut self, path: &Path) -> String {
         let cause =
             if self.source.on_disk { "no such file" } else { "not among the embedded files" };
-        let mut names: Vec<_> = Vec::new();
+        let mut names = Vec::new();
         if self.suggestions_left > 0 {
             self.suggestions_left -= 1;
-            let folder = normalize(&path.with_file_name(""));
-            let embedded = self.source.memory.keys().filter(|file| file.parent() == Some(&folder));
-            names.extend(embedded.filter_map(|file| Some(file.file_name()?.to_owned())));
-            if self.source.on_disk {
-                let entries =
-                    Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-                names.extend(entries.take(FILES).map(|entry| entry.file_name()));
-            }
+            names = self.neighbours(path);
         }
         names.retain(|name| Path::new(name).extension() == path.extension());
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        format!("{cause}{}", did_you_mean(&name, names.iter().filter_map(|name| name.to_str())))
+        format!("{cause}{}", did_you_mean(&name, names.iter().map(String::as_str)))
+    }
+
+    /// The names of the files in the same folder as this one, in order.
+    pub fn neighbours(&self, path: &Path) -> Vec<String> {
+        let folder = normalize(&path.with_file_name(""));
+        let embedded = self.source.memory.keys().filter(|file| file.parent() == Some(&folder));
+        let mut names =
+            Vec::from_iter(embedded.filter_map(|file| Some(file.file_name()?.to_owned())));
+        if self.source.on_disk {
+            let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+            let files = entries.filter(|entry| !entry.file_type().is_ok_and(|sort| sort.is_dir()));
+            names.extend(files.map(|entry| entry.file_name()));
+        }
+        names.sort();
+        names.dedup();
+        names.into_iter().filter_map(|name| name.into_string().ok()).collect()
     }
 
     pub fn origin(&self, file: &Path) -> Arc<Origin> {
-        let folder_of = |file: &Path| {
-            let absolute = self.source.on_disk.then(|| std::path::absolute(file).ok()).flatten();
-            normalize(&absolute.as_deref().unwrap_or(file).with_file_name(""))
+        let Source { map, on_disk, .. } = self.source;
+        let full = |folder: PathBuf| {
+            let absolute = on_disk.then(|| std::path::absolute(Path::new(".").join(&folder)).ok());
+            normalize(&absolute.flatten().unwrap_or(folder))
         };
-        let (from, to) = (folder_of(&self.source.map), folder_of(file));
+        let from = full(self.source.base());
+        let to = full(file.with_file_name(""));
         let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
         let up = from.components().skip(shared).map(|_| Component::ParentDir);
         let folder = up.chain(to.components().skip(shared)).collect();
-        Arc::new(Origin { file: file.to_owned(), folder })
+        Arc::new(Origin { file: (file != map).then(|| file.to_owned()), folder })
     }
 }
 
@@ -135,29 +152,21 @@ pub(crate) fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Fault> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map_err(|_| "the text is not valid UTF-16".to_owned())
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-            format!("line {line}: the text is not UTF-8; save the file as UTF-8")
-        }),
-    };
-    let mut text = text.map_err(|message| Fault::error(ProblemKind::Syntax, message))?;
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(text)
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let line = text.split('\u{fffd}').next().unwrap_or("").split('\n').count();
+        let name = encoding.name();
+        let message = format!("line {line}: the text is not {name}; save the file as UTF-8");
+        return Err(Fault::error(ProblemKind::Syntax, message));
+    }
+    Ok(text.into_owned())
 }
 
 /// Parses a file as XML or JSON, by its content.
 pub(super) fn parse<T>(
     text: &str,
-    xml: fn(&str) -> Result<T, Fault>,
+    xml: impl FnOnce(&str) -> Result<T, Fault>,
     json: fn(&str) -> Result<T, Fault>,
 ) -> Result<T, Fault> {
     match text.trim_start().bytes().next() {

@@ -2,14 +2,13 @@
 
 use super::files::{Files, Origin, beside, parse};
 use super::raw::{self, class_name};
-use super::tiles::{TileData, Tileset};
-use super::{json, xml};
+use super::{Project, json, no_tileset, xml};
 use crate::limits::{Budget, DEPTH, Exceeded, text_weight};
 use crate::problem::{Fault, shorten};
-use crate::{Align, Color, ProblemKind, Properties, Shape, Text};
+use crate::tileset::SharedTile;
+use crate::{Align, Color, Gid, ProblemKind, Properties, Shape, Text, Tileset};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
 /// What an object or a template says for itself. `None` or empty means "inherit".
@@ -23,15 +22,16 @@ pub(super) struct Traits {
     pub visible: Option<bool>,
     /// Its size is not set yet.
     pub shape: Option<Shape>,
-    pub tile: Option<TileRef>,
+    pub tile: Option<ShownTile>,
     pub properties: Properties,
 }
 
 #[derive(Clone)]
-pub(super) struct TileRef {
-    pub tileset: Rc<Tileset>,
-    pub id: u32,
+pub(super) struct ShownTile {
+    pub tile: SharedTile,
     pub flip: [bool; 2],
+    /// As the map would number it.
+    pub gid: Option<Gid>,
 }
 
 impl Traits {
@@ -73,9 +73,9 @@ impl Traits {
 
 /// A file that holds objects, with the tilesets that its gids count from.
 pub(super) struct Holder {
-    path: PathBuf,
-    /// `None` for the map.
-    origin: Option<Arc<Origin>>,
+    pub path: PathBuf,
+    /// `None` if its paths stay as they are.
+    pub origin: Option<Arc<Origin>>,
     /// In order of first gid.
     tilesets: Vec<(u32, Slot)>,
 }
@@ -85,7 +85,7 @@ enum Slot {
     Read(Cached<Tileset>),
 }
 
-type Cached<T> = Result<Rc<T>, Fault>;
+type Cached<T> = Result<Arc<T>, Fault>;
 
 impl Holder {
     pub fn new(path: &Path, origin: Option<Arc<Origin>>, tilesets: Vec<raw::Tileset>) -> Self {
@@ -94,11 +94,25 @@ impl Holder {
         tilesets.sort_by_key(|(first, _)| *first);
         Self { path: path.to_owned(), origin, tilesets }
     }
+
+    pub fn tileset_count(&self) -> usize {
+        self.tilesets.len()
+    }
+
+    /// Restates the paths in properties that this file holds.
+    pub fn adopt(&self, properties: &mut Properties) {
+        if let Some(origin) = &self.origin {
+            properties.set_origin(origin);
+        }
+    }
 }
 
 pub(super) struct Library<'a> {
     pub files: Files<'a>,
+    pub project: Project,
     pub budget: Budget,
+    /// The first gid that the map gives to each tileset in a file of its own.
+    pub first_gids: HashMap<PathBuf, u32>,
     /// Faults inside templates and tilesets, each with its file.
     pub faults: Vec<(PathBuf, Fault)>,
     templates: HashMap<PathBuf, Cached<Traits>>,
@@ -108,9 +122,11 @@ pub(super) struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(files: Files<'a>) -> Self {
+    pub fn new(files: Files<'a>, project: Project) -> Self {
         Self {
             files,
+            project,
+            first_gids: HashMap::new(),
             budget: Budget::new(),
             faults: Vec::new(),
             templates: HashMap::new(),
@@ -134,12 +150,14 @@ impl<'a> Library<'a> {
             rotation: raw.rotation,
             opacity: raw.opacity,
             visible: raw.visible,
-            tile: self.tile(raw.gid, holder).map_err(|fault| faults.push(fault)).ok().flatten(),
+            tile: self
+                .tile(Gid(raw.gid), holder)
+                .map_err(|fault| faults.push(fault))
+                .ok()
+                .flatten(),
             properties: raw.properties.values,
         };
-        if let Some(origin) = &holder.origin {
-            traits.properties.set_origin(origin);
-        }
+        holder.adopt(&mut traits.properties);
         if !raw.template.is_empty() {
             let inherited = self
                 .template(beside(&holder.path, &raw.template))
@@ -150,14 +168,18 @@ impl<'a> Library<'a> {
     }
 
     /// The same for an object outside the map, where only the first error travels back.
-    fn inner_traits(&mut self, mut raw: raw::Object, holder: &mut Holder) -> Result<Traits, Fault> {
+    pub fn inner_traits(
+        &mut self,
+        mut raw: raw::Object,
+        holder: &mut Holder,
+    ) -> Result<Traits, Fault> {
         self.note(&holder.path, std::mem::take(&mut raw.properties.faults));
         let mut faults = Vec::new();
         let traits = self.traits(raw, holder, &mut faults);
         faults.into_iter().next().map_or(Ok(traits), Err)
     }
 
-    fn note(&mut self, file: &Path, faults: Vec<Fault>) {
+    pub fn note(&mut self, file: &Path, faults: Vec<Fault>) {
         self.faults.extend(faults.into_iter().map(|fault| (file.to_owned(), fault)));
     }
 
@@ -196,7 +218,7 @@ impl<'a> Library<'a> {
         self.open.push(path.to_owned());
         let result = self.files.text(path).and_then(|text| read(self, &text));
         self.open.pop();
-        result.map(Rc::new).map_err(|mut fault| {
+        result.map(Arc::new).map_err(|mut fault| {
             let is_named = fault.kind == ProblemKind::TemplateCycle || fault.message.len() > 1000;
             if !is_named {
                 fault.message = format!("{sort} {}: {}", name(path), fault.message);
@@ -205,30 +227,40 @@ impl<'a> Library<'a> {
         })
     }
 
-    fn tile(&mut self, gid: u32, holder: &mut Holder) -> Result<Option<TileRef>, Fault> {
-        let flip = [31, 30].map(|bit| gid >> bit & 1 == 1);
-        let gid = gid & (u32::MAX >> 4);
-        if gid == 0 {
-            return Ok(None);
-        }
-        let Some(index) = holder.tilesets.partition_point(|slot| slot.0 <= gid).checked_sub(1)
-        else {
-            return Err(Fault::error(
-                ProblemKind::InvalidValue,
-                format!("no tileset has tile {gid}"),
-            ));
+    fn tile(&mut self, gid: Gid, holder: &mut Holder) -> Result<Option<ShownTile>, Fault> {
+        let Gid(number @ 1..) = gid.unflipped() else { return Ok(None) };
+        let index = holder.tilesets.partition_point(|slot| slot.0 <= number).checked_sub(1);
+        let (first, tileset) = self.tileset_at(index.ok_or_else(|| no_tileset(gid))?, holder)?;
+        let id = number - first;
+        let in_map = match &tileset.file {
+            Some(file) if holder.path != self.files.source.map => {
+                self.first_gids.get(file).copied()
+            }
+            _ => (holder.path == self.files.source.map).then_some(first),
         };
+        let [x, y, ..] = gid.flags();
+        let flags = gid.0 - number;
+        let gid = in_map.and_then(|first| Some(Gid(first.checked_add(id)? | flags)));
+        Ok(Some(ShownTile { tile: SharedTile { tileset, id }, flip: [x, y], gid }))
+    }
+
+    /// One of a holder's tilesets, with its first gid.
+    pub fn tileset_at(
+        &mut self,
+        index: usize,
+        holder: &mut Holder,
+    ) -> Result<(u32, Arc<Tileset>), Fault> {
         let (first, slot) = &mut holder.tilesets[index];
         let tileset = match slot {
             Slot::Read(cached) => cached.clone(),
             Slot::Unread(raw) if raw.source.is_empty() => {
                 let own = &mut Holder::new(&holder.path, holder.origin.clone(), Vec::new());
-                self.tileset(std::mem::take(raw), own).map(Rc::new)
+                self.tileset(std::mem::take(raw), own).map(Arc::new)
             }
             Slot::Unread(raw) => self.external_tileset(beside(&holder.path, &raw.source)),
         };
         *slot = Slot::Read(tileset.clone());
-        Ok(Some(TileRef { tileset: tileset?, id: gid - *first, flip }))
+        Ok((*first, tileset?))
     }
 
     fn external_tileset(&mut self, path: PathBuf) -> Cached<Tileset> {
@@ -238,47 +270,11 @@ impl<'a> Library<'a> {
         let read = self.within(&path, "tileset", |library, text| {
             let origin = Some(library.files.origin(&path));
             let raw = parse(text, xml::tileset, json::tileset)?;
-            library.tileset(raw, &mut Holder::new(&path, origin, Vec::new()))
+            let tileset = library.tileset(raw, &mut Holder::new(&path, origin, Vec::new()))?;
+            Ok(Tileset { file: Some(path.clone()), ..tileset })
         });
         self.tilesets.insert(path, read.clone());
         read
-    }
-
-    fn tileset(&mut self, raw: raw::Tileset, holder: &mut Holder) -> Result<Tileset, Fault> {
-        let origin = holder.origin.clone();
-        let image = |path: String| {
-            (!path.is_empty())
-                .then(|| origin.as_ref().map_or(path.clone(), |from| from.rebase(&path)))
-        };
-        let mut tiles = HashMap::new();
-        for mut tile in raw.tiles {
-            for fault in &mut tile.properties.faults {
-                fault.message.push_str(&format!(" (on tile {})", tile.id));
-            }
-            self.note(&holder.path, tile.properties.faults);
-            if let Some(origin) = &origin {
-                tile.properties.values.set_origin(origin);
-            }
-            let shapes = tile.objectgroup.unwrap_or_default().objects.into_iter();
-            let collision = shapes.map(|raw| Ok(([raw.x, raw.y], self.inner_traits(raw, holder)?)));
-            let sizes = [[tile.width, tile.height], [tile.imagewidth, tile.imageheight]];
-            let data = TileData {
-                collision: collision.collect::<Result<_, Fault>>()?,
-                class: class_name(tile.class, tile.old_class),
-                image: image(tile.image),
-                size: sizes.into_iter().find(|size| size[0] > 0.0 && size[1] > 0.0),
-                properties: tile.properties.values,
-            };
-            tiles.insert(tile.id, data);
-        }
-        Ok(Tileset {
-            name: raw.name,
-            image: image(raw.image),
-            tile_size: [raw.tilewidth, raw.tileheight],
-            offset: [raw.tileoffset.x, raw.tileoffset.y],
-            alignment: raw.objectalignment,
-            tiles,
-        })
     }
 }
 

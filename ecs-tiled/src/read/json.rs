@@ -1,26 +1,35 @@
 //! Tiled's JSON formats.
 
+use super::json_old::{ListOrMap, retype, update_layer, update_object, update_tileset};
 use super::json_size;
-use super::raw::{self, Given, Sort, Typed};
+use super::raw::{self, Data, Sort};
+use super::typed::{Given, Typed};
 use crate::limits::Exceeded;
 use crate::problem::{Fault, quote, shorten};
 use crate::{ProblemKind, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 pub(super) fn map(text: &str) -> Result<raw::Map, Fault> {
-    let map: raw::Map = parse(text)?;
+    let mut map: raw::Map = parse(text)?;
+    retype(&mut map.properties, map.propertytypes.as_deref());
+    map.layers.iter_mut().flatten().for_each(update_layer);
+    map.tilesets.iter_mut().for_each(update_tileset);
     expect(Sort::Map, &map.sort, map.layers.is_some()).map(|()| map)
 }
 
 pub(super) fn template(text: &str) -> Result<raw::Template, Fault> {
-    let template: raw::Template = parse(text)?;
+    let mut template: raw::Template = parse(text)?;
+    template.object.iter_mut().for_each(update_object);
+    template.tileset.iter_mut().for_each(update_tileset);
     expect(Sort::Template, &template.sort, template.object.is_some()).map(|()| template)
 }
 
 pub(super) fn tileset(text: &str) -> Result<raw::Tileset, Fault> {
-    let tileset: raw::Tileset = parse(text)?;
+    let mut tileset: raw::Tileset = parse(text)?;
+    update_tileset(&mut tileset);
     expect(Sort::Tileset, &tileset.sort, tileset.tilewidth > 0.0).map(|()| tileset)
 }
 
@@ -62,26 +71,50 @@ struct Property {
 impl<'de> Deserialize<'de> for Given {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut given = Self::default();
-        for property in Option::<Vec<Property>>::deserialize(deserializer)?.unwrap_or_default() {
-            let Property { name, kind, propertytype, value } = property;
-            let value = typed(&kind, &propertytype, value).wrap_int(&kind);
-            given.push(name, propertytype, value);
+        match ListOrMap::<Property, String, Json>::deserialize(deserializer)? {
+            ListOrMap::List(properties) => {
+                for Property { name, kind, propertytype, value } in properties {
+                    given.push(
+                        name,
+                        &propertytype,
+                        typed(&kind, &propertytype, value).wrap_int(&kind),
+                    );
+                }
+            }
+            ListOrMap::Map(values) => {
+                values
+                    .into_iter()
+                    .for_each(|(name, json)| given.push(name, "", typed("", "", json)));
+            }
         }
         given.sort();
         Ok(given)
     }
 }
 
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        Ok(match text.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+            Some(inside) => Self::List(inside.to_owned()),
+            // Anything but a string is reported when the layer is decoded, if it ever is.
+            None => serde_json::from_str(text).map_or_else(|_| Self::List(text.into()), Self::Text),
+        })
+    }
+}
+
 /// Reads a value. The members of a class have no `kind`, and keep the type that JSON gives them.
 fn typed(kind: &str, custom_type: &str, json: Json) -> Typed {
     match (kind, json) {
+        // What Tiled 1.11 makes of a list that it does not understand.
+        ("QVariantList", json @ (Json::Array(_) | Json::Null)) => typed("list", custom_type, json),
         ("class", Json::Null) => Given::default().into_class(custom_type),
         ("list", Json::Null) => Typed::list([]),
         ("", Json::Null) => Typed::default(),
         ("class" | "", Json::Object(members)) => {
             let mut given = Given::default();
             for (name, value) in members {
-                given.push(name, String::new(), typed("", "", value));
+                given.push(name, "", typed("", "", value));
             }
             given.into_class(custom_type)
         }

@@ -5,9 +5,9 @@ use crate::limits::{DEPTH, Exceeded, Tally};
 /// An array or an object that is open.
 #[derive(Clone, Copy)]
 struct Open {
-    /// Its items are objects, layers, tiles or tilesets.
+    /// Its items are objects, layers, chunks, tiles or tilesets.
     holds_things: bool,
-    /// Only the keys that lead to a layer's tile data lead here. The parser skips that data.
+    /// Only the keys that lead to a layer's tile data lead here. That has a limit of its own.
     leads_to_tiles: bool,
     is_array: bool,
 }
@@ -24,6 +24,11 @@ pub(super) fn check(text: &str) -> Result<(), Exceeded> {
         match byte {
             b'"' => (last_string, rest) = split_string(rest),
             b',' if !open.leads_to_tiles => tally.value()?,
+            // Most of a large map is cells, which hold nothing to count.
+            b',' => {
+                rest = &rest
+                    [rest.iter().take_while(|b| matches!(b, b'0'..=b'9' | b',' | b' ')).count()..]
+            }
             b'[' | b'{' => {
                 if open.holds_things { tally.thing() } else { tally.value() }?;
                 if outer.len() >= DEPTH {
@@ -33,8 +38,11 @@ pub(super) fn check(text: &str) -> Result<(), Exceeded> {
                 let key = if open.is_array { &[][..] } else { last_string };
                 let is_array = *byte == b'[';
                 open = Open {
-                    holds_things: is_array
-                        && matches!(key, b"objects" | b"layers" | b"tiles" | b"tilesets"),
+                    holds_things: matches!(
+                        (is_array, key),
+                        (true, b"objects" | b"layers" | b"tiles" | b"tilesets" | b"chunks")
+                            | (false, b"tiles" | b"tileproperties")
+                    ),
                     leads_to_tiles: open.leads_to_tiles
                         && (open.is_array || matches!(key, b"layers" | b"chunks" | b"data")),
                     is_array,

@@ -1,24 +1,33 @@
 //! From files to a [`Map`]. Nothing here knows about worlds or Rust types.
 
+mod cells;
 mod files;
 mod inherit;
 mod json;
+mod json_old;
 mod json_size;
+mod layers;
 mod project;
 mod raw;
 mod tiles;
+mod tileset;
+mod typed;
 mod xml;
-mod xml_cursor;
+mod xml_size;
+mod xml_tree;
 
-pub(crate) use files::{Origin, decode, file_fault, normalize, read_at_most};
+pub(crate) use files::{Files, Origin, beside, decode, file_fault, normalize, read_at_most};
 pub(crate) use json::parse as parse_json;
 pub(crate) use project::{Project, Usage};
+pub(crate) use raw::whole;
+pub(crate) use tiles::cell_object;
 
-use crate::limits::{Budget, text_weight};
+use crate::grid::GridOptions;
+use crate::limits::Budget;
 use crate::problem::{Fault, Place, Report, quote};
-use crate::{Layer, Map, Object, Orientation, ProblemKind, Source};
-use files::Files;
+use crate::{Gid, Layer, Map, Object, Orientation, ProblemKind, Source, TileRef};
 use inherit::{Holder, Library};
+use layers::Survey;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -34,7 +43,8 @@ pub(crate) struct Reading {
 /// Reads as much as it can. After an error that stops it, the map has no objects.
 pub(crate) fn read(source: &Source, report: &mut Report) -> Reading {
     let mut files = Files::new(source);
-    let raw = files.text(&source.map).and_then(|text| files::parse(&text, xml::map, json::map));
+    let xml = |text: &str| xml::map(text, source.with_tiles);
+    let raw = files.text(&source.map).and_then(|text| files::parse(&text, xml, json::map));
     let project = source.project.as_deref().and_then(|path| {
         let project = files.text(path).and_then(|text| Project::parse(text, &files.origin(path)));
         project.map_err(|fault| report.add(Place::file(path), fault)).ok()
@@ -42,8 +52,10 @@ pub(crate) fn read(source: &Source, report: &mut Report) -> Reading {
     let mut reader = Reader {
         source,
         report,
-        library: Library::new(files),
-        project: project.unwrap_or_default(),
+        library: Library::new(files, project.unwrap_or_default()),
+        survey: Survey::default(),
+        has_every_tileset: true,
+        layers_seen: 0,
         map: Map::default(),
         incomplete: HashSet::new(),
     };
@@ -51,25 +63,32 @@ pub(crate) fn read(source: &Source, report: &mut Report) -> Reading {
         reader.report.add(Place::file(&source.map), fault);
         reader.map = Map::default();
     }
-    let Reader { report, library, project, mut map, incomplete, .. } = reader;
+    let Reader { report, library, mut map, incomplete, .. } = reader;
     for (file, fault) in library.faults {
         report.add(Place::file(&file), fault);
     }
     map.files = library.files.read;
-    Reading { map, project, budget: library.budget, incomplete }
+    Reading { map, project: library.project, budget: library.budget, incomplete }
 }
 
 struct Reader<'a> {
     source: &'a Source,
     report: &'a mut Report,
     library: Library<'a>,
-    project: Project,
+    survey: Survey,
+    has_every_tileset: bool,
+    /// Groups are not counted.
+    layers_seen: usize,
     map: Map,
     incomplete: HashSet<usize>,
 }
 
 impl Reader<'_> {
-    fn map(&mut self, raw: raw::Map) -> Result<(), Fault> {
+    fn map(&mut self, mut raw: raw::Map) -> Result<(), Fault> {
+        if self.source.with_tiles {
+            cells::prepare(&mut raw)?;
+        }
+        let order = raw.renderorder.unwrap_or_default();
         let layers = raw.layers.unwrap_or_default();
         self.report.extend(Place::file(&self.source.map), raw.properties.faults);
         self.map = Map {
@@ -88,39 +107,31 @@ impl Reader<'_> {
                 _ => Orientation::Orthogonal,
             },
             background: raw.backgroundcolor.parse().ok(),
-            files: Vec::new(),
+            infinite: raw.infinite == Some(true),
+            grid_options: GridOptions {
+                stagger_x: raw.staggeraxis.as_deref() == Some("x"),
+                stagger_even: raw.staggerindex.as_deref() == Some("even"),
+                hex_side: raw.hexsidelength.unwrap_or(0.0),
+                skew: [raw.skewx, raw.skewy].map(Option::unwrap_or_default),
+                backwards: [order.starts_with("left"), order.ends_with("up")],
+            },
+            parallax_origin: [raw.parallaxoriginx, raw.parallaxoriginy]
+                .map(Option::unwrap_or_default),
+            ..Map::default()
         };
-        let holder = &mut Holder::new(&self.source.map, None, raw.tilesets);
-        let top = Layer { visible: true, ..Layer::default() };
+        let path = &self.source.map;
+        let external = raw.tilesets.iter().filter(|tileset| !tileset.source.is_empty());
+        self.library.first_gids =
+            external.map(|set| (beside(path, &set.source), set.firstgid)).collect();
+        let origin = self.source.base.is_some().then(|| self.library.files.origin(path));
+        let holder = &mut Holder::new(path, origin, raw.tilesets);
+        holder.adopt(&mut self.map.properties);
+        if self.source.with_tiles {
+            self.tilesets(holder)?;
+        }
+        let top =
+            Layer { visible: true, projection: self.map.grid().projection, ..Layer::default() };
         layers.into_iter().try_for_each(|layer| self.layer(layer, &top, holder))
-    }
-
-    /// `around` sums up the enclosing groups.
-    fn layer(&mut self, raw: raw::Layer, around: &Layer, holder: &mut Holder) -> Result<(), Fault> {
-        for mut fault in raw.properties.faults {
-            fault.message.push_str(&format!(" (on layer {})", quote(&raw.name)));
-            self.report.add(Place::file(&self.source.map), fault);
-        }
-        let budget = &mut self.library.budget;
-        budget.spend(around.groups.iter().map(|name| 1 + text_weight(name)).sum())?;
-        let offset = self.map.offset_from_screen([raw.offsetx, raw.offsety]);
-        let mut layer = Layer {
-            name: raw.name,
-            class: raw.class,
-            groups: around.groups.clone(),
-            offset: [0, 1].map(|i| around.offset[i] + offset[i]),
-            visible: around.visible && raw.visible.unwrap_or(true),
-            properties: raw.properties.values,
-        };
-        self.project.complete(&mut layer.properties, &layer.class, Usage::Layer, budget)?;
-        let layer = Arc::new(layer);
-        raw.objects.into_iter().try_for_each(|object| self.object(object, &layer, holder))?;
-        if raw.layers.is_empty() {
-            return Ok(());
-        }
-        let mut group = Arc::unwrap_or_clone(layer);
-        group.groups.push(group.name.clone());
-        raw.layers.into_iter().try_for_each(|inner| self.layer(inner, &group, holder))
     }
 
     fn object(
@@ -139,6 +150,8 @@ impl Reader<'_> {
         if !faults.is_empty() {
             self.incomplete.insert(self.map.objects.len());
         }
+        let shown = traits.tile.as_ref().map(|shown| shown.tile.get());
+        faults.extend(shown.filter(|tile| tile.tileset.tile(tile.id).is_none()).map(no_such_tile));
         let place = Place::object(&self.source.map, id, &traits.name);
         self.report.extend(place, faults.into_iter().chain(own_faults));
         let shape = match traits.tile.take() {
@@ -152,6 +165,7 @@ impl Reader<'_> {
             name: traits.name,
             class: traits.class,
             layer: layer.clone(),
+            cell: None,
             position,
             rotation: traits.rotation.unwrap_or(0.0),
             shape,
@@ -161,6 +175,16 @@ impl Reader<'_> {
         });
         Ok(())
     }
+}
+
+fn no_tileset(gid: Gid) -> Fault {
+    Fault::error(ProblemKind::InvalidValue, format!("no tileset has tile {}", gid.unflipped().0))
+}
+
+/// The editor shows a red cross for it.
+fn no_such_tile(TileRef { tileset, id }: TileRef<'_>) -> Fault {
+    let message = format!("tileset {} has no tile {id}", quote(&tileset.name));
+    Fault::warning(ProblemKind::InvalidValue, message)
 }
 
 fn count_objects(layers: &[raw::Layer]) -> usize {

@@ -2,7 +2,7 @@
 
 use super::files::Origin;
 use super::json;
-use super::raw::{Given, Typed};
+use super::typed::{Given, Typed};
 use crate::limits::{Budget, DEPTH, Exceeded};
 use crate::problem::{Fault, quote};
 use crate::value::{Class, Property};
@@ -18,14 +18,18 @@ pub(crate) enum Usage {
     Object,
     Layer,
     Map,
+    Tile,
+    Tileset,
 }
 
 impl Usage {
-    const NAMES: [(Self, &str); 4] = [
+    const NAMES: [(Self, &str); 6] = [
         (Self::Property, "property"),
         (Self::Object, "object"),
         (Self::Layer, "layer"),
         (Self::Map, "map"),
+        (Self::Tile, "tile"),
+        (Self::Tileset, "tileset"),
     ];
 }
 
@@ -53,7 +57,7 @@ struct Type {
 pub(crate) struct Project {
     /// The file's text, for comparing it with the game's types.
     pub text: Option<String>,
-    classes: [HashMap<String, Arc<Properties>>; 4],
+    classes: [HashMap<String, Arc<Properties>>; Usage::NAMES.len()],
     enums: HashMap<String, Type>,
 }
 
@@ -170,6 +174,11 @@ fn restore_types(class: &mut Class, declared: &Properties) {
     for member in &mut class.members.0 {
         let Some(declared) = declared.property(&member.name) else { continue };
         member.enum_name.clone_from(&declared.enum_name);
+        if let (Value::Int(_) | Value::Object(_), Some(int)) =
+            (&declared.value, member.value.whole())
+        {
+            member.value = Value::Int(int);
+        }
         member.value = match (&mut member.value, &declared.value) {
             (Value::Int(int), Value::Int(_)) => Value::Int(i64::from(*int as i32)),
             (Value::Int(int), Value::Float(_)) => Value::Float(*int as f64),

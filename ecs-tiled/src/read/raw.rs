@@ -1,10 +1,10 @@
 //! What one file says, before inheritance. The field names are those of Tiled's JSON.
 
-use super::xml_cursor::Attribute;
-use crate::problem::{Fault, quote};
-use crate::value::Property;
-use crate::{Color, ProblemKind, Properties, Value};
+use super::json_old::{OldTypes, tiles};
+use super::typed::Given;
+use super::xml_tree::Attribute;
 use serde::{Deserialize, Deserializer, de};
+use std::collections::BTreeMap;
 
 /// The three sorts of file that come in both XML and JSON.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,24 +39,96 @@ pub(super) struct Map {
     pub tilewidth: u32,
     #[serde(deserialize_with = "whole")]
     pub tileheight: u32,
+    pub renderorder: Option<String>,
+    #[serde(deserialize_with = "flag")]
+    pub infinite: Option<bool>,
+    pub hexsidelength: Option<f64>,
+    pub staggeraxis: Option<String>,
+    pub staggerindex: Option<String>,
+    pub skewx: Option<f64>,
+    pub skewy: Option<f64>,
+    pub parallaxoriginx: Option<f64>,
+    pub parallaxoriginy: Option<f64>,
     pub backgroundcolor: String,
     pub tilesets: Vec<Tileset>,
     pub layers: Option<Vec<Layer>>,
     pub properties: Given,
+    pub propertytypes: Option<Box<OldTypes>>,
 }
 
-/// An object layer or a group. Other layers have neither objects nor layers.
+/// A layer of any sort, or a group.
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a layer")]
 pub(super) struct Layer {
+    #[serde(rename = "type")]
+    pub sort: String,
     pub name: String,
     pub class: String,
     pub offsetx: f64,
     pub offsety: f64,
     pub visible: Option<bool>,
+    pub opacity: Option<f64>,
+    pub tintcolor: Option<String>,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
+    pub draworder: Option<String>,
     pub objects: Vec<Object>,
     pub layers: Vec<Layer>,
+    pub image: Option<String>,
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    pub transparentcolor: Option<String>,
+    pub repeatx: Option<bool>,
+    pub repeaty: Option<bool>,
+    #[serde(deserialize_with = "whole")]
+    pub width: Option<u32>,
+    #[serde(deserialize_with = "whole")]
+    pub height: Option<u32>,
+    pub encoding: Option<String>,
+    pub compression: Option<String>,
+    pub data: Option<Data>,
+    pub chunks: Option<Vec<Chunk>>,
     pub properties: Given,
+    pub propertytypes: Option<Box<OldTypes>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a chunk")]
+pub(super) struct Chunk {
+    #[serde(deserialize_with = "whole")]
+    pub x: i32,
+    #[serde(deserialize_with = "whole")]
+    pub y: i32,
+    #[serde(deserialize_with = "whole")]
+    pub width: u32,
+    #[serde(deserialize_with = "whole")]
+    pub height: u32,
+    pub data: Data,
+}
+
+/// Cells that are not decoded yet.
+pub(super) enum Data {
+    /// In the layer's encoding.
+    Text(String),
+    /// The inside of a JSON list.
+    List(String),
+    /// From XML elements.
+    Gids(Vec<u32>),
+}
+
+impl Default for Data {
+    fn default() -> Self {
+        Self::Gids(Vec::new())
+    }
+}
+
+impl Data {
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Text(text) | Self::List(text) => text.trim().is_empty(),
+            Self::Gids(gids) => gids.is_empty(),
+        }
+    }
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -85,6 +157,7 @@ pub(super) struct Object {
     pub polyline: Option<Vec<Point>>,
     pub text: Option<Box<Text>>,
     pub properties: Given,
+    pub propertytypes: Option<Box<OldTypes>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -99,6 +172,7 @@ pub(super) struct Point {
 pub(super) struct Text {
     pub text: String,
     pub fontfamily: String,
+    #[serde(deserialize_with = "whole")]
     pub pixelsize: Option<u32>,
     pub color: String,
     pub bold: bool,
@@ -131,8 +205,47 @@ pub(super) struct Tileset {
     pub tileheight: f64,
     pub objectalignment: String,
     pub tileoffset: Point,
+    pub class: Option<String>,
+    #[serde(deserialize_with = "whole")]
+    pub margin: u32,
+    #[serde(deserialize_with = "whole")]
+    pub spacing: u32,
+    #[serde(deserialize_with = "whole")]
+    pub columns: u32,
+    #[serde(deserialize_with = "whole")]
+    pub tilecount: u32,
+    pub tilerendersize: Option<String>,
+    pub fillmode: Option<String>,
+    pub grid: Option<Grid>,
     pub image: String,
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    pub transparentcolor: Option<String>,
+    #[serde(deserialize_with = "tiles")]
     pub tiles: Vec<Tile>,
+    /// The older JSON keeps tiles' properties and their types apart, by id.
+    pub tileproperties: Option<BTreeMap<u32, Given>>,
+    pub tilepropertytypes: Option<BTreeMap<u32, OldTypes>>,
+    pub properties: Given,
+    pub propertytypes: Option<Box<OldTypes>>,
+}
+
+/// The grid that a tileset's collision shapes are drawn on.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a grid")]
+pub(super) struct Grid {
+    pub orientation: String,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a frame")]
+pub(super) struct Frame {
+    #[serde(deserialize_with = "whole")]
+    pub tileid: u32,
+    #[serde(deserialize_with = "whole")]
+    pub duration: u32,
 }
 
 #[derive(Default, Deserialize)]
@@ -146,126 +259,44 @@ pub(super) struct Tile {
     pub image: String,
     pub imagewidth: f64,
     pub imageheight: f64,
+    pub transparentcolor: Option<String>,
+    #[serde(deserialize_with = "whole")]
+    pub x: u32,
+    #[serde(deserialize_with = "whole")]
+    pub y: u32,
     pub width: f64,
     pub height: f64,
-    pub objectgroup: Option<Layer>,
+    pub animation: Option<Vec<Frame>>,
+    pub objectgroup: Option<Box<Layer>>,
     pub properties: Given,
 }
 
 /// Scripts that write maps often spell `10` as `10.0`.
-fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let number = f64::deserialize(deserializer)?;
-    if f64::from(number as u32) != number {
-        return Err(de::Error::custom(format!("expected {}, found {number}", u32::EXPECTED)));
-    }
-    Ok(number as u32)
+pub(super) fn parse_whole<T: TryFrom<i64>>(text: &str) -> Option<T> {
+    let text = text.trim();
+    let float = || text.parse().ok().filter(|float: &f64| float.fract() == 0.0);
+    text.parse().ok().or_else(|| Some(float()? as i64))?.try_into().ok()
+}
+
+/// The same for a JSON number.
+pub(crate) fn whole<'de, D: Deserializer<'de>, T: Attribute + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let Some(number) = Option::<serde_json::Number>::deserialize(deserializer)? else {
+        return Ok(T::default());
+    };
+    T::parse(&number.to_string())
+        .ok_or_else(|| de::Error::custom(format!("expected {}, found {number}", T::EXPECTED)))
+}
+
+/// Some versions of Tiled write 0 or 1 for a JSON flag.
+fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<bool>, D::Error> {
+    Ok(parse_bool(&serde_json::Value::deserialize(deserializer)?.to_string()))
 }
 
 /// Tiled 1.9 wrote `class` where every other version writes `type`.
 pub(super) fn class_name(class: String, old_class: String) -> String {
     if class.is_empty() { old_class } else { class }
-}
-
-/// The properties of one thing, and what was wrong with them or with its attributes.
-#[derive(Clone, Default)]
-pub(super) struct Given {
-    pub values: Properties,
-    pub faults: Vec<Fault>,
-}
-
-impl Given {
-    /// Adds a property, or only its faults if it has no usable value. Call `sort` after the last.
-    pub fn push(&mut self, name: String, custom_type: String, typed: Typed) {
-        self.faults.extend(typed.faults.into_iter().map(|fault| fault.within(&name)));
-        if let Some(value) = typed.value {
-            let is_enum = !custom_type.is_empty() && !matches!(value, Value::Class(_));
-            let enum_name = is_enum.then(|| custom_type.into());
-            self.values.0.push(Property { name, value, enum_name });
-        }
-    }
-
-    pub fn sort(&mut self) {
-        self.values = Properties::sorted(std::mem::take(&mut self.values.0));
-        self.values.0.dedup_by(|later, earlier| {
-            let repeated = later.name == earlier.name;
-            if repeated {
-                let fault = Fault::error(ProblemKind::Duplicate, "this property is given twice");
-                self.faults.push(fault.within(&later.name));
-            }
-            repeated
-        });
-    }
-
-    pub fn into_class(mut self, name: &str) -> Typed {
-        self.sort();
-        Typed { value: Some(Value::class(name, self.values)), faults: self.faults }
-    }
-}
-
-/// A value that was read by its declared type.
-#[derive(Default)]
-pub(super) struct Typed {
-    pub value: Option<Value>,
-    pub faults: Vec<Fault>,
-}
-
-impl From<Value> for Typed {
-    fn from(value: Value) -> Self {
-        Self { value: Some(value), faults: Vec::new() }
-    }
-}
-
-impl Typed {
-    pub fn mismatch(kind: &str, found: &str) -> Self {
-        let message = format!("its type is {kind}, but its value is {found}");
-        Self { value: None, faults: vec![Fault::error(ProblemKind::WrongType, message)] }
-    }
-
-    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
-        let (mut values, mut faults) = (Vec::new(), Vec::new());
-        for (index, item) in items.into_iter().enumerate() {
-            faults.extend(item.faults.into_iter().map(|fault| fault.within(&format!("[{index}]"))));
-            values.extend(item.value);
-        }
-        Self { value: Some(Value::List(values)), faults }
-    }
-
-    /// Reads text as one of Tiled's simple types.
-    pub fn parse(kind: &str, text: &str) -> Self {
-        let word = Some(text.trim()).filter(|word| !word.is_empty());
-        let number = word.unwrap_or("0");
-        let value = match kind {
-            "int" | "qlonglong" => whole_number(number),
-            "float" | "double" => number.parse().ok().map(Value::Float),
-            "object" => number.parse().ok().map(Value::Object),
-            "bool" => parse_bool(number).map(Value::Bool),
-            "color" => Color::parse_optional(text.trim()).ok().map(Value::Color),
-            "file" => Some(Value::File(text.to_owned())),
-            _ => Some(Value::String(text.to_owned())),
-        };
-        value.map_or_else(|| Self::mismatch(kind, &quote(text)), Self::from)
-    }
-
-    /// Cuts an `int` property to 32 bits, as the editor does. Members are left to their Rust type.
-    pub fn wrap_int(mut self, kind: &str) -> Self {
-        if let ("int", Some(Value::Int(value))) = (kind, &mut self.value) {
-            let shown = i64::from(*value as i32);
-            if shown != *value {
-                let message = format!("{value} does not fit Tiled's int, and reads as {shown}");
-                self.faults.push(Fault::warning(ProblemKind::OutOfRange, message));
-                *value = shown;
-            }
-        }
-        self
-    }
-}
-
-/// A number too large for `i64` stays a float, so that it is reported as out of range.
-fn whole_number(text: &str) -> Option<Value> {
-    text.parse().ok().map(Value::Int).or_else(|| {
-        let float = text.parse::<f64>().ok().filter(|float| float.fract() == 0.0)?;
-        Some(if float.abs() < 9e15 { Value::Int(float as i64) } else { Value::Float(float) })
-    })
 }
 
 pub(super) fn parse_bool(text: &str) -> Option<bool> {

@@ -1,19 +1,30 @@
 //! Tiled's XML formats.
 
-use super::raw::{self, Given, Sort, Typed};
-use super::xml_cursor::{Attribute, Cursor, Element};
+use super::raw::{self, Sort};
+use super::typed::{Given, Typed};
+use super::xml_tree::{self, Attribute, Element, children};
+use crate::ProblemKind;
 use crate::problem::{Fault, quote};
 
 /// Stores the listed attributes of an element in their fields, and gives the faults found.
 macro_rules! attributes {
-    ($xml:expr, $element:expr, { $($key:literal => $field:expr),* $(,)? }) => {{
+    ($element:expr, { $($key:literal => $field:expr),* $(,)? }) => {{
         let mut faults = Vec::new();
-        $xml.attributes($element, &mut faults, |key, value| match key {
-            $($key => $field.set(value),)*
-            _ => Ok(()),
-        })?;
+        for attribute in $element.attributes() {
+            let (key, value) = (attribute.name(), attribute.value());
+            let stored = match key {
+                $($key => $field.set(value),)*
+                _ => Ok(()),
+            };
+            faults.extend(stored.err().map(|expected| wrong_type(key, expected, value)));
+        }
         faults
     }};
+}
+
+fn wrong_type(key: &str, expected: &str, value: &str) -> Fault {
+    let message = format!("`{key}` should be {expected}, but is {}", quote(value));
+    Fault::error(ProblemKind::WrongType, message)
 }
 
 /// For elements that have no object or layer to pin a fault on.
@@ -21,121 +32,213 @@ fn first(faults: Vec<Fault>) -> Result<(), Fault> {
     faults.into_iter().next().map_or(Ok(()), Err)
 }
 
-pub(super) fn map(text: &str) -> Result<raw::Map, Fault> {
-    let xml = &mut Cursor::new(text);
-    let root = &mut xml.root(Sort::Map.name())?;
+/// Without `with_tiles`, tile and image layers are left blank, whatever is wrong with them.
+pub(super) fn map(text: &str, with_tiles: bool) -> Result<raw::Map, Fault> {
+    let document = xml_tree::parse(text, Sort::Map.name())?;
+    let root = document.root_element();
     let mut map = raw::Map::default();
-    map.properties.faults = attributes!(xml, root, {
+    map.properties.faults = attributes!(root, {
         "class" => map.class,
         "orientation" => map.orientation,
+        "renderorder" => map.renderorder,
         "width" => map.width,
         "height" => map.height,
         "tilewidth" => map.tilewidth,
         "tileheight" => map.tileheight,
+        "infinite" => map.infinite,
+        "hexsidelength" => map.hexsidelength,
+        "staggeraxis" => map.staggeraxis,
+        "staggerindex" => map.staggerindex,
+        "skewx" => map.skewx,
+        "skewy" => map.skewy,
+        "parallaxoriginx" => map.parallaxoriginx,
+        "parallaxoriginy" => map.parallaxoriginy,
         "backgroundcolor" => map.backgroundcolor,
     });
-    xml.children(root, |xml, child| {
-        match child.name() {
-            "properties" => properties(xml, child, &mut map.properties, Level::Top)?,
-            "tileset" => map.tilesets.push(tileset_element(xml, child)?),
-            "objectgroup" | "group" => map.layers.get_or_insert_default().push(layer(xml, child)?),
-            _ => {}
+    for (name, child) in children(root) {
+        match name {
+            "properties" => properties(child, &mut map.properties, Level::Top),
+            "tileset" => map.tilesets.push(tileset_element(child)?),
+            _ => map.layers.get_or_insert_default().extend(layer(child, with_tiles)),
         }
-        Ok(())
-    })?;
+    }
     map.properties.sort();
     Ok(map)
 }
 
 pub(super) fn template(text: &str) -> Result<raw::Template, Fault> {
-    let xml = &mut Cursor::new(text);
-    let root = &mut xml.root(Sort::Template.name())?;
+    let document = xml_tree::parse(text, Sort::Template.name())?;
     let mut template = raw::Template::default();
-    xml.children(root, |xml, child| {
-        match child.name() {
-            "tileset" => template.tileset = Some(tileset_element(xml, child)?),
-            "object" => template.object = Some(object(xml, child)?),
+    for (name, child) in children(document.root_element()) {
+        match name {
+            "tileset" => template.tileset = Some(tileset_element(child)?),
+            "object" => template.object = Some(object(child)),
             _ => {}
         }
-        Ok(())
-    })?;
+    }
     Ok(template)
 }
 
 pub(super) fn tileset(text: &str) -> Result<raw::Tileset, Fault> {
-    let xml = &mut Cursor::new(text);
-    let root = &mut xml.root(Sort::Tileset.name())?;
-    tileset_element(xml, root)
+    tileset_element(xml_tree::parse(text, Sort::Tileset.name())?.root_element())
 }
 
-fn tileset_element<'a>(
-    xml: &mut Cursor<'a>,
-    element: &mut Element<'a>,
-) -> Result<raw::Tileset, Fault> {
+/// JSON keeps an image's attributes in whatever holds the image, and so do the raw types.
+macro_rules! image {
+    ($element:expr, $holder:expr) => {
+        attributes!($element, {
+            "source" => $holder.image,
+            "width" => $holder.imagewidth,
+            "height" => $holder.imageheight,
+            "trans" => $holder.transparentcolor,
+        })
+    };
+}
+
+fn tileset_element(element: Element<'_>) -> Result<raw::Tileset, Fault> {
     let mut tileset = raw::Tileset::default();
-    first(attributes!(xml, element, {
+    first(attributes!(element, {
         "firstgid" => tileset.firstgid,
         "source" => tileset.source,
         "name" => tileset.name,
+        "class" => tileset.class,
         "tilewidth" => tileset.tilewidth,
         "tileheight" => tileset.tileheight,
+        "margin" => tileset.margin,
+        "spacing" => tileset.spacing,
+        "columns" => tileset.columns,
+        "tilecount" => tileset.tilecount,
         "objectalignment" => tileset.objectalignment,
+        "tilerendersize" => tileset.tilerendersize,
+        "fillmode" => tileset.fillmode,
     }))?;
-    let offset = &mut tileset.tileoffset;
-    xml.children(element, |xml, child| match child.name() {
-        "tileoffset" => first(attributes!(xml, child, { "x" => offset.x, "y" => offset.y })),
-        "image" => first(attributes!(xml, child, { "source" => tileset.image })),
-        "tile" => tile(xml, child).map(|tile| tileset.tiles.push(tile)),
-        _ => Ok(()),
-    })?;
+    for (name, child) in children(element) {
+        match name {
+            "properties" => properties(child, &mut tileset.properties, Level::Top),
+            "image" => first(image!(child, tileset))?,
+            "tile" => tileset.tiles.push(tile(child)?),
+            "tileoffset" => {
+                let offset = &mut tileset.tileoffset;
+                first(attributes!(child, { "x" => offset.x, "y" => offset.y }))?;
+            }
+            "grid" => {
+                let grid = tileset.grid.insert(raw::Grid::default());
+                first(attributes!(child, {
+                    "orientation" => grid.orientation,
+                    "width" => grid.width,
+                    "height" => grid.height,
+                }))?;
+            }
+            _ => {}
+        }
+    }
+    tileset.properties.sort();
     Ok(tileset)
 }
 
-fn tile<'a>(xml: &mut Cursor<'a>, element: &mut Element<'a>) -> Result<raw::Tile, Fault> {
+fn tile(element: Element<'_>) -> Result<raw::Tile, Fault> {
     let mut tile = raw::Tile::default();
-    tile.properties.faults = attributes!(xml, element, {
+    tile.properties.faults = attributes!(element, {
         "id" => tile.id,
         "class" => tile.class,
         "type" => tile.old_class,
+        "x" => tile.x,
+        "y" => tile.y,
         "width" => tile.width,
         "height" => tile.height,
     });
-    xml.children(element, |xml, child| match child.name() {
-        "properties" => properties(xml, child, &mut tile.properties, Level::Top),
-        "objectgroup" => layer(xml, child).map(|layer| tile.objectgroup = Some(layer)),
-        "image" => first(attributes!(xml, child, {
-            "source" => tile.image,
-            "width" => tile.imagewidth,
-            "height" => tile.imageheight,
-        })),
-        _ => Ok(()),
-    })?;
+    for (name, child) in children(element) {
+        match name {
+            "properties" => properties(child, &mut tile.properties, Level::Top),
+            "objectgroup" => tile.objectgroup = layer(child, false).map(Box::new),
+            "image" => first(image!(child, tile))?,
+            "animation" => {
+                for (_, child) in children(child).filter(|(name, _)| *name == "frame") {
+                    let mut frame = raw::Frame::default();
+                    tile.properties.faults.extend(attributes!(child, {
+                        "tileid" => frame.tileid,
+                        "duration" => frame.duration,
+                    }));
+                    tile.animation.get_or_insert_default().push(frame);
+                }
+            }
+            _ => {}
+        }
+    }
     tile.properties.sort();
     Ok(tile)
 }
 
-fn layer<'a>(xml: &mut Cursor<'a>, element: &mut Element<'a>) -> Result<raw::Layer, Fault> {
-    let mut this = raw::Layer::default();
-    this.properties.faults = attributes!(xml, element, {
+/// `None` if the element is no layer.
+fn layer(element: Element<'_>, with_tiles: bool) -> Option<raw::Layer> {
+    let sort = match element.tag_name().name() {
+        "layer" => "tilelayer",
+        name @ ("imagelayer" | "objectgroup" | "group") => name,
+        _ => return None,
+    };
+    let mut this = raw::Layer { sort: sort.to_owned(), ..raw::Layer::default() };
+    if !with_tiles && matches!(sort, "tilelayer" | "imagelayer") {
+        return Some(this);
+    }
+    this.properties.faults = attributes!(element, {
         "name" => this.name,
         "class" => this.class,
         "offsetx" => this.offsetx,
         "offsety" => this.offsety,
         "visible" => this.visible,
+        "opacity" => this.opacity,
+        "tintcolor" => this.tintcolor,
+        "parallaxx" => this.parallaxx,
+        "parallaxy" => this.parallaxy,
+        "draworder" => this.draworder,
+        "repeatx" => this.repeatx,
+        "repeaty" => this.repeaty,
+        "width" => this.width,
+        "height" => this.height,
     });
-    xml.children(element, |xml, child| match child.name() {
-        "properties" => properties(xml, child, &mut this.properties, Level::Top),
-        "object" => object(xml, child).map(|object| this.objects.push(object)),
-        "objectgroup" | "group" => layer(xml, child).map(|layer| this.layers.push(layer)),
-        _ => Ok(()),
-    })?;
+    for (name, child) in children(element) {
+        match name {
+            "properties" => properties(child, &mut this.properties, Level::Top),
+            "object" => this.objects.push(object(child)),
+            "image" => this.properties.faults.extend(image!(child, this)),
+            "data" => data(child, &mut this),
+            _ => this.layers.extend(layer(child, with_tiles)),
+        }
+    }
     this.properties.sort();
-    Ok(this)
+    Some(this)
 }
 
-fn object<'a>(xml: &mut Cursor<'a>, element: &mut Element<'a>) -> Result<raw::Object, Fault> {
+fn data(element: Element<'_>, layer: &mut raw::Layer) {
+    attributes!(element, { "encoding" => layer.encoding, "compression" => layer.compression });
+    let faults = &mut layer.properties.faults;
+    let cells = |element: Element<'_>, faults: &mut Vec<Fault>| {
+        if layer.encoding.as_deref().is_some_and(|encoding| !encoding.is_empty()) {
+            return raw::Data::Text(xml_tree::text(element));
+        }
+        let gid = |(_, tile): (_, Element<'_>)| {
+            let mut gid = 0;
+            faults.extend(attributes!(tile, { "gid" => gid }));
+            gid
+        };
+        raw::Data::Gids(children(element).filter(|(name, _)| *name == "tile").map(gid).collect())
+    };
+    for (_, child) in children(element).take_while(|(name, _)| *name != "tile") {
+        let mut chunk = raw::Chunk { data: cells(child, faults), ..raw::Chunk::default() };
+        faults.extend(attributes!(child, {
+            "x" => chunk.x,
+            "y" => chunk.y,
+            "width" => chunk.width,
+            "height" => chunk.height,
+        }));
+        layer.chunks.get_or_insert_default().push(chunk);
+    }
+    layer.data = Some(cells(element, faults));
+}
+
+fn object(element: Element<'_>) -> raw::Object {
     let mut object = raw::Object::default();
-    object.properties.faults = attributes!(xml, element, {
+    object.properties.faults = attributes!(element, {
         "id" => object.id,
         "name" => object.name,
         "class" => object.class,
@@ -150,18 +253,18 @@ fn object<'a>(xml: &mut Cursor<'a>, element: &mut Element<'a>) -> Result<raw::Ob
         "visible" => object.visible,
         "gid" => object.gid,
     });
-    xml.children(element, |xml, child| {
+    for (name, child) in children(element) {
         let mut faults = Vec::new();
-        match child.name() {
-            "properties" => properties(xml, child, &mut object.properties, Level::Top)?,
+        match name {
+            "properties" => properties(child, &mut object.properties, Level::Top),
             "point" => object.point = true,
             "ellipse" => object.ellipse = true,
             "capsule" => object.capsule = true,
-            "polygon" => faults = attributes!(xml, child, { "points" => object.polygon }),
-            "polyline" => faults = attributes!(xml, child, { "points" => object.polyline }),
+            "polygon" => faults = attributes!(child, { "points" => object.polygon }),
+            "polyline" => faults = attributes!(child, { "points" => object.polyline }),
             "text" => {
                 let text = object.text.insert(Box::default());
-                faults = attributes!(xml, child, {
+                faults = attributes!(child, {
                     "fontfamily" => text.fontfamily,
                     "pixelsize" => text.pixelsize,
                     "color" => text.color,
@@ -171,27 +274,14 @@ fn object<'a>(xml: &mut Cursor<'a>, element: &mut Element<'a>) -> Result<raw::Ob
                     "halign" => text.halign,
                     "valign" => text.valign,
                 });
-                text.text = xml.text(child)?;
+                text.text = xml_tree::text(child);
             }
             _ => {}
         }
         object.properties.faults.extend(faults);
-        Ok(())
-    })?;
-    object.properties.sort();
-    Ok(object)
-}
-
-impl Attribute for Vec<raw::Point> {
-    const EXPECTED: &'static str = "pairs such as \"0,0 16,8\"";
-
-    fn parse(text: &str) -> Option<Self> {
-        let point = |pair: &str| {
-            let (x, y) = pair.split_once(',')?;
-            Some(raw::Point { x: f64::parse(x)?, y: f64::parse(y)? })
-        };
-        text.split_whitespace().map(point).collect()
     }
+    object.properties.sort();
+    object
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -200,57 +290,28 @@ enum Level {
     Member,
 }
 
-fn properties<'a>(
-    xml: &mut Cursor<'a>,
-    element: &mut Element<'a>,
-    given: &mut Given,
-    level: Level,
-) -> Result<(), Fault> {
-    xml.children(element, |xml, child| {
-        if child.name() == "property" {
-            let (name, custom_type, value) = property(xml, child, level)?;
-            given.push(name, custom_type, value);
-        }
-        Ok(())
-    })
+fn properties(element: Element<'_>, given: &mut Given, level: Level) {
+    for (_, child) in children(element).filter(|(name, _)| *name == "property") {
+        let (name, custom_type, value) = property(child, level);
+        given.push(name.to_owned(), custom_type, value);
+    }
 }
 
 /// Reads a `<property>` or an `<item>`: its name, its custom type and its value.
-fn property<'a>(
-    xml: &mut Cursor<'a>,
-    element: &mut Element<'a>,
-    level: Level,
-) -> Result<(String, String, Typed), Fault> {
-    let [mut name, mut kind, mut custom_type] = [const { String::new() }; 3];
-    let mut text = None::<String>;
-    attributes!(xml, element, {
-        "name" => name,
-        "type" => kind,
-        "propertytype" => custom_type,
-        "value" => text,
-    });
-    let value = match (kind.as_str(), text) {
-        ("class" | "list", Some(text)) if !text.is_empty() => Typed::mismatch(&kind, &quote(&text)),
+fn property(element: Element<'_>, level: Level) -> (&str, &str, Typed) {
+    let [name, kind, custom_type] =
+        ["name", "type", "propertytype"].map(|key| element.attribute(key).unwrap_or(""));
+    let inside = |wanted| children(element).filter(move |(name, _)| *name == wanted);
+    let value = match (kind, element.attribute("value")) {
+        ("class" | "list", Some(text)) if !text.is_empty() => Typed::mismatch(kind, &quote(text)),
         ("class", _) => {
             let mut members = Given::default();
-            xml.children(element, |xml, child| match child.name() {
-                "properties" => properties(xml, child, &mut members, Level::Member),
-                _ => Ok(()),
-            })?;
-            members.into_class(&custom_type)
+            inside("properties").for_each(|(_, all)| properties(all, &mut members, Level::Member));
+            members.into_class(custom_type)
         }
-        ("list", _) => {
-            let mut items = Vec::new();
-            xml.children(element, |xml, child| {
-                if child.name() == "item" {
-                    items.push(property(xml, child, Level::Member)?.2);
-                }
-                Ok(())
-            })?;
-            Typed::list(items)
-        }
-        (_, Some(text)) => Typed::parse(&kind, &text),
-        (_, None) => Typed::parse(&kind, &xml.text(element)?),
+        ("list", _) => Typed::list(inside("item").map(|(_, item)| property(item, Level::Member).2)),
+        (_, Some(text)) => Typed::parse(kind, text),
+        (_, None) => Typed::parse(kind, &xml_tree::text(element)),
     };
-    Ok((name, custom_type, if level == Level::Top { value.wrap_int(&kind) } else { value }))
+    (name, custom_type, if level == Level::Top { value.wrap_int(kind) } else { value })
 }
