@@ -84,6 +84,8 @@ pub use query::{
     Added, AddedThisTick, Changed, ChangedThisTick, Chunked, Chunks, Mut, Or, Query, QueryData,
     QueryFilter, QueryIter, ReadOnly, With, Within, Without,
 };
+#[cfg(feature = "serde")]
+pub use reflect::{ByName, TemplateFiles};
 pub use relation::{Cascades, HasRelation, Relations};
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};

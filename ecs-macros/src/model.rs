@@ -132,6 +132,14 @@ pub struct Child {
     pub ident: Ident,
 }
 
+/// An archetype, abstract or not, before it inherits. A template file's edits follow these.
+pub struct Lineage {
+    pub name: String,
+    pub parent: Option<String>,
+    /// The indices of the components in its own braces.
+    pub declares: Vec<usize>,
+}
+
 /// A declaration whose names are all resolved.
 pub struct World {
     pub declaration: Declaration,
@@ -139,4 +147,5 @@ pub struct World {
     /// For each component, the indices of those that it requires.
     pub requires: Vec<Vec<usize>>,
     pub stamps: Vec<Stamp>,
+    pub lineages: Vec<Lineage>,
 }

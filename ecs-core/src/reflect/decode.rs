@@ -80,12 +80,28 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
             Value::Variant(name, payload) => {
                 visitor.visit_enum(Variant { name, payload: Decoder(payload) })
             }
+            // The two ways in which a format spells a variant, if it was read without its type.
+            Value::Text(name) => visitor.visit_enum(StrDeserializer::new(name)),
+            Value::Map(entries) => match &entries[..] {
+                [(Value::Text(name), payload)] => {
+                    visitor.visit_enum(Variant { name, payload: Decoder(payload) })
+                }
+                _ => self.deserialize_any(visitor),
+            },
             _ => self.deserialize_any(visitor),
         }
     }
 
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.0 {
+            Value::None | Value::Unit | Value::Absent => visitor.visit_none(),
+            Value::Some(content) => visitor.visit_some(Decoder(content)),
+            _ => visitor.visit_some(self),
+        }
+    }
+
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
         unit unit_struct seq tuple tuple_struct map identifier ignored_any
     }
 }
@@ -119,7 +135,7 @@ impl<'de, 'a, I: Iterator<Item = &'a Field>> de::MapAccess<'de> for Fields<'a, I
 }
 
 struct Variant<'a> {
-    name: &'static str,
+    name: &'a str,
     payload: Decoder<'a>,
 }
 

@@ -1,5 +1,7 @@
 //! Why a value was refused, and where in it.
 
+use super::Step;
+use crate::Error;
 use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
@@ -9,6 +11,7 @@ use core::fmt;
 pub struct ValueError {
     path: String,
     cause: String,
+    refusal: Option<Error>,
 }
 
 impl ValueError {
@@ -22,8 +25,14 @@ impl ValueError {
         &self.cause
     }
 
+    /// The world's own reason, if it was the world that refused: a dead entity, a missing component, a
+    /// requirement or a relation.
+    pub fn refusal(&self) -> Option<Error> {
+        self.refusal
+    }
+
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { path: String::new(), cause: cause.to_string() }
+        Self { path: String::new(), cause: cause.to_string(), refusal: None }
     }
 
     /// The same error, as seen from the value that has this one as its part `name`.
@@ -31,6 +40,26 @@ impl ValueError {
         let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
         self.path = format!("{name}{dot}{}", self.path);
         self
+    }
+}
+
+/// A path as `items[2].name`. `last` is a name that follows it.
+pub(super) fn path_text(path: &[Step], last: Option<&str>) -> String {
+    let mut text = String::new();
+    for step in path {
+        match step {
+            Step::Field(name) | Step::Variant(name) => text += &format!(".{name}"),
+            Step::Index(at) | Step::Key(at) | Step::Entry(at) => text += &format!("[{at}]"),
+            Step::Some => {}
+        }
+    }
+    text.extend(last.map(|name| format!(".{name}")));
+    text.strip_prefix('.').unwrap_or(&text).into()
+}
+
+impl From<Error> for ValueError {
+    fn from(error: Error) -> Self {
+        Self { refusal: Some(error), ..Self::new(error) }
     }
 }
 

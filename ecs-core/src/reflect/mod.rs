@@ -2,7 +2,7 @@
 //!
 //! Everything here is learnt from a type's serde implementations, so there is nothing to register.
 //! A [`Value`] holds any Rust value as a tree, a path of [`Step`]s names a part of it, and a
-//! [`TypeInfo`] says what else could stand there.
+//! [`TypeInfo`] says what else could stand there. [`ByName`] reads and writes the values of a world.
 //!
 //! ```
 //! use ecs_core::reflect::{Step, TypeInfo, TypeShape, Value};
@@ -20,18 +20,26 @@
 //! # Ok::<(), ecs_core::reflect::ValueError>(())
 //! ```
 
+mod by_name;
 mod decode;
 mod encode;
+mod erased;
 mod error;
 mod handle;
+mod patch;
 mod probe;
+mod read;
 mod shape;
 mod suggest;
+mod template_file;
 mod type_info;
+mod untyped;
 mod value;
 
+pub use by_name::{ByName, Place};
 pub use error::ValueError;
 pub use shape::{Integer, Spelling, TypeName, TypeShape};
 pub(crate) use suggest::unknown_name;
+pub use template_file::TemplateFiles;
 pub use type_info::TypeInfo;
 pub use value::{Step, Value};

@@ -22,6 +22,7 @@ type Names = &'static [&'static str];
 const MAX_DEPTH: usize = 64;
 
 /// What lies at the end of a path, in the detail that a format needs. Names include aliases.
+#[derive(Clone)]
 pub(super) enum Found {
     Plain(TypeShape),
     UnitStruct(&'static str),
@@ -182,7 +183,11 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         deserialize_bytes => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
         deserialize_byte_buf => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
         deserialize_any => Found::Plain(TypeShape::Any), visit_unit();
-        deserialize_ignored_any => Found::Plain(TypeShape::Any), visit_unit();
+    }
+
+    /// This is how a struct reads past a field that it does not have, so there is nothing to report.
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_unit()
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {

@@ -3,8 +3,10 @@
 use super::probe::{Answer, Found, Probe};
 use super::{Spelling, Step, TypeShape, Value, ValueError};
 use crate::Entity;
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::Any;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,18 +17,47 @@ use serde::de::DeserializeOwned;
 #[derive(Clone, Debug)]
 pub struct TypeInfo {
     default: Option<Value>,
-    probe: fn(Probe<'_>) -> Option<Value>,
-    round_trip: fn(&Value) -> Result<Value, ValueError>,
+    encoding: Encoding,
+    decoding: Decoding,
+}
+
+/// A type's `Serialize`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Encoding(fn(&dyn Any) -> Result<Value, ValueError>);
+
+impl Encoding {
+    pub(super) fn of<T: Serialize + 'static>() -> Self {
+        Self(|value| Value::of(value.downcast_ref::<T>().expect("both halves are of one type")))
+    }
+}
+
+type Decoded = Result<Box<dyn Any>, ValueError>;
+
+/// A type's `Deserialize`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decoding {
+    probe: fn(Probe<'_>) -> Decoded,
+    value: fn(&Value) -> Decoded,
+}
+
+impl Decoding {
+    pub(super) fn of<T: DeserializeOwned + 'static>() -> Self {
+        Self {
+            probe: |probe| Ok(Box::new(T::deserialize(probe)?)),
+            value: |value| Ok(Box::new(value.to::<T>()?)),
+        }
+    }
 }
 
 impl TypeInfo {
     /// The type `T`, with its `Default` if it has one.
-    pub fn of<T: Serialize + DeserializeOwned>(default: Option<T>) -> Self {
-        Self {
-            default: default.and_then(|value| Value::of(&value).ok()),
-            probe: |probe| Value::of(&T::deserialize(probe).ok()?).ok(),
-            round_trip: |value| Value::of(&value.to::<T>()?),
-        }
+    pub fn of<T: Serialize + DeserializeOwned + 'static>(default: Option<T>) -> Self {
+        let default = default.and_then(|value| Value::of(&value).ok());
+        Self { default, ..Self::of_halves(Encoding::of::<T>(), Decoding::of::<T>()) }
+    }
+
+    pub(super) fn of_halves(encoding: Encoding, decoding: Decoding) -> Self {
+        Self { default: None, encoding, decoding }
     }
 
     /// The type's `Default`, if it has one.
@@ -47,10 +78,11 @@ impl TypeInfo {
 
     /// What serde gives the field at the end of a path when it is left out, if it allows that.
     pub fn field_default(&self, path: &[Step]) -> Option<Value> {
+        let path = &self.through_first_items(path)[..];
         let [outer @ .., Step::Field(_)] = path else { return None };
         let mut sample = self.sample(outer)?;
         *sample.at_mut(path)? = Value::Absent;
-        (self.round_trip)(&sample).ok()?.at(path).cloned()
+        self.round_trip(&sample).ok()?.at(path).cloned()
     }
 
     /// A value for an editor to start from at the end of a path: for a new component, another
@@ -113,7 +145,8 @@ impl TypeInfo {
 
     pub(super) fn ask(&self, path: &[Step]) -> Answer {
         let answer = Answer::default();
-        (self.probe)(Probe::new(path, Some(&answer)));
+        // A question ends by failing, once it has its answer.
+        drop((self.decoding.probe)(Probe::new(path, Some(&answer))));
         answer
     }
 
@@ -137,9 +170,34 @@ impl TypeInfo {
         }
     }
 
+    /// Something that the type writes at `path`, if a value that has such a part can be made.
+    pub(super) fn written(&self, path: &[Step]) -> Option<Value> {
+        let path = self.through_first_items(path);
+        self.sample(&path)?.at(&path).cloned()
+    }
+
+    /// The same place in a sample, whose lists and maps have one item each.
+    fn through_first_items(&self, path: &[Step]) -> Vec<Step> {
+        let is_list =
+            |outer| matches!(self.ask(outer).found.take(), Some(Found::Plain(TypeShape::List)));
+        let first = |(depth, &step): (usize, &Step)| match step {
+            Step::Index(_) if is_list(&path[..depth]) => Step::Index(0),
+            Step::Key(_) => Step::Key(0),
+            Step::Entry(_) => Step::Entry(0),
+            other => other,
+        };
+        path.iter().enumerate().map(first).collect()
+    }
+
     /// Some value of the type that has a part at `path`, if one can be made.
-    pub(super) fn sample(&self, path: &[Step]) -> Option<Value> {
-        (self.probe)(Probe::new(path, None)).or_else(|| self.default.clone())
+    fn sample(&self, path: &[Step]) -> Option<Value> {
+        let made = (self.decoding.probe)(Probe::new(path, None));
+        made.and_then(|made| (self.encoding.0)(&*made)).ok().or_else(|| self.default.clone())
+    }
+
+    /// What the type writes after it has read `value`.
+    pub(super) fn round_trip(&self, value: &Value) -> Result<Value, ValueError> {
+        (self.encoding.0)(&*(self.decoding.value)(value)?)
     }
 
     /// serde lists aliases among the names. The true name is the one that it writes.
@@ -158,10 +216,7 @@ impl TypeInfo {
                 None => groups.push((key, alloc::vec![name])),
             }
         }
-        let is_written = |name| {
-            let path = path_to(name);
-            self.sample(&path).is_some_and(|sample| sample.at(&path).is_some())
-        };
+        let is_written = |name| self.written(&path_to(name)).is_some();
         let spelling = |(_, mut aliases): (_, Vec<&'static str>)| {
             let index = (1..aliases.len()).find(|&index| is_written(aliases[index])).unwrap_or(0);
             Spelling { name: aliases.remove(index), aliases }

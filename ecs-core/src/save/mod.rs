@@ -15,13 +15,16 @@ mod write;
 
 pub use diff::Difference;
 pub(crate) use diff::diff;
+pub(crate) use names::{REPEATED, unknown_component};
+pub(crate) use prefab::replace_template;
 pub use read::deserialize;
 pub(crate) use read::load;
+pub(crate) use record::FieldName;
 pub use reflect::{ComponentVisitor, DefaultOf, NoDefault, Reflect};
 pub use repair::Repair;
 pub use report::LoadError;
-pub(crate) use write::checksum;
 pub use write::serialize;
+pub(crate) use write::{checksum, templates};
 
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
 use serde::Serialize;
@@ -49,7 +52,7 @@ pub trait Loadable: Layout {
     const SKIPPED: &'static [&'static str];
     /// Every archetype, the abstract ones too.
     #[doc(hidden)]
-    const LINEAGE: &'static [Lineage] = &[];
+    const LINEAGE: &'static [Lineage];
     /// Visits the retired names that have a type, after everything that is saved.
     #[doc(hidden)]
     fn __each_load<V: EachLoad<Self>>(visitor: &mut V);
@@ -78,7 +81,7 @@ macro_rules! saved_parts_visitor {
             }
 
             #[inline(always)]
-            fn resource<T: $bound>(&mut self)
+            fn resource<T: $bound + 'static>(&mut self)
             where
                 W: HasResource<T>,
             {

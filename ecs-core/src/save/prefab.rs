@@ -63,13 +63,18 @@ impl<W: Loadable> ReadEntries for Templates<'_, W> {
                 self.seen.push(index);
                 let mut values = Prefab::of_template(self.data, index);
                 values.overlay(read_prefab(value, self.report)?);
-                W::__each_archetype(&mut Replace { data: self.data, index, values });
+                replace_template(self.data, index, values);
                 Ok(())
             }
             None if W::SKIPPED.contains(&name) => read_prefab::<W, D>(value, self.report).map(drop),
             None => Err(self.report.refuse(UNKNOWN)),
         }
     }
+}
+
+/// Sets the template of archetype number `index`. `values` has each of its components.
+pub(crate) fn replace_template<W: Layout>(data: &mut Data<W>, index: usize, values: Prefab<W>) {
+    W::__each_archetype(&mut Replace { data, index, values });
 }
 
 struct Replace<'a, W: Layout> {

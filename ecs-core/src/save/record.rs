@@ -151,7 +151,7 @@ impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
     }
 }
 
-struct FieldName(String);
+pub(crate) struct FieldName(pub(crate) String);
 
 impl<'de> Deserialize<'de> for FieldName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -10,6 +10,12 @@ use serde::de;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoadError(String);
 
+impl LoadError {
+    pub(crate) fn new(message: String) -> Self {
+        Self(message)
+    }
+}
+
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

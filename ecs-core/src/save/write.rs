@@ -212,7 +212,7 @@ impl<E: Serialize> Serialize for Aged<'_, E> {
 }
 
 /// Each template with its name, in order of name.
-pub(super) fn templates<W: Layout>(
+pub(crate) fn templates<W: Layout>(
     data: &Data<W>,
 ) -> impl ExactSizeIterator<Item = (&'static str, Prefab<W>)> {
     let mut order: Vec<_> = W::ARCHETYPES.iter().map(|info| info.name()).zip(0..).collect();

@@ -6,6 +6,7 @@ mod game;
 
 mod checksums;
 mod damage;
+mod data;
 mod edits;
 mod formats;
 mod heap;

@@ -4,7 +4,7 @@
 
 use super::{Context, visits};
 use crate::errors::error;
-use crate::model::{Entry, name_of};
+use crate::model::{Entry, Lineage, name_of};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::collections::BTreeSet;
@@ -177,9 +177,15 @@ impl Context<'_> {
             let (name, ty) = (name_of(&retired.ident), retired.ty.as_ref()?);
             Some(quote!(__ecs_visitor.retired::<#ty>(#name);))
         });
+        let lineages = model.lineages.iter().map(|Lineage { name, parent, declares }| {
+            let parent = parent.as_ref().map_or(quote!(None), |parent| quote!(Some(#parent)));
+            let parent = quote!(::core::option::Option::#parent);
+            quote!(#private::Lineage { name: #name, parent: #parent, declares: &[#(#declares),*] })
+        });
         quote! {
             impl #core::Loadable for #world {
                 const SKIPPED: &'static [&'static ::core::primitive::str] = &[#(#skipped),*];
+                const LINEAGE: &'static [#private::Lineage] = &[#(#lineages),*];
 
                 fn __each_load<__EcsV: #private::EachLoad<Self>>(__ecs_visitor: &mut __EcsV) {
                     #visits

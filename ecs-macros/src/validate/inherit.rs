@@ -3,7 +3,7 @@
 use super::children;
 use super::names::{Index, Names};
 use crate::errors::Errors;
-use crate::model::{Archetype, Declaration, Field, Stamp, generated_at, name_of};
+use crate::model::{Archetype, Declaration, Field, Lineage, Stamp, generated_at, name_of};
 use crate::vocabulary::Section;
 use quote::format_ident;
 use syn::Ident;
@@ -18,7 +18,7 @@ pub fn resolve(
     declaration: &mut Declaration,
     requires: &[Vec<usize>],
     errors: &mut Errors,
-) -> Vec<Stamp> {
+) -> (Vec<Stamp>, Vec<Lineage>) {
     let mut archetypes = std::mem::take(&mut declaration.archetypes);
     drop_clashes(&mut archetypes, declaration, errors);
     let index = Index::new(declaration);
@@ -31,6 +31,12 @@ pub fn resolve(
         .iter()
         .map(|parent| children::own(parent, &archetypes, &index, errors))
         .collect();
+    let lineage = |place: usize| Lineage {
+        name: name_of(&archetypes[place].ident),
+        parent: parents[place].map(|parent| name_of(&archetypes[parent].ident)),
+        declares: own[place].iter().map(|&(component, _)| component).collect(),
+    };
+    let lineages = (0..archetypes.len()).map(lineage).collect();
 
     let (mut stamps, mut reported) = (Vec::new(), Vec::new());
     for (place, archetype) in archetypes.into_iter().enumerate().filter(|(_, a)| !a.is_abstract) {
@@ -75,7 +81,7 @@ pub fn resolve(
     if !sound.contains(&false) && declaration.broken.is_empty() {
         children::check_requirements(&stamps, requires, &index, errors);
     }
-    stamps
+    (stamps, lineages)
 }
 
 fn report_requirement(archetype: &Archetype, field: &Field, needed: &Ident, errors: &mut Errors) {

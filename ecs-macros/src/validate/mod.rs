@@ -37,8 +37,8 @@ pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
         .iter()
         .map(|component| components::requirements(component, &index, errors))
         .collect();
-    let stamps = inherit::resolve(&mut declaration, &requires, errors);
-    World { declaration, derives, requires, stamps }
+    let (stamps, lineages) = inherit::resolve(&mut declaration, &requires, errors);
+    World { declaration, derives, requires, stamps, lineages }
 }
 
 fn drop_repeats(

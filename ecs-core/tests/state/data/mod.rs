@@ -1,0 +1,6 @@
+//! Games made of data: values by name, template files and scenes.
+
+mod by_name;
+mod shapes;
+mod template_files;
+mod world;
