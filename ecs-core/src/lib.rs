@@ -43,7 +43,7 @@
 //! |---|---|
 //! | `std` (default) | The run-time choice of AVX2. Without it the crate needs only `alloc` |
 //! | `serde` | Saves, checksums and diffs |
-//! | `rayon` | `par_for_each` |
+//! | `rayon` | `par_for_each`, and threads for a [`Schedule`]'s parallel groups |
 
 #![no_std]
 
@@ -65,6 +65,7 @@ pub mod reflect;
 mod relation;
 #[cfg(feature = "serde")]
 mod save;
+mod schedule;
 mod spawn;
 mod storage;
 mod system;
@@ -89,6 +90,7 @@ pub use reflect::{ByName, TemplateFiles};
 pub use relation::{Cascades, HasRelation, Relations};
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
+pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
 pub use spawn::bundle::Bundle;
 pub use spawn::prefab::Prefab;
 pub use spawn::template::Template;

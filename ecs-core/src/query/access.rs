@@ -8,6 +8,8 @@ pub enum Access {
     Read(usize),
     Write(usize),
     With(usize),
+    /// Like `With`, and what matches changes as the component is written.
+    Watch(usize),
     Without(usize),
     /// Borrows what is inside, but proves nothing about the entities that match.
     Optional(&'static Access),
@@ -18,7 +20,7 @@ pub enum Access {
 impl Access {
     pub(crate) const NOTHING: Self = Self::All(&[]);
 
-    const fn children(&self) -> &[Self] {
+    pub(crate) const fn children(&self) -> &[Self] {
         match self {
             Self::Optional(inner) => core::slice::from_ref(*inner),
             Self::All(terms) | Self::Any(terms) => terms,
@@ -75,6 +77,7 @@ impl Access {
             (Self::All(terms), _) => count_excluding(terms, other) > 0,
             (Self::Any(terms), _) => count_excluding(terms, other) == terms.len(),
             (_, Self::All(_) | Self::Any(_)) => other.excludes(self),
+            (&Self::Watch(a), other) | (other, &Self::Watch(a)) => Self::With(a).excludes(other),
             (&(Self::Read(a) | Self::Write(a) | Self::With(a)), &Self::Without(b))
             | (&Self::Without(b), &(Self::Read(a) | Self::Write(a) | Self::With(a))) => a == b,
             _ => false,

@@ -107,11 +107,11 @@ macro_rules! or_filter {
 for_each_tuple!(or_filter);
 
 macro_rules! change_filter {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident, $access:ident) => {
         $(#[$doc])*
         pub struct $name<T>(PhantomData<fn() -> T>);
 
-        column_term!($name<T>, Tracks, With, {
+        column_term!($name<T>, Tracks, $access, {
             #[inline(always)]
             fn word(state: &ColumnState, block: usize) -> u64 {
                 state.word(block) & state.marks().get(block).map_or(0, |marks| marks.get(Mark::$name))
@@ -133,7 +133,7 @@ change_filter! {
     /// world.end_tick();
     /// assert_eq!(world.query_filtered::<Entity, Added<Health>>().count(), 1);
     /// ```
-    Added
+    Added, With
 }
 
 change_filter! {
@@ -150,15 +150,15 @@ change_filter! {
     /// world.end_tick();
     /// assert_eq!(world.query_filtered::<Entity, Changed<Health>>().count(), 1);
     /// ```
-    Changed
+    Changed, With
 }
 
 change_filter! {
     /// Like [`Added`], for the open tick so far. What it passes depends on the order of systems.
-    AddedThisTick
+    AddedThisTick, With
 }
 
 change_filter! {
     /// Like [`Changed`], for the open tick so far. What it passes depends on the order of systems.
-    ChangedThisTick
+    ChangedThisTick, Watch
 }

@@ -73,8 +73,10 @@ impl<W: Layout, T: Borrows<W>> Within<W> for T {}
 /// | `Option<Q>` | is alive | `Q`'s item, if `Q` matches |
 /// | a tuple of up to 16 | matches each | a tuple |
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not something that a query can yield; `With` and `Without` go in the filter, which is the second type parameter",
-    note = "use `&T`, `&mut T`, `Entity`, `Option<&T>` or a tuple of them"
+    message = "`{Self}` is not something that a query can yield: a component needs `&` or `&mut`",
+    label = "write `&T` or `&mut T` for a component `T`",
+    note = "use `&T`, `&mut T`, `Entity`, `Option<&T>` or a tuple of them",
+    note = "`With` and `Without` go in the filter, which is the second type parameter"
 )]
 pub trait QueryData: Term {
     /// What one entity yields.

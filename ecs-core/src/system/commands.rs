@@ -147,6 +147,22 @@ impl<'w, W: Ecs> Commands<'w, W> {
     pub fn despawn(&mut self, entity: Entity) {
         self.queue.push(move |storage| _ = storage.despawn(entity));
     }
+
+    /// Calls a closure on the whole world, after all of this system's other commands, even those
+    /// given later. Several run in the order given. The world is whole by then, so the closure may
+    /// save, restore or replace it.
+    ///
+    #[doc = example!()]
+    /// world.run(|mut commands: Commands<World>| {
+    ///     commands.afterwards(|world| world.resource_mut::<Score>().0 = world.len() as u32);
+    ///     commands.stamp::<Good>();
+    /// });
+    /// assert_eq!(world.resource::<Score>().0, 1);
+    /// ```
+    #[inline]
+    pub fn afterwards(&mut self, command: impl FnOnce(&mut W) + 'static) {
+        self.queue.push_waiting(command);
+    }
 }
 
 #[inline]

@@ -24,8 +24,8 @@ pub struct Context<'w, W: Layout> {
 /// `CLAIM` covers everything that an `Item` borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter of `{W}`",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed` and `Commands`",
-    note = "to pass a value such as `dt`, wrap the system in a closure; call a function that takes `&mut World` directly"
+    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed`, `Commands` and tuples of them",
+    note = "to pass a value such as `dt`, wrap the system in a closure; call a function that takes `&mut World` directly, or schedule it with `call`"
 )]
 pub unsafe trait Param<W: Layout> {
     type Item<'w>;
@@ -33,16 +33,37 @@ pub unsafe trait Param<W: Layout> {
 
     /// # Safety
     ///
-    /// For `'w`, nothing that clashes with `CLAIM` borrows the world.
+    /// `CLAIM` has passed `check`, and for `'w`, nothing that clashes with it borrows the world.
     unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w>;
 }
 
 /// A parameter that changes nothing.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` can change the world, but `run_ref` only reads",
-    note = "use `run`"
+    message = "`{Self}` can change the world, but `run_ref` only reads, as does a condition",
+    note = "use `run`, or make the change in a system of its own"
 )]
 pub trait ReadOnlyParam<W: Layout>: Param<W> {}
+
+macro_rules! tuple_param {
+    ($($param:ident $index:tt),*) => {
+        // SAFETY: the claim holds that of each element.
+        unsafe impl<W: Layout, $($param: Param<W>),*> Param<W> for ($($param,)*) {
+            type Item<'w> = ($($param::Item<'w>,)*);
+            const CLAIM: Claim = Claim::All(&[$($param::CLAIM),*]);
+
+            #[inline]
+            #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+            unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { ($($param::fetch(context),)*) }
+            }
+        }
+
+        impl<W: Layout, $($param: ReadOnlyParam<W>),*> ReadOnlyParam<W> for ($($param,)*) {}
+    };
+}
+
+for_each_tuple!(tuple_param);
 
 // SAFETY: the claim holds the access of both data and filter.
 unsafe impl<W: Layout, Q: QueryData + Within<W>, F: QueryFilter + Within<W>> Param<W>

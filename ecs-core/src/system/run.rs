@@ -1,6 +1,6 @@
 //! Calling a system with its parameters.
 
-use super::claim::{self, Claim};
+use super::claim::{self, Claim, takes_commands};
 use super::commands::Commands;
 use super::param::{Context, Param, ReadOnlyParam};
 use super::queue::Queue;
@@ -14,7 +14,7 @@ use crate::support::unwind::repair_on_panic;
 ///
 /// It takes up to 16 of [`Query`](crate::Query), [`Res`](crate::Res), [`ResMut`](crate::ResMut),
 /// [`Events`](crate::Events), [`EventsMut`](crate::EventsMut), [`Removed`](crate::Removed) and
-/// [`Commands`]. To pass anything else, wrap it in a closure.
+/// [`Commands`], or tuples of them. To pass anything else, wrap it in a closure.
 ///
 #[doc = example!()]
 /// fn drift(mut positions: Query<&mut Position>, dt: f32) {
@@ -109,37 +109,69 @@ pub(crate) const fn check<W: Layout, P, Out, S: System<W, P, Out>>() {
     claim::check(S::CLAIMS, W::COMPONENTS);
 }
 
-const fn takes_commands(mut claims: &[Claim]) -> bool {
-    while let [claim, rest @ ..] = claims {
-        if matches!(claim, Claim::Commands) {
-            return true;
-        }
-        claims = rest;
-    }
-    false
+/// Like [`check`], for a tuple of parameters.
+pub(crate) const fn check_params<W: Layout, P: Param<W>>() {
+    claim::check(&[P::CLAIM], W::COMPONENTS);
 }
 
 /// # Safety
 ///
 /// The system has passed [`check`].
 #[inline(always)]
-pub(crate) unsafe fn run<W: Layout, P, Out, S: System<W, P, Out>>(
-    storage: &mut Storage<W>,
-    system: S,
-) -> Out {
-    if const { !takes_commands(S::CLAIMS) } {
-        // SAFETY: the system is checked, and `storage` is borrowed mutably.
-        return unsafe { system.call(Context { data: &storage.data, commands: None }) };
+pub(crate) unsafe fn run<W: Layout, P, Out, S: System<W, P, Out>>(world: &mut W, system: S) -> Out {
+    if const { takes_commands(S::CLAIMS) } {
+        // SAFETY: the system is checked, and the world is borrowed mutably.
+        with_commands(world, |context| unsafe { system.call(context) })
+    } else {
+        // SAFETY: as above.
+        unsafe { system.call(Context { data: &W::__storage(world).data, commands: None }) }
     }
-    let work = |storage: &mut Storage<W>| {
+}
+
+/// Like [`run`], for a function that takes all its parameters as the tuple `P`.
+///
+/// # Safety
+///
+/// `P` has passed [`check_params`].
+#[inline]
+pub(crate) unsafe fn lend<W: Layout, P: Param<W>, Out>(
+    world: &mut W,
+    system: impl FnOnce(P::Item<'_>) -> Out,
+) -> Out {
+    // SAFETY: the parameters are checked, and the world is borrowed mutably.
+    let call = |mut context: Context<'_, W>| system(unsafe { P::fetch(&mut context) });
+    if const { takes_commands(&[P::CLAIM]) } {
+        with_commands(world, call)
+    } else {
+        call(Context { data: &W::__storage(world).data, commands: None })
+    }
+}
+
+/// Like [`lend`], for parameters that only read.
+#[inline]
+pub(crate) fn lend_ref<W: Layout, P: ReadOnlyParam<W>, Out>(
+    world: &W,
+    system: impl FnOnce(P::Item<'_>) -> Out,
+) -> Out {
+    let mut context = Context { data: &W::__storage(world).data, commands: None };
+    // SAFETY: every parameter only reads, and so does whatever else shares the world.
+    system(unsafe { P::fetch(&mut context) })
+}
+
+/// Calls a system that takes `Commands`, and applies them.
+#[inline(always)]
+fn with_commands<W: Layout, Out>(world: &mut W, system: impl FnOnce(Context<'_, W>) -> Out) -> Out {
+    let work = |world: &mut W| {
+        let storage = W::__storage_mut(world);
         let mut queue = Queue::new(core::mem::take(&mut storage.command_buffer));
         let commands = Commands::new(&mut storage.allocator, &storage.data.entities, &mut queue);
-        // SAFETY: as above.
-        let out = unsafe { system.call(Context { data: &storage.data, commands: Some(commands) }) };
-        storage.command_buffer = queue.apply(storage);
+        let out = system(Context { data: &storage.data, commands: Some(commands) });
+        queue.apply(world);
+        // No slot is reserved any more, so the closures may do anything to the world.
+        W::__storage_mut(world).command_buffer = queue.finish(world);
         out
     };
-    repair_on_panic(storage, work, Storage::release_reserved)
+    repair_on_panic(world, work, |world| W::__storage_mut(world).release_reserved())
 }
 
 #[inline(always)]

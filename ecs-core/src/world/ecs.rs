@@ -416,7 +416,7 @@ pub trait Ecs: Layout {
     ) -> Out {
         const { system::check::<Self, Params, Out, S>() };
         // SAFETY: the system is checked.
-        unsafe { system::run(Self::__storage_mut(self), system) }
+        unsafe { system::run(self, system) }
     }
 
     /// Calls a system that only reads, and returns its value.

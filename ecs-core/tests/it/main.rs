@@ -15,6 +15,8 @@ mod model;
 mod parallel;
 mod paths;
 mod prefabs;
+mod schedules;
 mod spawning;
+mod system_extras;
 mod systems;
 mod tracking;

@@ -259,3 +259,10 @@ fn case(world: &mut World) {
     tool(&*world);
     //~ derives `Serialize` and `Deserialize`
 }
+
+//@ query_by_value_in_a_tuple
+fn case(world: &mut World) {
+    fn system(_: Query<(Entity, Position)>) {}
+    //~ `Position` is not something that a query can yield: a component needs `&` or `&mut`
+    //~ E0277
+}
