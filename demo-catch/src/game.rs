@@ -1,13 +1,18 @@
 //! Joins the world to the shell, which supplies the window, the flags and the replays.
 
 use crate::bot::Bot;
-use crate::components::Steering;
+use crate::components::{Behaviour, Steering};
+use crate::record::Record;
 use crate::resources::{Dice, Score, Screen};
+use crate::sounds::Effects;
 use crate::systems;
 use crate::view::View;
 use crate::world::{FIELD, Good, World};
-use demo_shell::{Button, Buttons, Canvas, Game, Input, Key, Style, Value};
+use anyhow::Result;
+use demo_shell::{Button, Buttons, Canvas, Game, Host, Input, Key, Launch, Pilot};
+use demo_shell::{Sounds, Style, Value};
 use ecs_core::prelude::*;
+use std::path::PathBuf;
 
 /// Moves one lane to the left.
 pub const LEFT: Button = Button::new(0);
@@ -15,6 +20,16 @@ pub const LEFT: Button = Button::new(0);
 pub const RIGHT: Button = Button::new(1);
 /// Starts a game.
 pub const START: Button = Button::new(2);
+/// Starts a game, even during another.
+pub const RESTART: Button = Button::new(3);
+
+/// What the command line chooses.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where the best score is kept. Without one, it is not kept.
+    pub data_folder: Option<PathBuf>,
+}
 
 /// The catch game.
 pub struct Catch {
@@ -22,6 +37,9 @@ pub struct Catch {
     pub world: World,
     bot: Bot,
     view: View,
+    effects: Effects,
+    /// Only a person's run has one, and only while it follows the declared rules.
+    record: Option<Record>,
 }
 
 impl Catch {
@@ -30,7 +48,19 @@ impl Catch {
         let mut world = World::new();
         *world.resource_mut::<Dice>() = Dice(seed);
         world.spawn_player();
-        Self { world, bot: Bot::new(seed), view: View::default() }
+        Self {
+            world,
+            bot: Bot::new(seed),
+            view: View::default(),
+            effects: Effects::default(),
+            record: None,
+        }
+    }
+
+    /// A game at its title screen, with what `options` bring from outside.
+    pub fn launch(launch: Launch<'_>, options: &Options) -> Result<Self> {
+        let folder = options.data_folder.as_deref().filter(|_| launch.pilot == Pilot::Human);
+        Ok(Self { record: folder.map(Record::open), ..Self::new(launch.seed) })
     }
 }
 
@@ -46,11 +76,16 @@ impl Game for Catch {
         (Key::KeyD, RIGHT),
         (Key::Space, START),
         (Key::Enter, START),
+        (Key::KeyR, RESTART),
     ];
+    const RESTART: Option<Button> = Some(RESTART);
 
     fn tick(&mut self, input: Input) {
+        self.view.before_tick(&self.world);
         systems::tick(&mut self.world, input);
-        self.view.tick();
+        if let Some(record) = &mut self.record {
+            record.offer(self.world.resource::<Score>().0);
+        }
     }
 
     fn autoplay(&mut self, last: Input) -> Buttons {
@@ -62,6 +97,7 @@ impl Game for Catch {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
+        self.view.record = self.record.as_ref().map_or(0, Record::best);
         self.view.draw(&self.world, canvas);
     }
 
@@ -81,5 +117,30 @@ impl Game for Catch {
         let speed = self.world.template::<Good>().velocity.speed as u32;
         let lane = self.world.query::<&Steering>().next().map(|steering| steering.lane);
         vec![("speed", speed.into()), ("lane", lane.into())]
+    }
+
+    fn frame(&mut self, host: &mut Host) {
+        self.view.by_touch = host.has_touch();
+        if let Some(trouble) = self.record.as_mut().and_then(Record::take_trouble) {
+            eprintln!("{trouble}");
+            host.notify(trouble);
+        }
+    }
+
+    fn sounds(&mut self, sounds: &mut Sounds) {
+        self.effects.play(&self.world, sounds);
+    }
+
+    fn is_in_play(&self) -> bool {
+        *self.world.resource::<Screen>() == Screen::Playing
+    }
+
+    fn touch(&self, x: f32, _: f32) -> Buttons {
+        if self.is_in_play() {
+            return if x < FIELD.0 as f32 / 2.0 { LEFT } else { RIGHT }.into();
+        }
+        // A tap that was meant as a last dodge must not start the next game.
+        let settled = !self.world.query::<&Behaviour>().any(Behaviour::is_spent);
+        Buttons::NONE.with_if(START, settled)
     }
 }

@@ -8,9 +8,11 @@
 mod bot;
 pub mod components;
 mod game;
+mod record;
 pub mod resources;
+mod sounds;
 pub mod systems;
 mod view;
 pub mod world;
 
-pub use game::{Catch, LEFT, RIGHT, START};
+pub use game::{Catch, LEFT, Options, RESTART, RIGHT, START};

@@ -1,17 +1,19 @@
 //! Catch the apples and dodge the bombs.
 
-use clap::Parser;
-use demo_catch::Catch;
+use demo_catch::{Catch, Options};
 use std::process::ExitCode;
 
 /// Catch the apples and dodge the bombs. Arrows or A and D move, P pauses, Escape quits.
-#[derive(Parser)]
+#[derive(clap::Parser)]
 #[command(version)]
 struct Args {
     #[command(flatten)]
-    shell: demo_shell::Flags,
+    shell: demo_shell::Settings,
 }
 
 fn main() -> ExitCode {
-    demo_shell::run(&Args::parse().shell, |launch| Ok(Catch::new(launch.seed)))
+    let Args { shell } = demo_shell::parse_args();
+    let mut options = Options::default();
+    options.data_folder = demo_shell::storage::folder("demo-catch");
+    demo_shell::start(shell, move |launch| Catch::launch(launch, &options))
 }

@@ -3,7 +3,7 @@
 use crate::components::*;
 use crate::resources::*;
 use crate::world::*;
-use crate::{LEFT, RIGHT, START};
+use crate::{LEFT, RESTART, RIGHT, START};
 use demo_shell::Input;
 use ecs_core::prelude::*;
 
@@ -17,7 +17,9 @@ pub const VANISH_TICKS: u32 = 30;
 /// Advances the game by a sixtieth of a second.
 pub fn tick(world: &mut World, input: Input) {
     world.run(advance_states);
-    if *world.resource::<Screen>() == Screen::Playing {
+    if input.pressed(RESTART) {
+        new_game(world);
+    } else if *world.resource::<Screen>() == Screen::Playing {
         world.run(|players: Query<(&Position, &mut Velocity, &mut Steering)>| {
             steer(players, input);
         });

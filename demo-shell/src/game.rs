@@ -161,3 +161,10 @@ pub struct Launch<'a> {
     /// In a replay, what [`Game::setup`] returned when it was recorded.
     pub setup: Option<&'a [u8]>,
 }
+
+impl Launch<'_> {
+    /// A launch that is not from a replay, for testing a game without the shell.
+    pub fn new(seed: u64, pilot: Pilot, revision: u32) -> Self {
+        Self { seed, pilot, revision, setup: None }
+    }
+}

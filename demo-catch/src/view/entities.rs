@@ -1,23 +1,25 @@
 //! Draws each entity from its sprite and its state.
 
+use super::View;
 use super::art::*;
 use super::paint::*;
 use crate::components::{Behaviour, Position, Sprite, State, Velocity};
 use crate::systems::{SPAWN_TICKS, VANISH_TICKS};
-use crate::world::World;
+use crate::world::{FIELD, World};
 use demo_shell::Canvas;
 use ecs_core::prelude::*;
 
-pub fn draw(world: &World, canvas: &mut Canvas, clock: u32) {
-    let entities = world.query::<(&Position, &Sprite, &Behaviour, &Velocity)>();
+pub fn draw(world: &World, canvas: &mut Canvas, view: &View) {
+    let clock = view.clock;
+    let entities = world.query::<(Entity, &Position, &Sprite, &Behaviour, &Velocity)>();
     let mut entities: Vec<_> = entities.collect();
     // Falling items go behind the basket, and their remains in front.
-    entities.sort_by_key(|(_, sprite, behaviour, _)| {
+    entities.sort_by_key(|(_, _, sprite, behaviour, _)| {
         (behaviour.is_spent(), **sprite == Sprite::Farmer)
     });
 
-    for (position, sprite, behaviour, velocity) in entities {
-        let (x, y) = (position.x.round() as i32, position.y.round() as i32);
+    for (entity, position, sprite, behaviour, velocity) in entities {
+        let (x, y) = view.place(entity, position, canvas.tick_fraction());
         let age = behaviour.timer.min(VANISH_TICKS) as i32;
         match (sprite, behaviour.state) {
             (Sprite::Farmer, state) => farmer(canvas, x, y, state, velocity, clock),
@@ -59,7 +61,7 @@ fn item(
 ) {
     if state.state == State::Active {
         let fallen = state.timer as f32 * velocity.speed;
-        let streak = (3.0 * (velocity.speed - 2.0)).min(fallen) as i32;
+        let streak = (3.0 * (velocity.speed - 2.0)).min(fallen).min(FIELD.1 as f32) as i32;
         for (dx, gap) in [(-5, 8), (-1, 12), (4, 10)] {
             canvas.block(x + dx, y - gap - streak, 1, streak, SILVER);
         }
@@ -69,7 +71,7 @@ fn item(
 
 fn farmer(canvas: &mut Canvas, x: i32, y: i32, state: State, velocity: &Velocity, clock: u32) {
     let dip = if state == State::Bouncing { 3 } else { (clock / 24 % 2) as i32 };
-    let lean = 2 * velocity.xv as i32;
+    let lean = 2 * velocity.xv.clamp(-1.0, 1.0) as i32;
     canvas.picture(if lean == 0 { STANDING } else { RUNNING }, x, y + 22);
     canvas.picture(FARMER, x, y + 12 + dip);
     canvas.picture(BASKET, x - lean, y + dip);

@@ -1,5 +1,6 @@
 //! The title, the scoreboard and the game-over sign.
 
+use super::View;
 use super::art::{APPLE, BOMB, SPARKS};
 use super::paint::*;
 use crate::resources::{BestScore, Ending, Score, Screen};
@@ -9,18 +10,19 @@ use ecs_core::prelude::*;
 
 const MIDDLE: i32 = 160;
 
-pub fn draw(world: &World, canvas: &mut Canvas, clock: u32) {
+pub fn draw(world: &World, canvas: &mut Canvas, view: &View) {
+    let best = world.resource::<BestScore>().0.max(view.record);
     match *world.resource::<Screen>() {
-        Screen::Title => title(canvas, clock),
-        Screen::Playing => scoreboard(world, canvas),
+        Screen::Title => title(canvas, best, view),
+        Screen::Playing => scoreboard(world, canvas, best),
         Screen::GameOver(ending) => {
-            scoreboard(world, canvas);
-            game_over(world, canvas, ending, clock);
+            scoreboard(world, canvas, best);
+            game_over(world, canvas, ending, best, view);
         }
     }
 }
 
-fn title(canvas: &mut Canvas, clock: u32) {
+fn title(canvas: &mut Canvas, best: u32, &View { clock, by_touch, .. }: &View) {
     let big = Text::pixel(5).centered();
     for (place, letter) in (0..).zip(["C", "A", "T", "C", "H"]) {
         let bob = [0, -1, -2, -3, -2, -1][(clock / 8 + 5 - place) as usize % 6];
@@ -36,12 +38,17 @@ fn title(canvas: &mut Canvas, clock: u32) {
     canvas.picture(BOMB, 108, 123);
     canvas.picture(SPARKS[(clock / 4 % 2) as usize], 112, 114);
     canvas.label("DODGE BOMBS", 124, 120, WHITE, SMALL);
-    prompt(canvas, "PRESS SPACE", 144, clock);
-    canvas.label("ARROWS/A/D MOVE   P PAUSE   ESC QUIT", MIDDLE, 228, STRAW, CENTERED);
+    prompt(canvas, if by_touch { "TAP TO START" } else { "PRESS SPACE" }, 144, clock);
+    if best > 0 {
+        canvas.label(&format!("BEST {best}"), 313, 6, YELLOW, FLUSH_RIGHT);
+    }
+    let help =
+        if by_touch { "TAP LEFT OR RIGHT TO MOVE" } else { "ARROWS/A/D MOVE   P PAUSE   M MUTE" };
+    canvas.label(help, MIDDLE, 228, STRAW, CENTERED);
 }
 
-fn scoreboard(world: &World, canvas: &mut Canvas) {
-    let (score, best) = (world.resource::<Score>().0, world.resource::<BestScore>().0);
+fn scoreboard(world: &World, canvas: &mut Canvas, best: u32) {
+    let score = world.resource::<Score>().0;
     let digits = Text::pixel(2);
     canvas.label("SCORE", 8, 6, STRAW, SMALL);
     canvas.label(&format!("{score:03}"), 8, 16, WHITE, digits);
@@ -58,8 +65,8 @@ fn scoreboard(world: &World, canvas: &mut Canvas) {
     }
 }
 
-fn game_over(world: &World, canvas: &mut Canvas, ending: Ending, clock: u32) {
-    let (score, best) = (world.resource::<Score>().0, world.resource::<BestScore>().0);
+fn game_over(world: &World, canvas: &mut Canvas, ending: Ending, best: u32, view: &View) {
+    let score = world.resource::<Score>().0;
     let cause = match ending {
         Ending::MissedPrize => "YOU MISSED AN APPLE",
         Ending::CaughtHazard => "THAT WAS A BOMB",
@@ -72,7 +79,8 @@ fn game_over(world: &World, canvas: &mut Canvas, ending: Ending, clock: u32) {
     } else {
         canvas.label(&format!("SCORE {score}  BEST {best}"), MIDDLE, 116, WHITE, CENTERED);
     }
-    prompt(canvas, "SPACE TO PLAY AGAIN", 138, clock);
+    let again = if view.by_touch { "TAP TO PLAY AGAIN" } else { "SPACE TO PLAY AGAIN" };
+    prompt(canvas, again, 138, view.clock);
 }
 
 fn prompt(canvas: &mut Canvas, line: &str, y: i32, clock: u32) {

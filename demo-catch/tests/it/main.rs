@@ -2,7 +2,8 @@
 
 mod play;
 mod program;
+mod record;
 mod rules;
 mod screens;
-
+mod shell;
 mod tutorial;

@@ -3,8 +3,8 @@
 use demo_catch::components::*;
 use demo_catch::resources::*;
 use demo_catch::world::*;
-use demo_catch::{Catch, START};
-use demo_shell::{Button, Buttons, Game, Input};
+use demo_catch::{Catch, Options, START};
+use demo_shell::{Button, Buttons, Game, Input, Launch};
 use ecs_core::prelude::*;
 
 pub struct Play {
@@ -15,6 +15,10 @@ pub struct Play {
 impl Play {
     pub fn at_title(seed: u64) -> Self {
         Self { game: Catch::new(seed), input: Input::default() }
+    }
+
+    pub fn launched(launch: Launch<'_>, options: &Options) -> Self {
+        Self { game: Catch::launch(launch, options).unwrap(), input: Input::default() }
     }
 
     /// A game that has just dropped its first item.

@@ -77,3 +77,20 @@ fn with_no_display_the_bot_plays_one_game() {
     assert_eq!((status, &out), (Some(0), &run(fixtures(), "--seed 2 --headless --autoplay").out));
     assert!(out.starts_with("Game over") && out.contains("score"), "{out}");
 }
+
+#[test]
+fn a_replay_sounds_as_its_run_did_and_listening_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let unheard = summary(folder, "--autoplay --seed 1 --ticks 300 --record run");
+    assert_eq!(summary(folder, "--autoplay --seed 1 --ticks 300 --sound played.wav"), unheard);
+    summary(folder, "--replay run --sound replayed.wav");
+    let [played, replayed] =
+        ["played.wav", "replayed.wav"].map(|file| std::fs::read(folder.join(file)).unwrap());
+    assert!(played == replayed);
+
+    // A 44-byte header, then five seconds of 16-bit stereo at 44,100 Hz.
+    assert_eq!((&played[..4], played.len()), (&b"RIFF"[..], 44 + 5 * 44_100 * 4));
+    let peak = played[44..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).max();
+    assert!(peak > Some(3000), "{peak:?}");
+}

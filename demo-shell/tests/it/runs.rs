@@ -1,7 +1,7 @@
 use crate::toy::*;
 use clap::Parser;
 use demo_shell::tiny_skia::Pixmap;
-use demo_shell::{Flags, Pilot};
+use demo_shell::{Flags, Pilot, Settings};
 
 #[test]
 fn a_headless_run_stops_at_game_over_or_after_its_ticks() {
@@ -58,6 +58,16 @@ fn a_screenshot_never_overwrites_the_replay() {
     let path = Some(folder.path().join("run"));
     let message = message(play(&Flags { record: path.clone(), screenshot: path, ..bot_flags() }));
     assert!(message.contains("would overwrite the replay"), "{message}");
+}
+
+#[test]
+fn the_sound_never_overwrites_another_file_of_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = Some(folder.path().join("run"));
+    let mut settings = Settings::from(Flags { screenshot: path.clone(), ..bot_flags() });
+    settings.sound = path;
+    let message = message(demo_shell::play_with::<Toy>(&settings, |_| panic!("too late")));
+    assert!(message.contains("the sound would overwrite the screenshot"), "{message}");
 }
 
 #[test]
