@@ -8,6 +8,8 @@ mod process;
 mod sanitize;
 mod screenshots;
 mod tiled;
+mod toolchain;
+mod web;
 mod window;
 
 use clap::Parser;
@@ -29,6 +31,8 @@ enum Task {
     Screenshots(screenshots::Args),
     /// Check exported types against the real Tiled editor
     Tiled(tiled::Args),
+    /// Build the games as a static site, and serve, check or time it
+    Web(web::Args),
     /// Open the games in a real window under Xvfb and send them keys
     Window(window::Args),
 }
@@ -42,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Sanitize(args) => sanitize::run(args),
         Task::Screenshots(args) => screenshots::run(args),
         Task::Tiled(args) => tiled::run(args),
+        Task::Web(args) => web::run(args),
         Task::Window(args) => window::run(args),
     }
 }

@@ -4,23 +4,21 @@
 
 use crate::package::libraries;
 use crate::process::{self, cargo, output, root, target_dir};
+use crate::toolchain::{Toolchain, WASM, WasmArgs};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs};
-
-const WASM: &str = "wasm32-unknown-unknown";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A toolchain with bin/cargo and bin/rustc, used if the default one lacks wasm32-unknown-unknown
-    #[arg(long, value_name = "DIR")]
-    wasm_toolchain: Option<PathBuf>,
+    #[command(flatten)]
+    wasm: WasmArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let wasm_toolchain = Toolchain::with_wasm(args.wasm_toolchain.as_deref())?;
+    let wasm_toolchain = Toolchain::with_wasm(&args.wasm)?;
     output(Command::new("node").arg("--version")).context("the WebAssembly check needs Node.js")?;
 
     build_every_feature_combination()?;
@@ -82,7 +80,7 @@ fn probe_target_dir() -> PathBuf {
 
 /// The workspace's own `cargo fmt` and `cargo clippy` do not reach the probes.
 fn lint_probes() -> Result<()> {
-    let cargo = || Toolchain::Default.cargo_in_probes();
+    let cargo = || cargo_in_probes(&Toolchain::Default);
     process::run(cargo()?.args(["fmt", "--check"]))?;
     for targets in
         ["--bin=bare", "--bin=bare --features=serde", "--bin=native --bin=wasm --all-features"]
@@ -98,54 +96,19 @@ fn lint_probes() -> Result<()> {
 }
 
 fn run_probe(name: &str, features: &str) -> Result<String> {
-    let mut cargo = Toolchain::Default.cargo_in_probes()?;
+    let mut cargo = cargo_in_probes(&Toolchain::Default)?;
     output(cargo.args(["run", "--quiet", "--release", "--bin", name, "--features", features]))
 }
 
 fn run_wasm_probe(toolchain: &Toolchain) -> Result<String> {
     let build = ["build", "--quiet", "--release", "--bin=wasm", "--all-features", "--target", WASM];
-    process::run(toolchain.cargo_in_probes()?.args(build))?;
+    process::run(cargo_in_probes(toolchain)?.args(build))?;
     let module = probe_target_dir().join(WASM).join("release/wasm.wasm");
     output(Command::new("node").arg(probes().join("run.mjs")).arg(module))
 }
 
-enum Toolchain {
-    Default,
-    /// The folder that holds `cargo` and `rustc`.
-    In(PathBuf),
-}
-
-impl Toolchain {
-    fn with_wasm(fallback: Option<&Path>) -> Result<Self> {
-        if Self::Default.has_wasm()? {
-            return Ok(Self::Default);
-        }
-        let folder = fallback.with_context(|| {
-            format!("Rust lacks {WASM}: run `rustup target add {WASM}`, or pass --wasm-toolchain")
-        })?;
-        let toolchain = Self::In(std::path::absolute(folder)?.join("bin"));
-        ensure!(toolchain.has_wasm()?, "the toolchain in {} lacks {WASM}", folder.display());
-        Ok(toolchain)
-    }
-
-    fn has_wasm(&self) -> Result<bool> {
-        let folder = output(self.tool("rustc")?.args(["--print=target-libdir", "--target", WASM]))?;
-        Ok(Path::new(folder.trim()).is_dir())
-    }
-
-    fn tool(&self, name: &str) -> Result<Command> {
-        let Self::In(bin) = self else { return Ok(Command::new(name)) };
-        // First on the path, so that its cargo finds its own rustc and linker.
-        let path = env::var_os("PATH").unwrap_or_default();
-        let path = env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&path)))?;
-        let mut command = Command::new(bin.join(name));
-        command.env("PATH", path).env_remove("RUSTC");
-        Ok(command)
-    }
-
-    fn cargo_in_probes(&self) -> Result<Command> {
-        let mut command = self.tool("cargo")?;
-        command.current_dir(probes()).env("CARGO_TARGET_DIR", probe_target_dir());
-        Ok(command)
-    }
+fn cargo_in_probes(toolchain: &Toolchain) -> Result<Command> {
+    let mut command = toolchain.tool("cargo")?;
+    command.current_dir(probes()).env("CARGO_TARGET_DIR", probe_target_dir());
+    Ok(command)
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 /// The workspace root.
 pub fn root() -> &'static Path {
@@ -36,4 +37,28 @@ pub fn output(command: &mut Command) -> Result<String> {
         .with_context(|| format!("could not start {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed with {}", output.status);
     String::from_utf8(output.stdout).with_context(|| format!("{command:?} did not print UTF-8"))
+}
+
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Polls until `seen` returns true, and says so.
+pub fn wait_until(what: &str, mut seen: impl FnMut() -> Result<bool>) -> Result<()> {
+    let start = Instant::now();
+    while !seen()? {
+        ensure!(start.elapsed() < PATIENCE, "waited {PATIENCE:?} in vain until {what}");
+        std::thread::sleep(Duration::from_millis(250));
+    }
+    println!("ok: {what}");
+    Ok(())
+}
+
+/// A process that does not outlive a failed check.
+pub struct Owned(pub Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // Both fail only if the process has gone already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }

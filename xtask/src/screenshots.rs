@@ -22,6 +22,10 @@ impl Demo {
         only.map_or(vec![Self::Catch, Self::Pinball], |game| vec![game])
     }
 
+    pub fn name(self) -> &'static str {
+        &self.package()["demo-".len()..]
+    }
+
     pub fn package(self) -> &'static str {
         match self {
             Self::Catch => "demo-catch",

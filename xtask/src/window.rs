@@ -1,12 +1,14 @@
 //! `cargo xtask window`: plays the games in a real window, and checks what appears on the screen.
 
 mod desktop;
+mod sound;
 
-use crate::process;
+use crate::process::{self, wait_until};
 use crate::screenshots::Demo;
 use anyhow::{Context, Result, bail, ensure};
-use desktop::{Desktop, Running, wait_until};
+use desktop::{Desktop, Quit, Running};
 use serde_json::Value;
+use sound::SoundServer;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread::sleep;
@@ -39,6 +41,7 @@ fn check_catch(desktop: &Desktop, program: &Path) -> Result<()> {
     let player = || anyhow::Ok(desktop.picture()?.centre_of(OVERALLS));
     let player_at = |x: usize| Ok(player()?.is_some_and(|found| found.abs_diff(x) <= 2));
 
+    let speakers = SoundServer::start(desktop.folder())?;
     let game = Recorded::open(desktop, program)?;
     game.window.resize(640, 480)?;
     wait_until("the player stands in the middle lane", || player_at(2 * 160))?;
@@ -59,20 +62,39 @@ fn check_catch(desktop: &Desktop, program: &Path) -> Result<()> {
     desktop.xdotool(&["key", "p"])?;
     wait_until("P resumes", || Ok(player()?.is_some()))?;
 
+    wait_until("losing the focus pauses a game", || {
+        desktop.xdotool(&["key", "F2", "sleep", "0.3"])?;
+        game.window.look_away()?;
+        Ok(player()?.is_none())
+    })?;
+    desktop.xdotool(&["key", "F2"])?;
+    wait_until("F2 restarts from a pause", || player_at(2 * 160))?;
+
+    // A new game has a jingle, so pressing R keeps the game from ever being quiet by itself.
+    let loudest = || {
+        std::thread::scope(|scope| {
+            let peak = scope.spawn(|| speakers.peak());
+            desktop.xdotool(&["key", "--delay", "300", "r", "r", "r", "r", "r"])?;
+            peak.join().expect("it does not panic")
+        })
+    };
+    wait_until("sound reaches PulseAudio", || Ok(loudest()? > 2000))?;
+    desktop.xdotool(&["key", "m"])?;
+    wait_until("M mutes", || Ok(loudest()? == 0))?;
+
     game.window.resize(1200, 480)?;
     wait_until("a wide window keeps the aspect", || {
         let picture = desktop.picture()?;
         let lit = |x| picture.pixel(x, 240) != 0;
         Ok([279, 280, 919, 920].map(lit) == [false, true, true, false])
     })?;
-    game.quit().map(drop)
+    game.quit(Quit::CtrlC).map(drop)
 }
 
 /// Knows nothing of the table's art, so it cannot wait for a given picture. If the machine is too
 /// slow for one attempt, the next allows three times as long.
 fn check_pinball(desktop: &Desktop, program: &Path) -> Result<()> {
     const SIZE: (u32, u32) = (410, 400);
-    const FLIPPER_PIXELS: usize = 100;
     let lower_quarter = || {
         let picture = desktop.picture()?;
         let (width, height) = (SIZE.0 as usize, SIZE.1 as usize);
@@ -93,21 +115,30 @@ fn check_pinball(desktop: &Desktop, program: &Path) -> Result<()> {
             hold(action, "Left", 1)?;
             looks.push(lower_quarter()?);
         }
-        // Lamps blink on their own; only a flipper changes each time that the key does.
-        let follows_key = |&i: &usize| {
-            looks[0][i] != looks[1][i] && looks.windows(3).all(|three| three[0][i] == three[2][i])
-        };
-        let flipped = (0..looks[0].len()).filter(follows_key).count();
+        let flipped = pixels_that_follow(&looks);
 
         hold("keydown", "space", 3)?;
         hold("keyup", "space", 12)?;
-        let score = game.quit()?["score"].as_u64().context("the summary has no score")?;
+        let score =
+            game.quit(Quit::Escape)?["score"].as_u64().context("the summary has no score")?;
         println!("Left moved {flipped} pixels, and the ball that Space launched scored {score}");
         if flipped >= FLIPPER_PIXELS && score > 0 {
             return Ok(());
         }
     }
     bail!("Left raises no flipper, or Space launches no ball")
+}
+
+/// The fewest pixels that raising a flipper changes.
+pub const FLIPPER_PIXELS: usize = 100;
+
+/// How many pixels alternate through `looks`, which were taken with a key down and up in turn.
+/// Lamps blink on their own; only a flipper changes each time that the key does.
+pub fn pixels_that_follow(looks: &[Vec<u32>]) -> usize {
+    let follows = |&i: &usize| {
+        looks[0][i] != looks[1][i] && looks.windows(3).all(|three| three[0][i] == three[2][i])
+    };
+    (0..looks[0].len()).filter(follows).count()
 }
 
 /// A game in a window, with `--record` on.
@@ -125,9 +156,9 @@ impl<'a> Recorded<'a> {
         Ok(Self { window: desktop.open(&mut command)?, program, replay })
     }
 
-    /// Presses Escape, checks that the replay gives the same summary, and returns that.
-    fn quit(self) -> Result<Value> {
-        let played = self.window.escape()?;
+    /// Ends the game, checks that the replay gives the same summary, and returns that.
+    fn quit(self, how: Quit) -> Result<Value> {
+        let played = self.window.quit(how)?;
         let mut replay = Command::new(self.program);
         let replayed =
             process::output(replay.args(["--headless", "--json", "--replay"]).arg(&self.replay))?;

@@ -56,7 +56,9 @@ impl<G: Game> Handler<G> {
         screen.show(size, &layers).map_err(cannot_draw)?;
         if now >= *next_summary {
             *next_summary = now + SUMMARY_INTERVAL;
-            page::publish(&app.stage.current().summary().to_json().to_string());
+            let session = app.stage.current();
+            let messages: Vec<_> = session.host.notices().chain(session.host.problem()).collect();
+            page::publish(&session.summary().to_json().to_string(), &messages.join("\n"));
         }
         Ok(())
     }

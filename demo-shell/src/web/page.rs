@@ -16,8 +16,9 @@ extern "C" {
     /// Covers the game with a message.
     pub fn fail(message: &str);
 
-    /// Ends the loading message, and leaves the run's summary where scripts can read it.
-    pub fn publish(summary: &str);
+    /// Ends the loading message, and leaves the run's summary for scripts and the messages on its
+    /// picture for screen readers.
+    pub fn publish(summary: &str, messages: &str);
 
     /// Whether to expect fingers before one has landed.
     #[wasm_bindgen(js_name = prefersTouch)]

@@ -1,36 +1,11 @@
 //! A private X server, with a keyboard to type on and a screen to read.
 
-use crate::process;
+use crate::process::{self, Owned, wait_until};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{BufRead, BufReader, read_to_string};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 use tempfile::TempDir;
-
-const PATIENCE: Duration = Duration::from_secs(90);
-
-/// Polls until `seen` returns true, and says so.
-pub fn wait_until(what: &str, mut seen: impl FnMut() -> Result<bool>) -> Result<()> {
-    let start = Instant::now();
-    while !seen()? {
-        ensure!(start.elapsed() < PATIENCE, "waited {PATIENCE:?} in vain until {what}");
-        std::thread::sleep(Duration::from_millis(250));
-    }
-    println!("ok: {what}");
-    Ok(())
-}
-
-/// A process that does not outlive a failed check.
-struct Owned(Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // Both fail only if the process has gone already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 pub struct Desktop {
     _server: Owned,
@@ -74,6 +49,7 @@ impl Desktop {
     pub fn open(&self, command: &mut Command) -> Result<Running<'_>> {
         // The games keep their high scores in the data folder, which must not be the user's.
         command.env("DISPLAY", &self.display).env("XDG_DATA_HOME", self.folder());
+        super::sound::direct(command, self.folder());
         let mut program = Owned(command.stdout(Stdio::piped()).spawn()?);
         let mut id = String::new();
         wait_until("the window opens", || {
@@ -109,15 +85,35 @@ impl Running<'_> {
         self.desktop.xdotool(&["windowsize", &self.id, &width.to_string(), &height.to_string()])
     }
 
-    /// Presses Escape, and returns what the program printed.
-    pub fn escape(mut self) -> Result<String> {
-        self.desktop.xdotool(&["key", "Escape"])?;
+    /// Gives the keyboard to the desktop for a moment.
+    pub fn look_away(&self) -> Result<()> {
+        let mut search = self.desktop.xdotool_command();
+        let desktop = process::output(search.args(["search", "--maxdepth", "0", "--name", ""]))?;
+        self.desktop.xdotool(&["windowfocus", desktop.trim(), "sleep", "0.3"])?;
+        self.desktop.xdotool(&["windowfocus", "--sync", &self.id])
+    }
+
+    /// Ends the program, and returns what it printed.
+    pub fn quit(mut self, how: Quit) -> Result<String> {
         let program = &mut self.program.0;
-        wait_until("Escape quits", || Ok(program.try_wait()?.is_some()))?;
+        let expected = match how {
+            Quit::Escape => self.desktop.xdotool(&["key", "Escape"]).map(|()| 0)?,
+            Quit::CtrlC => {
+                let kill = format!("kill -INT {}", program.id());
+                process::run(Command::new("sh").args(["-c", &kill])).map(|()| 130)?
+            }
+        };
+        wait_until(&format!("{how:?} quits"), || Ok(program.try_wait()?.is_some()))?;
         let status = program.wait()?;
-        ensure!(status.success(), "the game ended with {status}");
+        ensure!(status.code() == Some(expected), "the game ended with {status}");
         Ok(read_to_string(program.stdout.take().expect("piped in `open`"))?)
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Quit {
+    Escape,
+    CtrlC,
 }
 
 /// Rows of `0xRRGGBB` pixels.

@@ -1,0 +1,205 @@
+//! Plays the built site in Chromium. Every step waits for what it expects, so a slow machine only
+//! takes longer.
+
+use super::page::{LAPTOP, PHONE, Page};
+use super::site;
+use crate::process::{self, root, wait_until};
+use crate::screenshots::Demo;
+use crate::window::{FLIPPER_PIXELS, pixels_that_follow};
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+const LARGEST_DOWNLOAD: u64 = 3_000_000;
+/// With this seed the first apple falls into the basket of a player who stands still.
+const CATCH: &str = "catch/?seed=8";
+
+/// Runs the page's clock `haste` times as fast, so that whole games take seconds.
+const CLOCK: &str = "{
+    const real = performance.now.bind(performance);
+    let [last, shown] = [real(), real()];
+    globalThis.haste = 1;
+    performance.now = () => { const now = real(); shown += (now - last) * haste; last = now; return shown; };
+}";
+
+/// One control: its key, and where a finger finds it, in fractions of the screen.
+#[derive(Clone, Copy)]
+struct Control(&'static str, (f64, f64));
+
+const START: Control = Control("Enter", (0.5, 0.5));
+const LEFT: Control = Control("ArrowLeft", (0.1, 0.9));
+const RIGHT: Control = Control("ArrowRight", (0.6, 0.9));
+const PLUNGER: Control = Control("Space", (0.95, 0.9));
+
+impl Control {
+    fn set(self, page: &mut Page, down: bool) -> Result<()> {
+        if page.device.touch { page.set_finger(self.1, down) } else { page.set_key(self.0, down) }
+    }
+
+    /// Holds it for some ticks, and lets go for as many.
+    fn work(self, page: &mut Page, ticks: u64) -> Result<()> {
+        [true, false]
+            .into_iter()
+            .try_for_each(|down| self.set(page, down).and_then(|()| page.wait_ticks(ticks)))
+    }
+}
+
+pub fn run(address: &str) -> Result<()> {
+    let size = site::download_size(Demo::Pinball)?;
+    ensure!(size < LARGEST_DOWNLOAD, "pinball is {size} bytes with gzip");
+    for device in [LAPTOP, PHONE] {
+        println!("By {}:", if device.touch { "touch" } else { "keys" });
+        let page = &mut Page::new(address, device)?;
+        page.prepare(CLOCK)?;
+        keeps_its_score(page, CATCH, play_catch)?;
+        keeps_its_score(page, "pinball/?seed=1", play_pinball)?;
+        if !device.touch {
+            Demo::selected(None).into_iter().try_for_each(|game| watch_replay(page, game))?;
+            drop_table(page)?;
+            sound(page)?;
+            bad_storage(page)?;
+            failures(page)?;
+        }
+        page.check_conduct()?;
+    }
+    Ok(())
+}
+
+/// Plays to a score, and looks for it after a reload.
+fn keeps_its_score(
+    page: &mut Page,
+    path: &str,
+    play: fn(&mut Page) -> Result<Value>,
+) -> Result<()> {
+    let first_frame =
+        |page: &mut Page| page.open(&format!("{path}&ticks=0")).and_then(|()| page.picture());
+    let before = first_frame(page)?;
+    ensure!(first_frame(page)? == before, "the first frame varies, so it cannot show a score");
+    let size = page
+        .browser
+        .evaluate("['width', 'height'].map((it) => document.querySelector('canvas')[it])")?;
+    let pixels = [page.device.width, page.device.height].map(|it| it * page.device.density);
+    ensure!(size == json!(pixels), "the canvas has {size} pixels, and the screen {pixels:?}");
+
+    page.open(path)?;
+    let score = play(page)?;
+    ensure!(first_frame(page)? != before, "a reload does not show the score");
+    let kept = page.browser.evaluate("Object.values(localStorage).join()")?;
+    ensure!(kept.to_string().contains(&format!(":{score}")), "{score} is not in {kept}");
+    println!("ok: a reload finds the score, {score}");
+    Ok(())
+}
+
+fn play_catch(page: &mut Page) -> Result<Value> {
+    START.work(page, 1)?;
+    page.browser.evaluate("haste = 4")?;
+    let score =
+        page.until("the game ends", |summary| summary["game_over"] == true)?["score"].take();
+    ensure!(score != 0, "the first apple was not caught");
+    page.browser.evaluate("haste = 1")?;
+    for (control, lane) in [(LEFT, 0), (RIGHT, 2)] {
+        wait_until(&format!("the player reaches lane {lane}"), || {
+            let summary = page.summary()?;
+            let is_over = summary["game_over"] == true;
+            if is_over { START } else { control }.work(page, 1)?;
+            Ok(!is_over && summary["lane"] == lane)
+        })?;
+    }
+    Ok(score)
+}
+
+fn play_pinball(page: &mut Page) -> Result<Value> {
+    START.work(page, 5)?;
+    for flipper in [LEFT, RIGHT] {
+        wait_until(&format!("{} raises a flipper", flipper.0), || {
+            let mut look = |down| {
+                flipper.set(page, down)?;
+                page.wait_ticks(10)?;
+                page.picture()
+            };
+            let looks =
+                [true, false].repeat(3).into_iter().map(&mut look).collect::<Result<Vec<_>>>()?;
+            // The picture is a quarter as wide and high here as in the window's check.
+            Ok(pixels_that_follow(&looks) >= FLIPPER_PIXELS / 4)
+        })?;
+    }
+    page.browser.evaluate("haste = 6")?;
+    let mut summary = Value::Null;
+    wait_until("the plunger launches every ball", || {
+        PLUNGER.set(page, true)?;
+        page.wait_ticks(15)?;
+        PLUNGER.set(page, false)?;
+        // The summary catches up before the next touch, which would start another game.
+        page.wait_ticks(10)?;
+        summary = page.summary()?;
+        Ok(summary["game_over"] == true)
+    })?;
+    ensure!(summary["score"] != 0, "three balls scored nothing");
+    Ok(summary["score"].take())
+}
+
+fn watch_replay(page: &mut Page, game: Demo) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let replay = folder.path().join("native.replay");
+    let mut record = process::cargo(&["run", "--quiet", "--package", game.package(), "--"]);
+    record.args(["--headless", "--autoplay", "--seed=3", "--ticks=900", "--json", "--record"]);
+    let native: Value = serde_json::from_str(&process::output(record.arg(&replay))?)?;
+
+    page.open(&format!("{}/", game.name()))?;
+    page.browser.evaluate("haste = 6")?;
+    page.drop_files(&[&replay])?;
+    page.until(&format!("a dropped replay ends as it did natively, {native}"), |it| *it == native)?;
+    Ok(())
+}
+
+fn drop_table(page: &mut Page) -> Result<()> {
+    let tables = root().join("demo-pinball/tables");
+    page.open("pinball/")?;
+    let first = page.summary()?["table"].take();
+    page.drop_files(&[&tables.join("abyss.tmx"), &tables.join("abyss")])?;
+    page.until("a dropped table is played", |summary| summary["table"] != first).map(drop)
+}
+
+fn sound(page: &mut Page) -> Result<()> {
+    page.open("catch/?seed=1&autoplay")?;
+    page.browser.evaluate(
+        "const copy = AudioBuffer.prototype.copyToChannel;
+        AudioBuffer.prototype.copyToChannel = function (samples, channel) {
+            globalThis.heard ||= samples.some((sample) => sample > 0.05);
+            copy.call(this, samples, channel);
+        }",
+    )?;
+    page.press("Space")?;
+    wait_until("sound reaches Web Audio", || Ok(page.browser.evaluate("globalThis.heard")? == true))
+}
+
+fn bad_storage(page: &mut Page) -> Result<()> {
+    let says = |page: &mut Page, words: &str| {
+        page.open(CATCH)?;
+        page.press("Enter")?;
+        wait_until(&format!("the game says {words:?}"), || {
+            let said = page.browser.evaluate("document.querySelector('canvas').textContent")?;
+            Ok(said.as_str().context("there is no canvas")?.contains(words))
+        })?;
+        page.browser.evaluate("haste = 4")?;
+        page.until("it plays on", |summary| summary["game_over"] == true).map(drop)
+    };
+    page.browser.evaluate(
+        "localStorage.clear();
+        for (let size = 1 << 23; size; size >>= 1) try { localStorage[size] = 'x'.repeat(size) } catch {}",
+    )?;
+    says(page, "storage is full")?;
+    page.prepare("Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError') } })")?;
+    says(page, "blocks this site's storage")
+}
+
+fn failures(page: &mut Page) -> Result<()> {
+    let says = |page: &mut Page, path, words: &str| {
+        page.go(path)?;
+        wait_until(&format!("the page says {words:?}"), || Ok(page.status()?.contains(words)))
+    };
+    says(page, "catch/?seed=<b>", "invalid value '<b>' for '--seed")?;
+    page.browser.call("Network.setBlockedURLs", json!({ "urls": ["*.wasm"] }))?;
+    says(page, "pinball/", "The game cannot run")?;
+    page.browser.call("Network.setBlockedURLs", json!({ "urls": ["*/load.js"] }))?;
+    says(page, "catch/", "Loading Catch")
+}
