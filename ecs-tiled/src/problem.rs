@@ -1,6 +1,7 @@
 //! What can be wrong with a level, and how it is said.
 
 use crate::limits::{Exceeded, PROBLEMS};
+use crate::{Layer, Object};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -26,8 +27,10 @@ pub struct Problem {
 pub struct ObjectLabel {
     /// The object's id.
     pub id: u32,
-    /// The object's name, which may be empty. A very long one is cut short.
+    /// The object's name, which may be empty, or a cell's layer's. A very long one is cut short.
     pub name: String,
+    /// The column and row, if it is a cell of a tile layer. The id is then 0.
+    pub cell: Option<[i32; 2]>,
 }
 
 /// The sort of a [`Problem`].
@@ -68,13 +71,23 @@ pub enum ProblemKind {
     WorldFull,
 }
 
+impl fmt::Display for ObjectLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { cell: Some([x, y]), name, .. } => {
+                write!(f, "layer {}: cell ({x}, {y})", quote(name))
+            }
+            Self { id, name, .. } if name.is_empty() => write!(f, "object {id}"),
+            Self { id, name, .. } => write!(f, "object {id} {}", quote(name)),
+        }
+    }
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.file.display())?;
-        match &self.object {
-            Some(ObjectLabel { id, name }) if name.is_empty() => write!(f, "object {id}: ")?,
-            Some(ObjectLabel { id, name }) => write!(f, "object {id} {}: ", quote(name))?,
-            None => {}
+        if let Some(object) = &self.object {
+            write!(f, "{object}: ")?;
         }
         if let Some(property) = &self.property {
             write!(f, "property `{property}`: ")?;
@@ -190,16 +203,32 @@ impl From<Exceeded> for Fault {
 #[derive(Clone, Copy)]
 pub(crate) struct Place<'a> {
     pub file: &'a Path,
-    pub object: Option<(u32, &'a str)>,
+    object: Option<(u32, &'a str)>,
+    cell: Option<[i32; 2]>,
 }
 
 impl<'a> Place<'a> {
     pub fn file(file: &'a Path) -> Self {
-        Self { file, object: None }
+        Self { file, object: None, cell: None }
     }
 
     pub fn object(file: &'a Path, id: u32, name: &'a str) -> Self {
-        Self { file, object: Some((id, name)) }
+        Self { file, object: Some((id, name)), cell: None }
+    }
+
+    pub fn cell(file: &'a Path, layer: &'a Layer, cell: [i32; 2]) -> Self {
+        Self { file, object: Some((0, &layer.name)), cell: Some(cell) }
+    }
+
+    pub fn of(file: &'a Path, object: &'a Object) -> Self {
+        match object.cell {
+            Some(cell) => Self::cell(file, &object.layer, cell),
+            None => Self::object(file, object.id, &object.name),
+        }
+    }
+
+    pub fn label(self) -> Option<ObjectLabel> {
+        self.object.map(|(id, name)| ObjectLabel { id, name: shorten(name), cell: self.cell })
     }
 }
 
@@ -239,15 +268,23 @@ impl Report {
     }
 
     pub fn add(&mut self, place: Place<'_>, fault: Fault) {
-        let listing =
-            if fault.is_warning && !self.strict { &mut self.warnings } else { &mut self.errors };
+        self.list(place, fault.is_warning && !self.strict, fault);
+    }
+
+    /// Adds a warning that stays one even in a strict load.
+    pub fn remark(&mut self, place: Place<'_>, fault: Fault) {
+        self.list(place, true, fault);
+    }
+
+    fn list(&mut self, place: Place<'_>, is_warning: bool, fault: Fault) {
+        let listing = if is_warning { &mut self.warnings } else { &mut self.errors };
         if listing.problems.len() >= PROBLEMS && fault.kind != ProblemKind::Limit {
             listing.unlisted += 1;
             return;
         }
         listing.problems.push(Problem {
             file: place.file.to_owned(),
-            object: place.object.map(|(id, name)| ObjectLabel { id, name: shorten(name) }),
+            object: place.label(),
             property: Some(fault.property).filter(|path| !path.is_empty()),
             kind: fault.kind,
             message: fault.message,

@@ -2,7 +2,7 @@
 
 use super::Omitted;
 use super::merge::manifest;
-use crate::catalog::{Catalog, Component, archetype_names};
+use crate::catalog::{Catalog, archetype_names};
 use crate::types::ToTiled;
 use ecs_core::Reflect;
 use serde_json::Value as Json;
@@ -16,10 +16,11 @@ pub(crate) struct Generated {
 pub(crate) fn generate<W: Reflect>(
     catalog: &Catalog<W>,
     world: &W,
-    is_hidden: impl Fn(&Component<W>) -> bool,
+    is_hidden: impl Fn(&str) -> bool,
 ) -> Generated {
     let mut tiled = ToTiled::new(&catalog.schema);
-    let (hidden, wanted): (Vec<_>, Vec<_>) = catalog.components.iter().partition(|c| is_hidden(c));
+    let (hidden, wanted): (Vec<_>, Vec<_>) =
+        catalog.components.iter().partition(|c| is_hidden(c.info.name()));
     let mut types = Vec::new();
     let mut shown = Vec::new();
     for component in wanted {
@@ -33,7 +34,9 @@ pub(crate) fn generate<W: Reflect>(
         }
     }
     types.extend(tiled.supporting_types(shown.iter().map(|component| component.class)));
-    for archetype in W::archetypes() {
+    let (hidden_archetypes, archetypes): (Vec<_>, Vec<_>) =
+        W::archetypes().iter().partition(|archetype| is_hidden(archetype.name()));
+    for archetype in archetypes {
         let name = archetype.name();
         let Some(template) = world.template_prefab(name) else { continue };
         let mut members = Vec::new();
@@ -53,7 +56,8 @@ pub(crate) fn generate<W: Reflect>(
         types.extend(under_names(&class, archetype_names(archetype)));
     }
     types.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
-    types.push(manifest(&types, hidden.iter().map(|component| component.info.name())));
+    let hidden = hidden.iter().map(|component| component.info.name());
+    types.push(manifest(&types, hidden.chain(hidden_archetypes.iter().map(|info| info.name()))));
     let omitted =
         tiled.omitted.into_iter().map(|(name, reason)| Omitted { name, reason }).collect();
     Generated { types, omitted }

@@ -3,18 +3,30 @@
 //! Tiled drops keys that it does not know when it saves a project. So the record of what was
 //! exported is itself a custom type: an enum, the manifest, whose values are the names.
 
-use crate::ProblemKind;
+use super::colors::paint;
+use super::paths::Respeller;
 use crate::problem::Fault;
 use crate::read::parse_json;
 use crate::types::ToTiled;
+use crate::{Color, ProblemKind};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 const MANIFEST: &str = "ecs-tiled exports (do not edit)";
 /// The manifest's first value.
 const VERSION: &str = "format: 1";
 const HIDDEN: &str = "hidden: ";
+/// A project that any version of Tiled saved has at least one of these.
+const PROJECT_KEYS: [&str; 6] = [
+    "automappingRulesFile",
+    "commands",
+    "compatibilityVersion",
+    "extensionsPath",
+    "folders",
+    "propertyTypes",
+];
 
 pub(super) fn manifest<'a>(types: &[Json], hidden: impl Iterator<Item = &'a str>) -> Json {
     let mut hidden: Vec<_> = hidden.map(|name| format!("{HIDDEN}{name}")).collect();
@@ -49,6 +61,9 @@ impl ProjectFile {
             return Err(not_a_project());
         }
         let mut other_keys: Map<String, Json> = parse_json(text)?;
+        if !other_keys.is_empty() && !PROJECT_KEYS.iter().any(|&key| other_keys.contains_key(key)) {
+            return Err(not_a_project());
+        }
         let types = match other_keys.remove("propertyTypes") {
             // Maps, tilesets and templates have a `type`.
             _ if other_keys.contains_key("type") => return Err(not_a_project()),
@@ -68,28 +83,43 @@ impl ProjectFile {
         name == MANIFEST || self.listed.contains(name)
     }
 
-    /// Whether the last export hid this component.
+    /// Whether the last export hid this component or archetype.
     pub fn is_hidden(&self, name: &str) -> bool {
         self.listed.contains(&format!("{HIDDEN}{name}"))
     }
 
     /// The names of the types that differ here, or that are missing although others were exported.
-    pub fn outdated<'a>(&self, types: &'a [Json]) -> Vec<&'a str> {
+    pub fn outdated(&self, types: &[Json], path: &Path) -> Vec<String> {
+        let paths = &Respeller::new(path, types);
         let here: HashMap<_, _> =
             self.types.iter().rev().map(|custom| (name(custom), custom)).collect();
         let is_outdated = |custom: &&Json| match here.get(name(custom)) {
-            Some(here) => !covers(here, custom),
+            Some(here) => !covers(here, custom, paths),
             None => !self.listed.is_empty(),
         };
-        types.iter().filter(is_outdated).map(name).filter(|&name| name != MANIFEST).collect()
+        types
+            .iter()
+            .filter(is_outdated)
+            .map(name)
+            .filter(|&name| name != MANIFEST)
+            .map(Into::into)
+            .collect()
     }
 
     /// Replaces the game's types with these, and says whether that changed anything.
-    pub(super) fn merge(&mut self, types: Vec<Json>) -> Result<bool, Vec<Fault>> {
+    pub(super) fn merge(
+        &mut self,
+        types: Vec<Json>,
+        path: &Path,
+        colors: impl Fn(&str) -> Option<Color>,
+    ) -> Result<bool, Vec<Fault>> {
+        let paths = &Respeller::new(path, &types);
         let wanted: HashMap<_, _> = types.iter().map(|custom| (name(custom), custom)).collect();
         let clashes: Vec<_> = (self.types.iter())
             .filter(|here| !self.is_exported(name(here)))
-            .filter(|here| wanted.get(name(here)).is_some_and(|custom| !covers(here, custom)))
+            .filter(|here| {
+                wanted.get(name(here)).is_some_and(|custom| !covers(here, custom, paths))
+            })
             .map(|here| {
                 let message = format!(
                     "the project's own type `{}` has the name of one of the game's; \
@@ -109,6 +139,7 @@ impl ProjectFile {
         let own = merged.iter().filter(|here| !wanted.contains_key(name(here)));
         let mut taken: HashSet<_> = own.filter_map(|here| here["id"].as_i64()).collect();
         let mut last = self.types.iter().filter_map(|here| here["id"].as_i64()).fold(0, i64::max);
+        let first_new = merged.len();
         for custom in &types {
             let index = merged.iter().position(|here| name(here) == name(custom));
             let index = index.unwrap_or_else(|| {
@@ -116,12 +147,13 @@ impl ProjectFile {
                 merged.len() - 1
             });
             let here = &mut merged[index];
-            update(here, custom);
+            update(here, custom, paths);
             if !here["id"].as_i64().is_some_and(|id| id > 0 && taken.insert(id)) {
                 last = last.saturating_add(1);
                 here["id"] = last.into();
             }
         }
+        paint(&mut merged, first_new, |name| colors(name).filter(|_| wanted.contains_key(name)));
         let changed = merged != self.types;
         self.types = merged;
         Ok(changed)
@@ -140,8 +172,8 @@ impl ProjectFile {
 }
 
 /// Leaves the id, the colour and whatever else the editor added.
-fn update(here: &mut Json, custom: &Json) {
-    if covers(here, custom) {
+fn update(here: &mut Json, custom: &Json, paths: &Respeller<'_>) {
+    if covers(here, custom, paths) {
         return;
     }
     if here["type"] != custom["type"] {
@@ -152,7 +184,8 @@ fn update(here: &mut Json, custom: &Json) {
     }
 }
 
-fn covers(here: &Json, custom: &Json) -> bool {
+fn covers(here: &Json, custom: &Json, paths: &Respeller<'_>) -> bool {
+    let [here, custom] = [here, custom].map(|custom| paths.custom_type(custom));
     custom.as_object().into_iter().flatten().all(|(key, value)| same(&here[key], value))
 }
 

@@ -1,16 +1,19 @@
 //! A world's types, written into a `.tiled-project`.
 
+mod colors;
 mod generate;
 mod merge;
+mod paths;
 
 pub(crate) use generate::generate;
 pub(crate) use merge::ProjectFile;
 
-use crate::catalog::Catalog;
-use crate::problem::{Fault, Place, Report};
-use crate::{Error, limits, read};
+use crate::catalog::{Catalog, archetype_names};
+use crate::problem::Fault;
+use crate::{Color, Error, limits, read};
 use ecs_core::Reflect;
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 use std::{fmt, fs};
@@ -47,7 +50,37 @@ pub fn export_types<W: Reflect>(world: &W, project: impl AsRef<Path>) -> Result<
 /// [`export_types`] with options.
 #[derive(Clone, Debug, Default)]
 pub struct Exporter {
-    hidden: Vec<TypeId>,
+    choices: Vec<Choice>,
+}
+
+/// What the game asks for one component or archetype.
+#[derive(Clone, Copy, Debug)]
+struct Choice {
+    type_id: TypeId,
+    type_name: &'static str,
+    treatment: Treatment,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Treatment {
+    Hide,
+    Paint(Color),
+}
+
+impl Choice {
+    /// The names of the type's classes. `None` if the world has no such type.
+    fn classes<W: Reflect>(&self, catalog: &Catalog<W>) -> Option<Vec<&'static str>> {
+        if let Some(component) = catalog.components.iter().find(|c| c.type_id == self.type_id) {
+            return Some(component.names().collect());
+        }
+        if W::components().iter().any(|unsaved| unsaved.type_name() == self.type_name) {
+            return Some(Vec::new());
+        }
+        // An archetype is a struct of the same name.
+        let name = self.type_name.rsplit("::").next();
+        let archetype = W::archetypes().iter().find(|info| Some(info.name()) == name)?;
+        Some(archetype_names(archetype).collect())
+    }
 }
 
 /// What an export did.
@@ -82,12 +115,28 @@ impl Exporter {
         Self::default()
     }
 
-    /// Keeps a component that only the running game adds out of the editor's menus.
+    /// Keeps a component or an archetype that only the running game uses out of the editor's menus.
     ///
-    /// An archetype still gives it, and a level that names it still loads.
+    /// An archetype still gives a hidden component, and a level that names either still loads.
     #[must_use]
-    pub fn hide<T: 'static>(mut self) -> Self {
-        self.hidden.push(TypeId::of::<T>());
+    pub fn hide<T: 'static>(self) -> Self {
+        self.choose::<T>(Treatment::Hide)
+    }
+
+    /// Chooses the colour of an archetype's or a component's class, unless the project has one.
+    ///
+    /// Without this, each new class gets a colour that no other has.
+    #[must_use]
+    pub fn color<T: 'static>(self, color: Color) -> Self {
+        self.choose::<T>(Treatment::Paint(color))
+    }
+
+    fn choose<T: 'static>(mut self, treatment: Treatment) -> Self {
+        self.choices.push(Choice {
+            type_id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            treatment,
+        });
         self
     }
 
@@ -98,25 +147,39 @@ impl Exporter {
         project: impl AsRef<Path>,
     ) -> Result<Exported, Error> {
         let path = project.as_ref();
-        let types =
-            generate(&Catalog::new(), world, |component| self.hidden.contains(&component.type_id));
-        let changed = update(path, types.types).map_err(|faults| {
-            let mut report = Report::default();
-            report.extend(Place::file(path), faults);
-            report.into_error(vec![path.to_owned()])
-        })?;
-        Ok(Exported { changed, omitted: types.omitted })
+        let catalog = Catalog::new();
+        let (mut hidden, mut colors, mut omitted) = (HashSet::new(), HashMap::new(), Vec::new());
+        for choice in &self.choices {
+            match (choice.classes(&catalog), choice.treatment) {
+                (Some(names), Treatment::Hide) => hidden.extend(names),
+                (Some(names), Treatment::Paint(color)) => {
+                    colors.extend(names.into_iter().map(|name| (name, color)));
+                }
+                (None, _) => omitted.push(Omitted {
+                    name: choice.type_name.to_owned(),
+                    reason: "it is neither a component nor an archetype of this world".to_owned(),
+                }),
+            }
+        }
+        let types = generate(&catalog, world, |name| hidden.contains(name));
+        omitted.extend(types.omitted);
+        let changed = update(path, types.types, |name| colors.get(name).copied());
+        Ok(Exported { changed: changed.map_err(|faults| Error::in_file(path, faults))?, omitted })
     }
 }
 
-fn update(path: &Path, types: Vec<serde_json::Value>) -> Result<bool, Vec<Fault>> {
+fn update(
+    path: &Path,
+    types: Vec<serde_json::Value>,
+    colors: impl Fn(&str) -> Option<Color>,
+) -> Result<bool, Vec<Fault>> {
     let mut project = match read::read_at_most(path, limits::BYTES) {
         Ok(bytes) => read::decode(&bytes).and_then(|text| ProjectFile::parse(&text)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(ProjectFile::new()),
         Err(error) => Err(read::file_fault(&error)),
     }
     .map_err(|fault| vec![fault])?;
-    let changed = project.merge(types)?;
+    let changed = project.merge(types, path, colors)?;
     if changed {
         replace(path, &project.into_bytes()).map_err(|error| vec![read::file_fault(&error)])?;
     }
@@ -131,13 +194,12 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let mut temporary = path.clone().into_os_string();
-    temporary.push(format!(".{}.tmp", std::process::id()));
-    let mut file = fs::File::create_new(&temporary)?;
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
-    drop(file);
-    written
-        .and_then(|()| permissions.map_or(Ok(()), |kept| fs::set_permissions(&temporary, kept)))
-        .and_then(|()| fs::rename(&temporary, &path))
-        .inspect_err(|_| drop(fs::remove_file(&temporary)))
+    // `tempfile`'s own way to create a file would make a new project private to its owner.
+    let folder = Path::new(".").join(path.with_file_name(""));
+    let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+    file.write_all(bytes)?;
+    permissions.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }

@@ -4,13 +4,14 @@ use super::references::StandIns;
 use crate::catalog::{Catalog, Component, archetype_names};
 use crate::export::{ProjectFile, generate};
 use crate::limits::{Budget, Exceeded};
-use crate::problem::{Fault, did_you_mean, shorten};
+use crate::problem::{Fault, Place, Report, did_you_mean, shorten};
 use crate::read::{Project, Usage};
 use crate::types::FromTiled;
 use crate::value::{Class, Property};
-use crate::{ProblemKind, Properties, Value};
+use crate::{ProblemKind, Properties, TileRef, Value};
 use ecs_core::{Prefab, Reflect};
 use std::collections::HashMap;
+use std::path::Path;
 
 pub(super) struct Assembler<'a, W: Reflect> {
     world: &'a W,
@@ -45,24 +46,45 @@ impl<'a, W: Reflect> Assembler<'a, W> {
         Self { world, catalog, project, stand_ins, exported, archetypes }
     }
 
-    /// A warning if the editor shows other types or defaults than the game has.
-    pub fn staleness(&self) -> Option<Fault> {
-        let file = self.exported.as_ref()?;
-        let types = |world| generate(self.catalog, world, |c| file.is_hidden(c.info.name())).types;
-        let current = types(self.world);
-        let mut outdated = file.outdated(&current);
-        if outdated.iter().any(|name| self.archetypes.contains_key(name)) {
-            // A template that the running game has edited is not the project's fault.
+    /// Warns if the editor shows other types or defaults than the game has.
+    pub fn check_project(&self, path: &Path, report: &mut Report) {
+        let Some(file) = &self.exported else { return };
+        let outdated = |world| {
+            file.outdated(&generate(self.catalog, world, |name| file.is_hidden(name)).types, path)
+        };
+        let (mut stale, mut edited) = (outdated(self.world), Vec::new());
+        if stale.iter().any(|name| self.archetypes.contains_key(name.as_str())) {
             let fresh = W::new();
-            let declared = types(&fresh);
-            let declared = file.outdated(&declared);
-            outdated.retain(|name| declared.contains(name));
+            let declared = outdated(&fresh);
+            (stale, edited) = stale.into_iter().partition(|name| declared.contains(name));
         }
-        let names = shorten(&outdated.join("`, `"));
-        let message = format!(
-            "out of date for `{names}`, so the game's own are used; export the types again"
-        );
-        (!outdated.is_empty()).then(|| Fault::warning(ProblemKind::StaleProject, message))
+        let warning = |names: Vec<String>, advice| {
+            let names = shorten(&names.join("`, `"));
+            let message = format!("out of date for `{names}`, {advice}");
+            Fault::warning(ProblemKind::StaleProject, message)
+        };
+        if !stale.is_empty() {
+            let advice = "so the game's own are used; export the types again";
+            report.add(Place::file(path), warning(stale, advice));
+        }
+        // A game may tune its templates on purpose, as for a difficulty, and still load strictly.
+        if !edited.is_empty() {
+            let advice = "whose template the running game has changed, so the editor shows other \
+                          values than are spawned; export the types from this world";
+            report.remark(Place::file(path), warning(edited, advice));
+        }
+    }
+
+    /// Whether cells that show this tile become entities.
+    pub fn is_entity(
+        &self,
+        tile: TileRef<'_>,
+        budget: &mut Budget,
+        faults: &mut Vec<Fault>,
+    ) -> Result<bool, Exceeded> {
+        let (class, mut properties) = (tile.class(), tile.data().properties.clone());
+        let trial = self.assemble(class, Usage::Tile, &mut properties, budget, faults)?;
+        Ok(trial.has_own_components || self.archetypes.contains_key(class))
     }
 
     /// Takes the components out of `properties`, and completes the rest from the project.
@@ -74,11 +96,11 @@ impl<'a, W: Reflect> Assembler<'a, W> {
         budget: &mut Budget,
         faults: &mut Vec<Fault>,
     ) -> Result<Assembled<W>, Exceeded> {
-        let archetype = self.archetypes.get(class).filter(|_| usage == Usage::Object);
+        let archetype = self.archetypes.get(class).filter(|_| usage != Usage::Map);
         let template = archetype.and_then(|name| self.world.template_prefab(name));
         if template.is_none() {
-            if usage == Usage::Object && !class.is_empty() && !self.is_users_own(class, usage) {
-                faults.push(self.unknown_class(class));
+            if usage != Usage::Map && !class.is_empty() && !self.is_users_own(class, usage) {
+                faults.extend(self.unknown_class(class, usage));
             }
             self.project.inherit(properties, class, usage, budget)?;
         }
@@ -87,8 +109,12 @@ impl<'a, W: Reflect> Assembler<'a, W> {
 
         let mut given: Vec<(&'static str, &str)> = Vec::new();
         let mut failed = Vec::new();
-        for Property { name, value, .. } in &properties.0 {
-            let Value::Class(value) = value else { continue };
+        for Property { name, value, enum_name } in &properties.0 {
+            let Value::Class(value) = value else {
+                let picked = enum_name.as_deref().and_then(|custom| self.picked_as_enum(custom));
+                faults.extend(picked.map(|fault| fault.within(name)));
+                continue;
+            };
             let start = faults.len();
             if let Some(component) = self.catalog.component(&value.name) {
                 let own = component.info.name();
@@ -165,14 +191,27 @@ impl<'a, W: Reflect> Assembler<'a, W> {
             && !self.exported.as_ref().is_some_and(|file| file.is_exported(class))
     }
 
-    fn unknown_class(&self, class: &str) -> Fault {
+    /// A plain tile often has a class, such as `water`, so only a likely slip is worth a warning.
+    fn unknown_class(&self, class: &str, usage: Usage) -> Option<Fault> {
         let hint = if self.catalog.component(class).is_some() {
             "; it is a component, so add it as a property".to_owned()
         } else {
             did_you_mean(class, W::archetypes().iter().map(|info| info.name()))
         };
         let message = format!("the game has no archetype `{}`{hint}", shorten(class));
-        Fault::warning(ProblemKind::UnknownClass, message)
+        (usage == Usage::Object || !hint.is_empty())
+            .then(|| Fault::warning(ProblemKind::UnknownClass, message))
+    }
+
+    /// A component that is an enum is in the editor's menu twice: as its class, and as the enum.
+    fn picked_as_enum(&self, custom: &str) -> Option<Fault> {
+        let Catalog { components, schema, .. } = self.catalog;
+        let name =
+            components.iter().find(|c| schema.wrapped_enum(c.class) == Some(custom))?.info.name();
+        let message = format!(
+            "its type is the enum `{custom}`, which makes no component; pick the class `{name}`"
+        );
+        Some(Fault::warning(ProblemKind::UnknownComponent, message))
     }
 
     fn unknown_component(&self, property: &str, class: &str) -> Fault {

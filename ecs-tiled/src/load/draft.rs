@@ -29,7 +29,7 @@ impl<'a, W: Reflect> Draft<'a, W> {
         self.stand_ins.handle(object_id).ok()
     }
 
-    /// Makes no entity of this object. A reference to it is then an error.
+    /// Makes no entity of this object. A reference to it is then an error. A cell stays a cell.
     pub fn skip(&mut self) {
         self.is_skipped = true;
     }

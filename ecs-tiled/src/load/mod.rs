@@ -1,6 +1,7 @@
 //! From a map to entities.
 
 mod assemble;
+mod cells;
 mod draft;
 mod level;
 mod plan;
@@ -20,6 +21,9 @@ type HookResult = Result<(), Box<dyn std::error::Error>>;
 type Hook<'a, W> = dyn FnMut(&Object, &mut Draft<'_, W>) -> HookResult + 'a;
 
 /// Loads a map into a world, one entity for each object.
+///
+/// After [`Source::with_tiles`], a cell whose tile has components or an archetype's class counts as
+/// a tile object, with [`Object::cell`] set. Once it is an entity, its layer no longer has it.
 ///
 /// A load is all or nothing. If it fails, the world is exactly as it was and the error lists every
 /// problem. The [crate's page](crate) has an example.
@@ -58,7 +62,7 @@ impl<'a, W: Reflect> Loader<'a, W> {
         Self { source, strict: false, hook: Box::new(|_, _| Ok(())), catalog: Catalog::new() }
     }
 
-    /// Makes every warning an error.
+    /// Makes every warning an error, except that about a template which the running game changed.
     #[must_use]
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
@@ -112,7 +116,7 @@ impl<'a, W: Reflect> Loader<'a, W> {
             return Err(report.into_error(reading.map.files));
         }
         level.unload(world);
-        *level = plan.spawn(world, &reading.map);
+        *level = plan.spawn(world, &mut reading.map);
         Ok(Loaded { level: level.clone(), map: reading.map, warnings: report.into_warnings() })
     }
 }

@@ -2,12 +2,12 @@
 
 use super::assemble::{Assembled, Assembler};
 use super::references::{Patch, StandIns, dangling};
-use super::{Draft, Hook, Level};
+use super::{Draft, Hook, Level, cells};
 use crate::catalog::Catalog;
 use crate::limits::Exceeded;
 use crate::problem::{Fault, Place, Report};
 use crate::read::{Reading, Usage};
-use crate::{Map, ProblemKind, Source};
+use crate::{Map, Object, ProblemKind, Source};
 use ecs_core::{Error, Reflect};
 
 pub(super) struct Plan<'a, W: Reflect> {
@@ -30,8 +30,8 @@ impl<'a, W: Reflect> Plan<'a, W> {
     where
         'a: 'm,
     {
-        let object = map.objects.get(index).map(|object| (object.id, object.name.as_str()));
-        Place { file: &self.source.map, object }
+        let file = &self.source.map;
+        map.objects.get(index).map_or(Place::file(file), |object| Place::of(file, object))
     }
 
     /// Turns classes and properties into components.
@@ -44,7 +44,7 @@ impl<'a, W: Reflect> Plan<'a, W> {
         let Reading { map, project, budget, .. } = reading;
         let assembler = Assembler::new(world, self.catalog, project, &self.stand_ins);
         if let Some(path) = &self.source.project {
-            report.extend(Place::file(path), assembler.staleness());
+            assembler.check_project(path, report);
         }
         let faults = &mut Vec::new();
         for object in &mut map.objects {
@@ -60,8 +60,15 @@ impl<'a, W: Reflect> Plan<'a, W> {
                 faults,
             )?;
             self.entities.push(Some(entity));
-            report
-                .extend(Place::object(&self.source.map, object.id, &object.name), faults.drain(..));
+            report.extend(Place::of(&self.source.map, object), faults.drain(..));
+        }
+        for mut object in cells::objects(map, &self.source.map, &assembler, budget, report)? {
+            let Object { class, properties, .. } = &mut object;
+            // Its tile's faults are reported already.
+            let entity =
+                assembler.assemble(class, Usage::Tile, properties, budget, &mut Vec::new());
+            self.entities.push(Some(entity?));
+            map.objects.push(object);
         }
         let entity =
             assembler.assemble(&map.class, Usage::Map, &mut map.properties, budget, faults)?;
@@ -144,7 +151,7 @@ impl<'a, W: Reflect> Plan<'a, W> {
         self.entities.iter().flatten().count()
     }
 
-    pub fn spawn(self, world: &mut W, map: &Map) -> Level {
+    pub fn spawn(self, world: &mut W, map: &mut Map) -> Level {
         let mut spawn = |entity: Assembled<W>| match world.spawn_prefab(entity.prefab) {
             Ok(entity) => entity,
             Err(error) => unreachable!("requirements and room were checked: {error}"),
@@ -158,6 +165,8 @@ impl<'a, W: Reflect> Plan<'a, W> {
         }
         let objects = map.objects.iter().zip(&spawned);
         let objects = objects.filter_map(|(object, &entity)| Some((object.id, entity?))).collect();
-        Level::new(objects, spawned[map.objects.len()])
+        let level = Level::new(objects, spawned[map.objects.len()]);
+        cells::settle(map, spawned.iter().map(Option::is_some));
+        level
     }
 }

@@ -3,6 +3,7 @@
 use super::inherit::Holder;
 use super::project::Usage;
 use super::{Reader, cells, raw};
+use crate::cells::Cells;
 use crate::limits::text_weight;
 use crate::linear::{add, mul};
 use crate::problem::{Fault, Place, quote};
@@ -111,29 +112,27 @@ impl Reader<'_> {
 
     /// The layer is left empty if its data is at fault.
     fn tile_layer(&mut self, raw: &mut raw::Layer, layer: Arc<Layer>) -> TileLayer {
-        let mut faults = Vec::new();
-        let cells = cells::decode(raw).map_err(|fault| faults.push(fault)).unwrap_or_default();
+        let cells = cells::decode(raw).unwrap_or_else(|mut fault| {
+            fault.message.insert_str(0, &format!("layer {}: ", quote(&layer.name)));
+            self.report.add(Place::file(&self.source.map), fault);
+            Cells::default()
+        });
         let tilesets = self.map.tilesets.clone();
         // An unread tileset is reported already, and its cells would only repeat that.
         if cells.highest() >= self.survey.first_gap && self.has_every_tileset {
             let mut lost = cells.iter().filter(|&(_, gid)| tilesets.tile(gid).is_none());
-            let orphan = || cells.iter().find(|&(_, gid)| tilesets.find(gid).is_none());
             if let Some(first) = lost.next() {
-                let ([x, y], gid) = orphan().unwrap_or(first);
+                let orphan = cells.iter().find(|&(_, gid)| tilesets.find(gid).is_none());
+                let (cell, gid) = orphan.unwrap_or(first);
                 let mut fault = match tilesets.find(gid) {
                     Some((tileset, id)) => super::no_such_tile(TileRef { tileset, id }),
                     None => super::no_tileset(gid),
                 };
-                fault.message.insert_str(0, &format!("cell ({x}, {y}): "));
                 if let more @ 1.. = lost.count() {
                     fault.message.push_str(&format!(" (and {more} more of its cells lack a tile)"));
                 }
-                faults.push(fault);
+                self.report.add(Place::cell(&self.source.map, &layer, cell), fault);
             }
-        }
-        for mut fault in faults {
-            fault.message.insert_str(0, &format!("layer {}: ", quote(&layer.name)));
-            self.report.add(Place::file(&self.source.map), fault);
         }
         TileLayer { layer, cells, grid: self.map.grid(), tilesets, reach: self.survey.reach }
     }

@@ -49,7 +49,9 @@ impl FromTiled<'_> {
             self.faults.push(fault);
             Data::Unit
         });
-        self.faults[start..].iter_mut().for_each(|fault| fault.prefix(&name()));
+        if self.faults.len() > start {
+            Fault::prefix_all(&mut self.faults[start..], &name());
+        }
         data
     }
 
@@ -89,6 +91,10 @@ impl FromTiled<'_> {
                 let read =
                     |(index, value)| self.part(|| format!("[{index}]"), item, value, context);
                 Data::Seq(items.iter().enumerate().map(read).collect())
+            }
+            (Type::List(_), Value::String(text)) if text.is_empty() => {
+                let message = "this list is blank, as an older Tiled leaves it; lists need 1.12";
+                return Err(Fault::error(ProblemKind::WrongType, message));
             }
             (Type::List(_), _) => return Err(wrong_type("a list", value)),
             (Type::Enum(id), _) => {
@@ -236,8 +242,7 @@ fn color(value: &Value) -> Result<Option<Color>> {
 fn reference(value: &Value) -> Result<u32> {
     match *value {
         Value::Object(id) => Some(id),
-        Value::Int(id) => id.try_into().ok(),
-        _ => None,
+        _ => value.whole().and_then(|id| id.try_into().ok()),
     }
     .ok_or_else(|| wrong_type("an object reference", value))
 }
@@ -258,13 +263,14 @@ fn variant(Enum { name: type_name, variants }: &Enum, value: &Value) -> Result<&
                 Fault::error(ProblemKind::InvalidValue, message)
             })
         }
-        Value::Int(index) => {
-            let found = usize::try_from(*index).ok().and_then(|index| variants.get(index));
+        other => {
+            let expected = || wrong_type(&format!("a variant of `{type_name}`"), other);
+            let index = other.whole().ok_or_else(expected)?;
+            let found = usize::try_from(index).ok().and_then(|index| variants.get(index));
             let last = variants.len() - 1;
             let error =
                 || out_of_range(format!("{index} is out of range for `{type_name}` (0 to {last})"));
             found.map(|variant| variant.name).ok_or_else(error)
         }
-        other => Err(wrong_type(&format!("a variant of `{type_name}`"), other)),
     }
 }

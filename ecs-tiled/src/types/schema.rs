@@ -142,6 +142,14 @@ impl Class {
 }
 
 impl Schema {
+    /// The name of the enum, if this class is only there to make a component of one.
+    pub fn wrapped_enum(&self, class: ClassId) -> Option<&str> {
+        match self.classes[class].members[..] {
+            [Member { ty: Type::Enum(id), step: None, .. }] => Some(&self.enums[id].name),
+            _ => None,
+        }
+    }
+
     pub(super) fn default_of(&self, member: &Member) -> Data {
         member.default.clone().unwrap_or_else(|| self.zero(&member.ty))
     }
