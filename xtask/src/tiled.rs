@@ -1,16 +1,19 @@
-//! `cargo xtask tiled`: checks the exported types against the real editor.
+//! `cargo xtask tiled`: checks exported types, cells and pictures against the real editor.
 //!
-//! The checks are the ignored tests in `ecs-tiled/tests/it/editor.rs`. CI leaves them out, since the
+//! The checks are the ignored tests in `ecs-tiled/tests/it`. CI leaves them out, since the
 //! editor's version moves.
 
 use crate::process::{self, cargo, root, target_dir};
 use anyhow::{Context, Result, ensure};
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The executable of Tiled 1.12 or later. Without it, one is fetched into the target folder
+    /// The executable of Tiled 1.12 or later, with tmxrasterizer beside it. Without it, one is
+    /// fetched into the target folder
     editor: Option<PathBuf>,
 }
 
@@ -23,9 +26,10 @@ pub fn run(args: Args) -> Result<()> {
     };
     let version = process::output(Command::new(&editor).arg("--version"))?;
     let mut tests =
-        cargo(&["test", "-p", "ecs-tiled", "--test", "it", "--", "--ignored", "editor::"]);
-    process::run(tests.env("TILED", &editor))?;
-    println!("{} agrees with the exported types", version.trim());
+        cargo(&["test", "-p", "ecs-tiled", "--test", "it", "--", "--ignored", "--nocapture"]);
+    let rasterizer = editor.with_file_name(format!("tmxrasterizer{EXE_SUFFIX}"));
+    process::run(tests.env("TILED", &editor).env("TMXRASTERIZER", rasterizer))?;
+    println!("{} agrees with the exported types, the cells and the pictures", version.trim());
     Ok(())
 }
 
@@ -40,5 +44,12 @@ fn fetch() -> Result<PathBuf> {
         );
         process::run(Command::new(script).arg(&folder)).context("could not fetch Tiled")?;
     }
+    // The script leaves a wrapper for the editor alone. A copy keeps its permission to run.
+    let rasterizer = folder.join("tmxrasterizer");
+    fs::copy(&editor, &rasterizer)?;
+    fs::write(
+        rasterizer,
+        fs::read_to_string(&editor)?.replace("bin/tiled ", "bin/tmxrasterizer "),
+    )?;
     Ok(editor)
 }

@@ -2,23 +2,26 @@
 
 use crate::game::*;
 use crate::stored::assert_is_the_fixture;
-use crate::support::{component, fixture, get, object, plain, read_json, tmx};
+use crate::support::{cells_of, component, fixture, get, object, plain, read_json, tmx};
 use ecs_core::prelude::*;
-use ecs_tiled::{Loader, Map, Source, export_types};
+use ecs_tiled::{Gid, Loader, Map, Source, export_types};
 use serde_json::json;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+fn editor() -> Command {
+    Command::new(std::env::var_os("TILED").expect("TILED names the editor's executable"))
+}
+
 /// Tiled exits with 0 on most errors, so callers check what it wrote.
 fn convert(folder: &Path, options: &[&str], format: &str, from: &str, to: &str) {
-    let status =
-        Command::new(std::env::var_os("TILED").expect("TILED names the editor's executable"))
-            .current_dir(folder)
-            .args(["--project", "game.tiled-project"])
-            .args(options)
-            .args(["--export-map", format, from, to])
-            .status();
+    let status = editor()
+        .current_dir(folder)
+        .args(["--project", "game.tiled-project"])
+        .args(options)
+        .args(["--export-map", format, from, to])
+        .status();
     assert!(status.unwrap().success() && folder.join(to).exists());
 }
 
@@ -120,5 +123,90 @@ fn a_level_means_the_same_after_tiled_saves_or_resolves_it() {
         convert(folder, options, format, from, to);
         println!("{to}");
         assert_is_the_fixture(Source::file(folder.join(to)));
+    }
+}
+
+/// The name and cells of each tile layer in a map that Tiled exported with its data as CSV.
+fn exported_cells(holder: &serde_json::Value, found: &mut Vec<(String, Vec<(i32, i32, u32)>)>) {
+    for layer in holder["layers"].as_array().into_iter().flatten() {
+        exported_cells(layer, found);
+        if layer["type"] != "tilelayer" {
+            continue;
+        }
+        let mut cells = Vec::new();
+        for chunk in layer["chunks"].as_array().map_or(std::slice::from_ref(layer), Vec::as_slice) {
+            let [x, y, width] = ["x", "y", "width"].map(|key| chunk[key].as_i64().unwrap() as i32);
+            for (index, gid) in (0..).zip(chunk["data"].as_array().unwrap()) {
+                cells.push((x + index % width, y + index / width, gid.as_u64().unwrap() as u32));
+            }
+        }
+        cells.retain(|cell| cell.2 != 0);
+        cells.sort_by_key(|&(x, y, _)| (y, x));
+        found.push((layer["name"].as_str().unwrap().to_owned(), cells));
+    }
+}
+
+/// Has Tiled decode each map, so that nothing here decodes what it checks.
+const EXPORT_AS_CSV: &str = r#"
+for (let i = 0; i < tiled.scriptArguments.length; i += 2) {
+    const [from, to] = tiled.scriptArguments.slice(i);
+    const map = tiled.mapFormatForFile(from).read(from);
+    map.layerDataFormat = TileMap.CSV;
+    tiled.mapFormat("json").write(map, to);
+}"#;
+
+#[test]
+#[ignore = "needs the Tiled editor: run `cargo xtask tiled`"]
+fn the_cells_of_every_public_map_are_those_that_tiled_exports() {
+    let maps = crate::public_maps::listed();
+    let folder = tempfile::tempdir().unwrap();
+    let (script, exported) =
+        (folder.path().join("a.js"), |n| folder.path().join(format!("{n}.tmj")));
+    fs::write(&script, EXPORT_AS_CSV).unwrap();
+    let pairs = maps.iter().enumerate().flat_map(|(n, map)| [map.path.clone(), exported(n)]);
+    assert!(editor().arg("--evaluate").arg(script).args(pairs).status().unwrap().success());
+    let mut total = 0;
+    for (n, listed) in maps.iter().enumerate() {
+        let (theirs, mut expected) = (read_json(&exported(n)), Vec::new());
+        exported_cells(&theirs, &mut expected);
+        let map = Map::read(&listed.source.clone().with_tiles()).unwrap();
+        // Tiled numbers the tilesets afresh when it exports.
+        let firsts = theirs["tilesets"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|set| set["firstgid"].as_u64().unwrap() as u32);
+        let firsts = Vec::from_iter(map.tilesets().map(|(first, _)| first.0).zip(firsts));
+        let renumber = |(x, y, gid): (i32, i32, u32)| {
+            let (ours, theirs) =
+                firsts.iter().rfind(|first| first.0 <= Gid(gid).unflipped().0).unwrap();
+            (x, y, gid - ours + theirs)
+        };
+        let ours = map.tile_layers().map(|tiles| {
+            (tiles.layer.name.clone(), Vec::from_iter(cells_of(tiles).into_iter().map(renumber)))
+        });
+        assert!(ours.eq(expected.iter().cloned()), "{:?}", listed.path);
+        total += expected.iter().map(|layer| layer.1.len()).sum::<usize>();
+    }
+    println!("{total} cells in {} maps agree", maps.len());
+}
+
+#[test]
+#[ignore = "needs the Tiled editor: run `cargo xtask tiled`"]
+fn layers_mean_the_same_after_tiled_saves_them_as_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    export_types(&World::new(), folder.join("game.tiled-project")).unwrap();
+    crate::pictures::save_images(folder);
+    let read = |name| Map::read(&Source::file(folder.join(name)).with_tiles()).unwrap();
+    for (name, grid) in crate::scenes::GRIDS {
+        // The collection ends at gid 9, so Tiled would move the tileset after it.
+        let scene = crate::scenes::scene(grid, true, "").replace(
+            r#"<tile id="2""#,
+            r#"<tile id="3"><image source="tall.png" width="20" height="44"/></tile><tile id="2""#,
+        );
+        fs::write(folder.join("a.tmx"), scene).unwrap();
+        convert(folder, &[], "json", "a.tmx", "a.tmj");
+        assert!(read("a.tmx").layers == read("a.tmj").layers, "{name}");
     }
 }

@@ -3,7 +3,7 @@
 use crate::game::*;
 use crate::support::*;
 use ecs_core::prelude::*;
-use ecs_tiled::{Exporter, Loader, Source, export_types};
+use ecs_tiled::{Color, Exporter, Loader, Source, export_types};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::fs;
@@ -26,7 +26,12 @@ fn the_spelling_of_types_has_not_changed() {
     let project = folder.path().join("game.tiled-project");
     let exported = export_types(&World::new(), &project).unwrap();
     assert_eq!((exported.changed, exported.omitted), (true, vec![]));
-    assert_eq!(read_json(&project), read_json(&fixture("game.tiled-project")));
+    // Colours are no part of the format.
+    let mut written = read_json(&project);
+    for custom in written["propertyTypes"].as_array_mut().unwrap() {
+        custom.as_object_mut().unwrap().remove("color");
+    }
+    assert_eq!(written, read_json(&fixture("game.tiled-project")));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
@@ -94,6 +99,7 @@ fn a_file_that_cannot_take_the_types_is_left_alone() {
         (r#"{"propertyTypes": ["#, "line 1, column 19"),
         (r#"{"propertyTypes": [4]}"#, "not a Tiled project"),
         (r#"{"type": "map", "layers": []}"#, "not a Tiled project"),
+        (r#"{"best": 1200, "name": "Ada"}"#, "not a Tiled project"),
         ("<map/>", "not a Tiled project"),
     ] {
         fs::write(&project, content).unwrap();
@@ -116,4 +122,64 @@ fn a_hidden_component_leaves_the_menus_but_not_its_archetype() {
     let loaded =
         Loader::new(Source::file(map).project(project)).strict(true).load(&mut world).unwrap();
     assert_eq!(get(&world, &loaded, 1), Some(&Bumper::declared().look));
+}
+
+#[test]
+fn a_hidden_archetype_leaves_the_menus_and_a_stray_type_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("p");
+    let mut world = World::new();
+    let exporter = Exporter::new().hide::<Post>().hide::<Cache>().hide::<u8>();
+    let omitted = exporter.write(&world, &project).unwrap().omitted;
+    assert_eq!(Vec::from_iter(omitted.iter().map(|omitted| &*omitted.name)), ["u8"]);
+    assert!(custom_type(&project, "Post").is_null() && custom_type(&project, "Bumper").is_object());
+    let source =
+        source(&object(1, r#"type="Post""#, "")).with_file("p", fs::read(project).unwrap());
+    let loaded = Loader::new(source.project("p")).strict(true).load(&mut world).unwrap();
+    assert_eq!(get(&world, &loaded, 1), Some(&Solid));
+}
+
+#[test]
+fn new_classes_get_distinct_colours_and_a_designers_own_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("p");
+    let (red, blue) = (Color::rgb(255, 0, 0), Color::rgb(0, 0, 255));
+    let exporter = |color| Exporter::new().color::<Bumper>(color).color::<Score>(blue);
+    exporter(red).write(&World::new(), &project).unwrap();
+    let mut types = read_json(&project)["propertyTypes"].take();
+    let types = types.as_array_mut().unwrap();
+    types.retain(|custom| custom["type"] == "class");
+    let colors: HashSet<_> = types.iter().map(|class| class["color"].as_str().unwrap()).collect();
+    assert_eq!(colors.len(), types.len());
+    assert!(!exporter(blue).write(&World::new(), &project).unwrap().changed);
+    assert_eq!(
+        ["Bumper", "score"].map(|name| custom_type(&project, name)["color"].take()),
+        ["#ffff0000", "#ff0000ff"]
+    );
+
+    // The grey that the editor saves for a class without a colour is nobody's choice.
+    fs::copy(fixture("resaved.tiled-project"), &project).unwrap();
+    assert!(exporter(red).write(&World::new(), &project).unwrap().changed);
+    assert_eq!(
+        ["Bumper", "Post"].map(|name| custom_type(&project, name)["color"].take()),
+        ["#ffff0000", "#ffa0a0a4"]
+    );
+}
+
+#[test]
+fn a_path_that_the_editor_respells_is_still_up_to_date_but_a_string_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("p");
+    let mut world = World::new();
+    let look = &mut world.template_mut::<Bumper>().look;
+    (look.sound, look.label) = ("./sfx/hit.ogg".into(), "./label".into());
+    export_types(&world, &project).unwrap();
+    let saved = fs::read_to_string(&project).unwrap();
+    let saved = saved.replace("./sfx/hit", "sfx/hit").replace("sounds/ding", "x/../sounds/ding");
+    fs::write(&project, &saved).unwrap();
+    let source = Source::file("a").with_file("a", tmx("")).project(&project);
+    assert_eq!(Loader::new(source).load(&mut world).unwrap().warnings, []);
+    assert!(!export_types(&world, &project).unwrap().changed);
+    fs::write(&project, saved.replace("./label", "label")).unwrap();
+    assert!(export_types(&world, &project).unwrap().changed);
 }

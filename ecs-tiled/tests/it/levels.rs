@@ -65,6 +65,8 @@ fn an_archetype_starts_from_the_template_as_it_is_now() {
     let source = source.with_file("p", std::fs::read(fixture("game.tiled-project")).unwrap());
     let loaded = Loader::new(source).strict(true).load(&mut world).unwrap();
     assert_eq!(get(&world, &loaded, 1), Some(&Score(77)));
+    let warnings = lines(&loaded.warnings).concat();
+    assert!(warnings.starts_with("p: out of date for `Bumper`, whose template"), "{warnings}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The crate through its public API.
 
+mod awkward;
 mod editor;
 mod evolution;
 mod export;
@@ -9,8 +10,12 @@ mod geometry;
 mod levels;
 mod limits;
 mod mutation;
+mod pictures;
 mod problems;
 mod public_maps;
+mod scenes;
 mod serde_forms;
 mod stored;
 mod support;
+mod tile_entities;
+mod tile_layers;

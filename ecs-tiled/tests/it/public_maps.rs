@@ -3,14 +3,44 @@
 use crate::support::{plain, read_json};
 use ecs_tiled::{Map, Shape, Source};
 use serde_json::{Value, json};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 fn corpus() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/tiled");
-    if !folder.is_dir() {
-        println!("skipped: {} is absent", folder.display());
+    if folder.is_dir() {
+        return folder.canonicalize().ok();
     }
-    folder.is_dir().then_some(folder)
+    assert!(std::env::var_os("CI").is_none(), "{} is absent", folder.display());
+    // The test harness hides what `eprintln!` prints in a test that passes.
+    let note = format!("skipped the public maps: {} is absent\n", folder.display());
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
+    None
+}
+
+pub struct Listed {
+    pub path: PathBuf,
+    pub source: Source,
+    objects: usize,
+}
+
+/// Empty if the maps are absent.
+pub fn listed() -> Vec<Listed> {
+    let Some(folder) = corpus().map(|corpus| corpus.join("maps")) else { return Vec::new() };
+    let table = std::fs::read_to_string(folder.join("EXPECTED.tsv")).unwrap();
+    let map = |row: &str| {
+        let [name, project, count] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let mut source = Source::file(folder.join(name));
+        if project != "-" {
+            source = source.project(folder.join(project));
+        }
+        Listed { path: folder.join(name), source, objects: count.parse().unwrap() }
+    };
+    let maps = Vec::from_iter(table.lines().skip(1).map(map));
+    assert!(maps.len() >= 55);
+    maps
 }
 
 /// Every object of an exported map, with the offsets of the layers around it added.
@@ -76,28 +106,19 @@ fn assert_agrees(map: &Map, resolved: &Path) {
 
 #[test]
 fn every_public_map_has_its_objects_and_agrees_with_tiled() {
-    let Some(folder) = corpus().map(|corpus| corpus.join("maps")) else { return };
-    let table = std::fs::read_to_string(folder.join("EXPECTED.tsv")).unwrap();
-    let (mut maps, mut compared) = (0, 0);
-    for row in table.lines().skip(1) {
-        let [name, project, count] = row.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("{row}")
-        };
-        let mut source = Source::file(folder.join(name));
-        if project != "-" {
-            source = source.project(folder.join(project));
-        }
-        let map = Map::read(&source).unwrap();
-        assert_eq!(map.objects.len().to_string(), count, "{name}");
-        maps += 1;
-        let resolved = folder.join(format!("{name}.resolved.tmj"));
+    let (maps, mut compared) = (listed(), 0);
+    for Listed { path, source, objects } in &maps {
+        let map = Map::read(source).unwrap();
+        assert_eq!(map.objects.len(), *objects, "{path:?}");
+        let whole = Map::read(&source.clone().with_tiles()).unwrap();
+        assert!(whole.objects == map.objects, "{path:?}");
+        let resolved = PathBuf::from(format!("{}.resolved.tmj", path.display()));
         if resolved.exists() {
             assert_agrees(&map, &resolved);
             compared += 1;
         }
     }
-    println!("{maps} maps read, {compared} compared with Tiled's export");
-    assert!(maps >= 55 && compared >= 9);
+    assert!(maps.is_empty() || compared >= 9);
 }
 
 #[test]

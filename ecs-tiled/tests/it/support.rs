@@ -70,3 +70,8 @@ pub fn plain(value: serde_json::Value) -> serde_json::Value {
         other => other,
     }
 }
+
+/// The column, row and gid of each cell.
+pub fn cells_of(tiles: &ecs_tiled::TileLayer) -> Vec<(i32, i32, u32)> {
+    tiles.cells().map(|cell| (cell.x, cell.y, cell.gid.0)).collect()
+}
