@@ -9,7 +9,8 @@ use core::num::NonZeroU32;
 /// something only to the world that made it, and to that world's clones and saves. Any other world
 /// safely takes it for one of its own entities or for a dead one.
 ///
-/// `Entity` and `Option<Entity>` are 8 bytes. Handles sort by slot, which is the order of queries.
+/// `Entity` and `Option<Entity>` are 8 bytes. Handles sort by slot, which is the order of queries
+/// unless the world is `#[compactable]`.
 ///
 #[doc = example!()]
 /// let a = world.spawn(Position::default());
@@ -40,8 +41,8 @@ impl Entity {
         }
     }
 
-    /// The entity's place in every column. No two live entities share one, and slots stay small, so
-    /// it can index a table of your own.
+    /// A number that the entity keeps for life. No two live entities share one, and slots stay small,
+    /// so it can index a table of your own.
     #[inline(always)]
     pub const fn slot(self) -> usize {
         self.slot as usize

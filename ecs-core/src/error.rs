@@ -46,7 +46,7 @@ pub enum Error {
     NoMatch {
         /// The query's type.
         query: &'static str,
-        /// A component that the query needs and that the nearest entity to a match lacks.
+        /// A component that the query needs and that an entity near to a match lacks.
         missing: Option<&'static str>,
     },
     /// A query that should match one entity matches several.
@@ -55,6 +55,38 @@ pub enum Error {
         query: &'static str,
         /// How many it matches.
         count: usize,
+    },
+    /// A relation would name an entity that is not alive.
+    DeadTarget {
+        /// The entity that would have the relation.
+        entity: Entity,
+        /// The relation's name.
+        relation: &'static str,
+        /// The dead entity.
+        target: Entity,
+    },
+    /// A cascading relation would put an entity under itself.
+    Cycle {
+        /// The entity that would have the relation.
+        entity: Entity,
+        /// The relation's name.
+        relation: &'static str,
+        /// The entity itself, or one of its descendants.
+        target: Entity,
+    },
+    /// A cascading relation is still [`Entity::DANGLING`], so it was never set.
+    UnsetTarget {
+        /// The entity that would have the relation, or `DANGLING` if that has no handle yet.
+        entity: Entity,
+        /// The relation's name.
+        relation: &'static str,
+    },
+    /// The entity has a `#[disables]` component that the query does not name.
+    Disabled {
+        /// The entity that was asked for.
+        entity: Entity,
+        /// The component that hides it.
+        component: &'static str,
     },
 }
 
@@ -79,6 +111,26 @@ impl fmt::Display for Error {
             }
             Self::ManyMatches { query, count } => {
                 write!(f, "expected one entity to match `{}`, but {count} do", Short(query))
+            }
+            Self::DeadTarget { entity, relation, target } => {
+                write!(f, "`{relation}` of entity {entity} would name {target}, which is not alive")
+            }
+            Self::Cycle { entity, relation, target } => {
+                write!(f, "`{relation}` from entity {entity} to {target} closes a cycle")
+            }
+            Self::UnsetTarget { entity, relation } => {
+                write!(f, "`{relation}` of ")?;
+                match entity {
+                    Entity::DANGLING => f.write_str("the new entity")?,
+                    entity => write!(f, "entity {entity}")?,
+                }
+                f.write_str(" is still `Entity::DANGLING`, but a cascading relation needs a target")
+            }
+            Self::Disabled { entity, component } => {
+                write!(
+                    f,
+                    "entity {entity} is disabled by `{component}`, which the query does not name"
+                )
             }
         }
     }

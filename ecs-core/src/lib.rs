@@ -79,7 +79,7 @@ pub use declare::info::{ArchetypeInfo, ComponentInfo};
 pub use declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
 pub use entity::Entity;
 pub use error::{Error, Full};
-pub use local::{Reclaim, Reclaims};
+pub use local::{Reclaim, Reclaimed, Reclaims};
 pub use mask::Mask;
 pub use query::{
     Added, AddedThisTick, Changed, ChangedThisTick, Chunked, Chunks, Mut, Or, Query, QueryData,
@@ -87,14 +87,14 @@ pub use query::{
 };
 #[cfg(feature = "serde")]
 pub use reflect::{ByName, TemplateFiles};
-pub use relation::{Cascades, HasRelation, Relations};
+pub use relation::{Cascades, HasRelation, Related, Relations, Tree};
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
 pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
 pub use spawn::bundle::Bundle;
 pub use spawn::prefab::Prefab;
 pub use spawn::template::Template;
-pub use storage::{Cloneable, Compact, Spawned};
+pub use storage::{Cloneable, ColumnUsage, Compact, Spawned};
 pub use system::{Commands, ReadOnlySystem, Removed, Res, ResMut, System};
 pub use world::debug::Inspectable;
 pub use world::ecs::Ecs;

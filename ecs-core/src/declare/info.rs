@@ -1,14 +1,15 @@
 //! What a world's declaration says about each component and archetype.
 
-use crate::mask::set::ComponentSet;
-use crate::storage::{DropValue, drop_value};
+use crate::Entity;
+use crate::support::compile_error::fail;
 use core::fmt;
 
 /// What a world knows about one of its components. See [`Ecs::components`](crate::Ecs::components).
 pub struct ComponentInfo {
     pub(crate) declared: Declared,
     type_name: fn() -> &'static str,
-    pub(crate) drop: Option<DropValue>,
+    pub(crate) size: usize,
+    pub(crate) needs_drop: bool,
     relation: Option<RelationKind>,
     local: Option<LocalKind>,
     disables: bool,
@@ -44,11 +45,11 @@ pub struct Declared {
 
 impl Declared {
     pub const fn of<T>(self) -> ComponentInfo {
-        let drop = if core::mem::needs_drop::<T>() { Some(drop_value::<T> as _) } else { None };
         ComponentInfo {
             declared: self,
             type_name: core::any::type_name::<T>,
-            drop,
+            size: size_of::<T>(),
+            needs_drop: core::mem::needs_drop::<T>(),
             relation: None,
             local: None,
             disables: false,
@@ -133,6 +134,20 @@ impl ComponentInfo {
         matches!(self.local, Some(LocalKind::Reclaimed))
     }
 
+    /// Whether it is a cascading relation, and `target` shows that it was never set.
+    #[inline]
+    pub(crate) fn is_unset(&self, target: Entity) -> bool {
+        self.cascades() && target == Entity::DANGLING
+    }
+
+    /// Fails the build if it is a relation, which the world could not follow through a `&mut`.
+    pub(crate) const fn assert_mutable(&self) {
+        if self.is_relation() {
+            let fix = "` is a relation, so it cannot be borrowed mutably; change it with `insert`";
+            fail(&["`", self.name(), fix]);
+        }
+    }
+
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.name() == name || self.aliases().contains(&name)
     }
@@ -182,27 +197,4 @@ impl ArchetypeInfo {
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.aliases.contains(&name)
     }
-}
-
-/// A way to pick some of a world's components.
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Transient,
-    /// Removing one takes more than clearing its bit.
-    DroppedOrTracked,
-}
-
-pub(crate) const fn components_of_kind(mut infos: &[ComponentInfo], kind: Kind) -> ComponentSet {
-    let mut set = ComponentSet::EMPTY;
-    while let [info, rest @ ..] = infos {
-        let picked = match kind {
-            Kind::Transient => info.is_transient(),
-            Kind::DroppedOrTracked => info.drop.is_some() || info.is_tracked(),
-        };
-        if picked {
-            set.insert(info.index());
-        }
-        infos = rest;
-    }
-    set
 }

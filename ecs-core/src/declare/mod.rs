@@ -3,3 +3,5 @@
 mod define;
 pub(crate) mod info;
 pub(crate) mod layout;
+pub(crate) mod requirements;
+pub(crate) mod roles;

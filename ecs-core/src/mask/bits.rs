@@ -4,6 +4,7 @@ use crate::mask::set::ComponentSet;
 use bitvec::array::BitArray;
 use bitvec::order::Lsb0;
 use bitvec::store::BitStore;
+use core::cmp::Ordering;
 
 /// A mask of `N` lanes. Lanes stop at `u32` because `bitvec` has no `u64` on 32-bit targets.
 #[derive(Clone, Copy)]
@@ -11,16 +12,48 @@ use bitvec::store::BitStore;
 pub struct Lanes<L: BitStore, const N: usize>(BitArray<[L; N], Lsb0>);
 
 /// One bit per component type. Operations on constants fold away.
-pub trait Bits: Copy + Eq + Send + Sync + Unpin + 'static {
+pub trait Bits: Copy + Ord + Send + Sync + Unpin + 'static {
     const NONE: Self;
     const LANES: usize;
 
     /// The bits of components `32 * index..32 * (index + 1)`.
     fn lane(&self, index: usize) -> u32;
     fn from_lanes(lane: impl Fn(usize) -> u32) -> Self;
-    fn get(&self, index: usize) -> bool;
     fn set(&mut self, index: usize, value: bool);
-    fn ones(self) -> impl Iterator<Item = usize>;
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> bool {
+        self.lane(index / 32) >> (index % 32) & 1 == 1
+    }
+
+    /// The components in the mask, ascending.
+    #[inline(always)]
+    fn ones(self) -> impl Iterator<Item = usize> {
+        (0..Self::LANES.div_ceil(2)).flat_map(
+            #[inline(always)]
+            move |word| {
+                let high = if 2 * word + 1 < Self::LANES { self.lane(2 * word + 1) } else { 0 };
+                ones_in(word, u64::from(high) << 32 | u64::from(self.lane(2 * word)))
+            },
+        )
+    }
+
+    /// The mask with one more component.
+    #[inline(always)]
+    fn with(self, index: usize) -> Self {
+        Self::from_lanes(|i| self.lane(i) | u32::from(i == index / 32) << (index % 32))
+    }
+
+    /// For tables, whose high bits are the best mixed. Nothing that is saved depends on it.
+    #[inline(always)]
+    fn hash(self) -> u32 {
+        let (mut hash, mut lane) = (0u32, 0);
+        while lane < Self::LANES {
+            hash = (hash.rotate_left(7) ^ self.lane(lane)).wrapping_mul(0x9E37_79B1);
+            lane += 1;
+        }
+        hash
+    }
 
     #[inline(always)]
     fn of(set: &ComponentSet) -> Self {
@@ -30,6 +63,11 @@ pub trait Bits: Copy + Eq + Send + Sync + Unpin + 'static {
     #[inline(always)]
     fn or(self, other: Self) -> Self {
         Self::from_lanes(|i| self.lane(i) | other.lane(i))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self::from_lanes(|i| self.lane(i) & other.lane(i))
     }
 
     #[inline(always)]
@@ -59,6 +97,20 @@ macro_rules! lanes_of {
 
         impl<const N: usize> Eq for Lanes<$lane, N> {}
 
+        impl<const N: usize> PartialOrd for Lanes<$lane, N> {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl<const N: usize> Ord for Lanes<$lane, N> {
+            #[inline]
+            fn cmp(&self, other: &Self) -> Ordering {
+                self.0.data.cmp(&other.0.data)
+            }
+        }
+
         impl<const N: usize> Bits for Lanes<$lane, N> {
             const NONE: Self = Self(BitArray::ZERO);
             const LANES: usize = N;
@@ -78,24 +130,21 @@ macro_rules! lanes_of {
                 bits
             }
 
-            fn get(&self, index: usize) -> bool {
-                self.0[index]
-            }
-
             fn set(&mut self, index: usize, value: bool) {
                 self.0.set(index, value);
-            }
-
-            fn ones(self) -> impl Iterator<Item = usize> {
-                let mut from = 0;
-                core::iter::from_fn(move || {
-                    let index = from + self.0[from..].first_one()?;
-                    from = index + 1;
-                    Some(index)
-                })
             }
         }
     )*};
 }
 
 lanes_of!(u8, u16, u32);
+
+/// The numbers whose bits are set in word number `word` of a bit set, ascending.
+#[inline(always)]
+pub(crate) fn ones_in(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let number = (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(number)
+    })
+}

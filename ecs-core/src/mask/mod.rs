@@ -3,12 +3,10 @@
 pub(crate) mod bits;
 pub(crate) mod set;
 
+use crate::Ecs;
 use crate::declare::info::ComponentInfo;
-use crate::declare::layout::Layout;
 use crate::mask::bits::Bits;
 use crate::spawn::bundle::{Bundle, Masks};
-use crate::storage::{Data, Matcher, Walk};
-use crate::{Ecs, Entity};
 use core::fmt;
 use core::ops::BitOr;
 
@@ -76,29 +74,5 @@ impl<W: Ecs> Eq for Mask<W> {}
 impl<W: Ecs> fmt::Debug for Mask<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.iter().map(ComponentInfo::name)).finish()
-    }
-}
-
-/// The live entities that have all of a mask's components.
-pub(crate) fn entities_with<W: Layout>(
-    data: &Data<W>,
-    mask: Mask<W>,
-) -> impl Iterator<Item = Entity> {
-    let matcher = Having(data, mask.0);
-    let mut walk = Walk::new(&matcher, data.entities.live().blocks());
-    core::iter::from_fn(move || walk.next(&matcher).map(|slot| data.entities.at(slot)))
-}
-
-struct Having<'w, W: Layout>(&'w Data<W>, W::Bits);
-
-impl<W: Layout> Matcher for Having<'_, W> {
-    fn summary(&self, group: usize) -> u64 {
-        let columns = self.1.ones().map(|index| self.0.columns.header(index).present());
-        columns.fold(self.0.entities.live().summary(group), |bits, next| bits & next.summary(group))
-    }
-
-    fn word(&self, block: usize) -> u64 {
-        let columns = self.1.ones().map(|index| self.0.columns.header(index).present());
-        columns.fold(self.0.entities.live().word(block), |bits, next| bits & next.word(block))
     }
 }

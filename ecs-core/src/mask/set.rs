@@ -32,6 +32,18 @@ impl ComponentSet {
         self.lanes[index / 32] >> (index % 32) & 1 == 1
     }
 
+    pub(crate) const fn is_empty(&self) -> bool {
+        !self.meets(self)
+    }
+
+    pub(crate) const fn meets(&self, other: &Self) -> bool {
+        let mut lane = 0;
+        while lane < self.lanes.len() && self.lanes[lane] & other.lanes[lane] == 0 {
+            lane += 1;
+        }
+        lane < self.lanes.len()
+    }
+
     /// Removes and returns the lowest index.
     pub(crate) const fn pop(&mut self) -> Option<usize> {
         let mut lane = 0;

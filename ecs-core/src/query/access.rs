@@ -30,6 +30,9 @@ impl Access {
 
     /// Fails the build if one item of this query would alias a component mutably.
     pub(crate) const fn check(&self, infos: &[ComponentInfo]) {
+        if let Self::Write(index) = self {
+            infos[*index].assert_mutable();
+        }
         let mut terms = self.children();
         while let [term, rest @ ..] = terms {
             term.check(infos);
@@ -39,6 +42,26 @@ impl Access {
             }
             terms = rest;
         }
+    }
+
+    /// Whether any term mentions a component.
+    pub(crate) const fn names(&self, component: usize) -> bool {
+        if let Self::Read(index)
+        | Self::Write(index)
+        | Self::With(index)
+        | Self::Watch(index)
+        | Self::Without(index) = self
+        {
+            return *index == component;
+        }
+        let mut terms = self.children();
+        while let [term, rest @ ..] = terms {
+            if term.names(component) {
+                return true;
+            }
+            terms = rest;
+        }
+        false
     }
 
     /// A component that both borrow, one of them mutably.

@@ -19,7 +19,7 @@ pub trait Chunked: QueryData {
 
     /// # Safety
     ///
-    /// As for `QueryData::item`, for every slot of the run.
+    /// As for `QueryData::item`, for every row of the run.
     #[doc(hidden)]
     unsafe fn chunk<'a>(state: &Self::State, run: Range<usize>) -> Self::Chunk<'a>;
 }
@@ -29,7 +29,7 @@ impl<T: 'static> Chunked for &T {
 
     #[inline(always)]
     unsafe fn chunk<'a>(state: &ColumnState, run: Range<usize>) -> &'a [T] {
-        // SAFETY: every slot of the run is present, so it is in bounds and initialised.
+        // SAFETY: every row of the run is present, so it is in bounds and initialised.
         unsafe { slice::from_raw_parts(state.values.cast::<T>().add(run.start), run.len()) }
     }
 }
@@ -72,7 +72,7 @@ impl<'w, Q: Chunked, F: QueryFilter> Iterator for Chunks<'w, Q, F> {
     fn next(&mut self) -> Option<Self::Item> {
         let QueryIter { selection, walk, .. } = &mut self.0;
         let run = walk.next_run(selection)?;
-        // SAFETY: the walk yields each matching slot once.
+        // SAFETY: the walk yields each matching row once.
         Some(unsafe { Q::chunk(&selection.data, run) })
     }
 }

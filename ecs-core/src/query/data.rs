@@ -1,11 +1,11 @@
 //! The terms that yield something.
 
 use super::access::Access;
-use super::state::{ColumnState, Lent};
+use super::state::{ColumnState, LentDirectory};
 use super::term::{Borrows, QueryData, Shares, Term, column_term};
 use crate::Entity;
 use crate::declare::layout::Layout;
-use crate::storage::{BLOCK, BlockMarks, Data, bit, handle};
+use crate::storage::{BlockMarks, Data, Row};
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
@@ -22,7 +22,7 @@ impl<T: 'static> QueryData for &T {
 
     #[inline(always)]
     unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a T {
-        // SAFETY: the slot came from this column's presence bits, so it is in bounds and initialised.
+        // SAFETY: the row came from this column's presence bits, so it is in bounds and initialised.
         unsafe { &*(state.values as *const T).add(base).add(offset) }
     }
 }
@@ -94,11 +94,11 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
 
     #[inline(always)]
     unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
-        let slot = base + offset;
-        let marks = state.marks().get(slot / BLOCK).map(core::ptr::from_ref);
+        let row = Row(base + offset);
+        let marks = state.marks().get(row.block()).map(core::ptr::from_ref);
         // SAFETY: as for `&mut T`. The marks belong to the world, which stays borrowed for `'a`.
-        let (value, marks) = unsafe { (<&mut T>::item(state, slot), marks.map(|marks| &*marks)) };
-        Mut { value, marks, bit: bit(slot) }
+        let (value, marks) = unsafe { (<&mut T>::item(state, row), marks.map(|marks| &*marks)) };
+        Mut { value, marks, bit: row.bit() }
     }
 }
 
@@ -127,9 +127,9 @@ impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
     }
 }
 
-// SAFETY: it claims nothing about the slots that match.
+// SAFETY: it claims nothing about the rows that match.
 unsafe impl Term for Entity {
-    type State = Lent<[u32]>;
+    type State = LentDirectory;
     const NEEDS_COMPONENT: bool = false;
 
     #[inline(always)]
@@ -150,7 +150,7 @@ unsafe impl<W: Layout> Borrows<W> for Entity {
     #[inline(always)]
     unsafe fn borrow(data: &Data<W>) -> Self::State {
         // SAFETY: as the caller promises.
-        unsafe { Lent::new(data.entities.generations()) }
+        unsafe { LentDirectory::new(data.entities.directory()) }
     }
 }
 
@@ -159,15 +159,15 @@ impl QueryData for Entity {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(generations: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
-        handle(generations, base + offset)
+    unsafe fn item_at<'a>(directory: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+        directory.get().at(Row(base + offset))
     }
 }
 
 // SAFETY: the item is a plain value.
 unsafe impl Shares for Entity {}
 
-// SAFETY: `Access::Optional` claims nothing about the slots that match.
+// SAFETY: `Access::Optional` claims nothing about the rows that match.
 unsafe impl<Q: QueryData> Term for Option<Q> {
     type State = Q::State;
     const NEEDS_COMPONENT: bool = false;
@@ -210,11 +210,11 @@ impl<Q: QueryData> QueryData for Option<Q> {
 
     #[inline(always)]
     unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
-        let slot = base + offset;
-        if Q::word(state, slot / BLOCK) & bit(slot) == 0 {
+        let row = Row(base + offset);
+        if Q::word(state, row.block()) & row.bit() == 0 {
             return None;
         }
-        // SAFETY: the slot matches `Q`, and the caller promises the rest.
+        // SAFETY: the row matches `Q`, and the caller promises the rest.
         Some(unsafe { Q::item_at(state, base, offset) })
     }
 }

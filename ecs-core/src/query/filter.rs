@@ -72,7 +72,7 @@ pub struct Or<T>(PhantomData<fn() -> T>);
 macro_rules! or_filter {
     () => {};
     ($($filter:ident $index:tt),+) => {
-        // SAFETY: a slot matches only if it matches some branch.
+        // SAFETY: a row matches only if it matches some branch.
         unsafe impl<$($filter: QueryFilter),+> Term for Or<($($filter,)+)> {
             type State = ($($filter::State,)+);
             const NEEDS_COMPONENT: bool = true $(&& $filter::NEEDS_COMPONENT)+;

@@ -3,13 +3,14 @@
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
-use crate::storage::{BLOCK, Matcher, Walk, bit};
+use crate::storage::{Matcher, Row, Walk};
 use crate::support::dispatch;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
-/// The items of a query, in ascending order of slot.
+/// The items of a query, in ascending order of row, which is that of [`slot`](crate::Entity::slot)
+/// unless the world is `#[compactable]`.
 ///
 /// `for_each`, `fold` and what is built on them, such as `sum`, take the tuned path: they go through
 /// runs of adjacent entities in a loop that the compiler vectorises, with AVX2 if the processor has
@@ -22,7 +23,7 @@ use core::marker::PhantomData;
 /// ```
 #[must_use = "a query does nothing until it is iterated"]
 pub struct QueryIter<'w, Q: QueryData, F: QueryFilter = ()> {
-    // For `'w`, this iterator alone may borrow, as `Q` does, the slots that `walk` has yet to yield.
+    // For `'w`, this iterator alone may borrow, as `Q` does, the rows that `walk` has yet to yield.
     pub(super) selection: Selection<Q, F>,
     pub(super) walk: Walk,
     pub(super) world: PhantomData<&'w ()>,
@@ -60,7 +61,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
             state,
             #[inline(always)]
             |state, base, offset| {
-                // SAFETY: the walk yields each matching slot once.
+                // SAFETY: the walk yields each matching row once.
                 visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
             },
         )
@@ -86,7 +87,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         only.ok_or_else(|| self.selection.not_single(count))
     }
 
-    /// Visits every two different items once, the one in the lower slot first.
+    /// Visits every two different items once, the earlier one first.
     ///
     #[doc = example!()]
     /// world.stamp_many::<Good>(4, |_, _| {});
@@ -102,12 +103,12 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         let Self { selection, mut walk, .. } = self;
         // The walks go over the read-only form, so that an entity with no partner is not marked.
         let matches = selection.read_only();
-        while let Some(first) = walk.next(&matches) {
+        while let Some(first) = walk.next(&matches).map(Row) {
             walk.clone().fold(&matches, (), |(), base, offset| {
-                let second = base + offset;
-                selection.touch(first / BLOCK, bit(first));
-                selection.touch(second / BLOCK, bit(second));
-                // SAFETY: both slots match, they differ, and neither item outlives this call.
+                let second = Row(base + offset);
+                selection.touch(first.block(), first.bit());
+                selection.touch(second.block(), second.bit());
+                // SAFETY: both rows match, they differ, and neither item outlives this call.
                 unsafe { visit(Q::item(&selection.data, first), Q::item(&selection.data, second)) }
             });
         }
@@ -121,8 +122,8 @@ impl<'w, Q: QueryData, F: QueryFilter> Iterator for QueryIter<'w, Q, F> {
     #[allow(clippy::manual_map, reason = "a closure is a call per item in a debug build")]
     fn next(&mut self) -> Option<Self::Item> {
         match self.walk.next(&self.selection) {
-            // SAFETY: the walk yields each matching slot once.
-            Some(slot) => Some(unsafe { Q::item(&self.selection.data, slot) }),
+            // SAFETY: the walk yields each matching row once.
+            Some(row) => Some(unsafe { Q::item(&self.selection.data, Row(row)) }),
             None => None,
         }
     }

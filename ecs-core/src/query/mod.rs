@@ -4,6 +4,8 @@ mod access;
 mod chunks;
 mod data;
 mod filter;
+mod having;
+mod hidden;
 mod iter;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -16,7 +18,9 @@ pub(crate) use access::Access;
 pub use chunks::{Chunked, Chunks};
 pub use data::Mut;
 pub use filter::{Added, AddedThisTick, Changed, ChangedThisTick, Or, With, Without};
+pub(crate) use having::entities_with;
 pub use iter::QueryIter;
 pub(crate) use selection::check;
 pub use term::{QueryData, QueryFilter, ReadOnly, Within};
 pub use view::Query;
+pub(crate) use view::ReadItem;

@@ -31,7 +31,7 @@ impl<'w, Q: QueryData + Send, F: QueryFilter> QueryIter<'w, Q, F> {
         self.share(blocks, piece, &visit);
     }
 
-    /// Halves `blocks`, which only this call may visit, until at most `piece` of their slots match.
+    /// Halves `blocks`, which only this call may visit, until at most `piece` of their rows match.
     fn share(self, blocks: Range<usize>, piece: usize, visit: &(impl Fn(Q::Item<'w>) + Sync)) {
         let walk = Walk::over(&self.selection, blocks.clone());
         if walk.clone().count(&self.selection) <= piece {

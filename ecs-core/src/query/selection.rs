@@ -1,17 +1,22 @@
-//! A query's data and filter together: which slots match, and why one does not.
+//! A query's data and filter together: which rows match, and why one does not.
 
 use super::access::Access;
+use super::hidden::Hidden;
 use super::state::Lent;
 use super::term::{QueryData, QueryFilter, Term, Within};
 use crate::declare::layout::Layout;
-use crate::storage::{BLOCK, BitSet, Data, Matcher, Walk, bit};
+use crate::storage::{BitSet, Data, Matcher, Row, Walk};
 use crate::{Entity, Error};
 use core::any::type_name;
 
+/// How many holders of each needed component are looked at to say what is missing.
+const CANDIDATES: usize = 4;
+
 pub(crate) struct Selection<Q: Term, F: Term> {
     pub(crate) data: Q::State,
-    filter: F::State,
+    pub(super) filter: F::State,
     live: Lent<BitSet>,
+    hidden: Hidden,
 }
 
 impl<Q: Term, F: Term> Clone for Selection<Q, F> {
@@ -46,13 +51,13 @@ impl<Q: Term, F: Term> Selection<Q, F> {
 
     #[inline(always)]
     fn word_if_alive(&self, block: usize) -> u64 {
-        Q::word(&self.data, block) & F::word(&self.filter, block)
+        self.hidden.without(block, Q::word(&self.data, block) & F::word(&self.filter, block))
     }
 
-    /// Whether a slot that is known to be alive matches.
+    /// Whether a row that is known to be alive matches.
     #[inline(always)]
-    pub(crate) fn matches(&self, slot: usize) -> bool {
-        self.word_if_alive(slot / BLOCK) & bit(slot) != 0
+    pub(crate) fn matches(&self, row: Row) -> bool {
+        self.word_if_alive(row.block()) & row.bit() != 0
     }
 
     #[inline(always)]
@@ -77,20 +82,27 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
                 data: Q::borrow(data),
                 filter: F::borrow(data),
                 live: Lent::new(data.entities.live()),
+                hidden: Hidden::from::<W, (Q, F)>(&data.columns),
             }
         }
     }
 
+    /// Stops hiding disabled entities.
+    pub(crate) fn with_disabled(self) -> Self {
+        Self { hidden: Hidden::NONE, ..self }
+    }
+
     #[inline(always)]
     pub(crate) fn read_only(&self) -> Selection<Q::ReadOnly, F> {
-        Selection { data: self.data, filter: self.filter, live: self.live }
+        Selection { data: self.data, filter: self.filter, live: self.live, hidden: self.hidden }
     }
 
     /// Why a live entity does not match.
     #[cold]
-    pub(crate) fn mismatch(&self, entity: Entity) -> Error {
-        match self.missing(entity.slot()) {
-            (_, Some(component)) => Error::MissingComponent { entity, component },
+    pub(crate) fn mismatch(&self, entity: Entity, row: Row) -> Error {
+        match (self.missing(row), self.hidden.hider(row)) {
+            ((_, Some(component)), _) => Error::MissingComponent { entity, component },
+            (_, Some(component)) => Error::Disabled { entity, component },
             (_, None) => Error::FilteredOut { entity, filter: type_name::<F>() },
         }
     }
@@ -103,19 +115,27 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         if count > 1 {
             return Error::ManyMatches { query, count };
         }
-        let nearest =
-            self.live.slots().map(|slot| self.missing(slot)).min_by_key(|&(lacks, _)| lacks);
-        let (_, missing) = nearest.unwrap_or_else(|| self.missing(0));
-        Error::NoMatch { query, missing }
+        // A game may ask on every frame, so only the first holders of each component are compared.
+        let (mut nearest, mut needed) = (None::<((usize, usize), _)>, None);
+        <(Q, F)>::each_needed(&(self.data, self.filter), &mut |column| {
+            needed.get_or_insert(column.header().name());
+            for row in column.header().present().members().take(CANDIDATES) {
+                let (lacks, first) = self.missing(Row(row));
+                if nearest.is_none_or(|(best, _)| (lacks, row) < best) {
+                    nearest = Some(((lacks, row), first));
+                }
+            }
+        });
+        Error::NoMatch { query, missing: nearest.map_or(needed, |(_, first)| first) }
     }
 
-    /// How many needed components a slot lacks, and the first of them.
-    fn missing(&self, slot: usize) -> (usize, Option<&'static str>) {
+    /// How many needed components a row lacks, and the first of them.
+    fn missing(&self, row: Row) -> (usize, Option<&'static str>) {
         let (mut count, mut first) = (0, None);
         <(Q, F)>::each_needed(&(self.data, self.filter), &mut |column| {
-            if column.word(slot / BLOCK) & bit(slot) == 0 {
+            if column.word(row.block()) & row.bit() == 0 {
                 count += 1;
-                first.get_or_insert(column.name());
+                first.get_or_insert(column.header().name());
             }
         });
         (count, first)

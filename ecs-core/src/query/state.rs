@@ -1,6 +1,6 @@
 //! What a query's terms hold on to while it runs.
 
-use crate::storage::{BlockMarks, Column, Header, Matcher, word_at};
+use crate::storage::{BlockMarks, Column, Directory, Header, Matcher, Place, word_at};
 use core::ops::Deref;
 use core::ptr::NonNull;
 
@@ -34,6 +34,26 @@ impl<T: ?Sized> Clone for Lent<T> {
 }
 
 impl<T: ?Sized> Copy for Lent<T> {}
+
+/// A [`Directory`] whose lifetime is kept as that of a [`Lent`] is.
+#[derive(Clone, Copy)]
+pub struct LentDirectory(Lent<[u32]>, Lent<[Place]>, Lent<[u32]>);
+
+impl LentDirectory {
+    /// # Safety
+    ///
+    /// As for [`Lent::new`].
+    #[inline(always)]
+    pub(crate) unsafe fn new(Directory { generations, places, tenants }: Directory<'_>) -> Self {
+        // SAFETY: as the caller promises.
+        unsafe { Self(Lent::new(generations), Lent::new(places), Lent::new(tenants)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> Directory<'_> {
+        Directory { generations: &self.0, places: &self.1, tenants: &self.2 }
+    }
+}
 
 /// A borrowed column.
 #[derive(Clone, Copy)]
@@ -91,7 +111,7 @@ impl ColumnState {
         }
     }
 
-    pub(crate) fn name(&self) -> &'static str {
-        self.header.name()
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
     }
 }

@@ -4,13 +4,13 @@ use super::access::Access;
 use super::state::ColumnState;
 use crate::Ecs;
 use crate::declare::layout::Layout;
-use crate::storage::Data;
+use crate::storage::{Data, Row};
 
-/// Something that picks slots. Private, which seals the traits built on it.
+/// Something that picks rows. Private, which seals the traits built on it.
 ///
 /// # Safety
 ///
-/// `word` has a bit only for slots that satisfy what `Borrows::ACCESS` says of this term.
+/// `word` has a bit only for rows that satisfy what `Borrows::ACCESS` says of this term.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     note = "a component goes by reference, as in `&T` or `&mut T`, or inside a filter such as `With<T>`"
@@ -86,15 +86,15 @@ pub trait QueryData: Term {
 
     /// # Safety
     ///
-    /// `slot` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
+    /// `row` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn item<'a>(state: &Self::State, slot: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(state: &Self::State, Row(row): Row) -> Self::Item<'a> {
         // SAFETY: as the caller promises.
-        unsafe { Self::item_at(state, slot, 0) }
+        unsafe { Self::item_at(state, row, 0) }
     }
 
-    /// The item of slot `base + offset`. Given apart, `base` is scaled once for a whole loop.
+    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop.
     ///
     /// # Safety
     ///
@@ -133,7 +133,7 @@ pub trait Filters {}
 macro_rules! tuple_term {
     ($($term:ident $index:tt),*) => {
         #[allow(unused_variables)]
-        // SAFETY: a slot matches only if it matches every term.
+        // SAFETY: a row matches only if it matches every term.
         unsafe impl<$($term: Term),*> Term for ($($term,)*) {
             type State = ($($term::State,)*);
             const NEEDS_COMPONENT: bool = false $(|| $term::NEEDS_COMPONENT)*;
@@ -182,7 +182,7 @@ macro_rules! tuple_term {
 
             #[inline(always)]
             unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
-                // SAFETY: the slot matches each term, and `Access::check` showed that no two alias.
+                // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
                 unsafe { ($($term::item_at(&state.$index, base, offset),)*) }
             }
         }
@@ -196,7 +196,7 @@ macro_rules! tuple_term {
 
 for_each_tuple!(tuple_term);
 
-/// Implements [`Term`] and [`Borrows`] for a term that matches the slots of one column.
+/// Implements [`Term`] and [`Borrows`] for a term that matches the rows of one column.
 macro_rules! column_term {
     ($term:ty, $bound:ident, $access:ident, { $($methods:tt)* }) => {
         // SAFETY: the word is the column's presence bits, or a part of them.

@@ -5,19 +5,20 @@ use super::iter::QueryIter;
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, Within};
 use crate::declare::layout::Layout;
-use crate::storage::{BLOCK, Data, Matcher, bit, is_alive};
+use crate::storage::{Data, Directory, Links, Matcher, Row};
 use crate::{Entity, Error};
 use core::borrow::Borrow;
 use core::fmt;
 
 /// What the read-only form of `Q` yields.
-type ReadItem<'a, Q> = <<Q as QueryData>::ReadOnly as QueryData>::Item<'a>;
+pub(crate) type ReadItem<'a, Q> = <<Q as QueryData>::ReadOnly as QueryData>::Item<'a>;
 
 /// The entities that have the data `Q` and pass the filter `F`: a system parameter, also available
 /// from [`Ecs::view`](crate::Ecs::view).
 ///
 /// It borrows columns and knows no world type, so one system can serve many worlds. It is not an
-/// iterator, and can be gone through any number of times.
+/// iterator, and can be gone through any number of times. It skips an entity that has a `#[disables]`
+/// component, unless one of its terms names that component.
 ///
 #[doc = example!()]
 /// fn fall(mut movers: Query<(&mut Position, &Velocity), Without<Player>>) {
@@ -30,7 +31,7 @@ type ReadItem<'a, Q> = <<Q as QueryData>::ReadOnly as QueryData>::Item<'a>;
 pub struct Query<'w, Q: QueryData, F: QueryFilter = ()> {
     // For `'w`, this query alone may borrow its matches as `Q` does.
     selection: Selection<Q, F>,
-    generations: &'w [u32],
+    directory: Directory<'w>,
 }
 
 // SAFETY: it stands for the references in `Q`. Beyond those it only reads bits and sets atomic ones.
@@ -48,9 +49,9 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         Q: Within<W>,
         F: Within<W>,
     {
-        // SAFETY: `generations` ties the query to the borrow of `data`.
+        // SAFETY: `directory` ties the query to the borrow of `data`.
         let selection = unsafe { Selection::new(data) };
-        Self { selection, generations: data.entities.generations() }
+        Self { selection, directory: data.entities.directory() }
     }
 
     /// Iterates, reading only.
@@ -121,10 +122,18 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     /// Whether the entity is alive and matches.
     #[inline(always)]
     pub fn contains(&self, entity: Entity) -> bool {
-        is_alive(self.generations, entity) && self.selection.matches(entity.slot())
+        self.matching_row(entity).is_some()
     }
 
-    /// How many entities match. It counts bits, 64 slots at a time.
+    #[inline(always)]
+    fn matching_row(&self, entity: Entity) -> Option<Row> {
+        match self.directory.row(entity) {
+            Some(row) if self.selection.matches(row) => Some(row),
+            _ => None,
+        }
+    }
+
+    /// How many entities match. It counts bits, 64 rows at a time.
     #[inline]
     pub fn len(&self) -> usize {
         self.iter().count()
@@ -139,16 +148,15 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     /// One entity's item, reading only. `None` if it is dead or does not match, filter included.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<ReadItem<'_, Q>> {
-        // SAFETY: the slot matches, and while `self` is shared it hands out shared references only.
-        self.contains(entity)
-            .then(|| unsafe { Q::ReadOnly::item(&self.selection.data, entity.slot()) })
+        // SAFETY: the row matches, and while `self` is shared it hands out shared references only.
+        Some(unsafe { Q::ReadOnly::item(&self.selection.data, self.matching_row(entity)?) })
     }
 
     /// One entity's item. `None` if it is dead or does not match, filter included.
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
-        // SAFETY: the entity matches, and the item borrows `self` mutably.
-        self.contains(entity).then(|| unsafe { self.touch(entity) })
+        // SAFETY: the row matches, and the item borrows `self` mutably.
+        Some(unsafe { self.touch(self.matching_row(entity)?) })
     }
 
     /// The items of several different entities at once.
@@ -156,7 +164,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     /// # Errors
     ///
     /// For the first entity at fault: [`Error::Dead`], [`Error::MissingComponent`],
-    /// [`Error::FilteredOut`] or [`Error::Repeated`].
+    /// [`Error::Disabled`], [`Error::FilteredOut`] or [`Error::Repeated`].
     ///
     #[doc = example!()]
     /// let (a, b) = (world.spawn(Health(1)), world.spawn(Health(2)));
@@ -171,18 +179,46 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         &mut self,
         entities: [Entity; N],
     ) -> Result<[Q::Item<'_>; N], Error> {
-        for (index, &entity) in entities.iter().enumerate() {
-            if !is_alive(self.generations, entity) {
-                return Err(Error::Dead(entity));
-            } else if !self.selection.matches(entity.slot()) {
-                return Err(self.selection.mismatch(entity));
-            } else if entities[..index].contains(&entity) {
+        let mut rows = [Row(0); N];
+        for (index, entity) in entities.into_iter().enumerate() {
+            let row = self.directory.row(entity).ok_or(Error::Dead(entity))?;
+            if !self.selection.matches(row) {
+                return Err(self.selection.mismatch(entity, row));
+            } else if rows[..index].contains(&row) {
                 return Err(Error::Repeated(entity));
             }
+            rows[index] = row;
         }
-        // SAFETY: all match, different live entities have different slots, and the items borrow
-        // `self` mutably.
-        Ok(entities.map(|entity| unsafe { self.touch(entity) }))
+        // SAFETY: the rows match and are all different, and the items borrow `self` mutably.
+        Ok(rows.map(|row| unsafe { self.touch(row) }))
+    }
+
+    /// Visits each parent and child of `links` that both match, parents first.
+    #[inline(always)]
+    pub(crate) fn for_each_link(
+        &mut self,
+        links: &Links,
+        mut visit: impl FnMut(ReadItem<'_, Q>, Q::Item<'_>),
+    ) {
+        // A copy, so that the compiler knows that no item can alias it.
+        let query = Self { selection: self.selection, directory: self.directory };
+        links.for_each_pair(
+            #[inline(always)]
+            |slot| {
+                let row = query.directory.row_of_slot(slot);
+                (row, query.selection.word(row.block()) & row.bit() != 0)
+            },
+            #[inline(always)]
+            |(parent, parent_matches), (child, child_matches)| {
+                // The rows could be equal only if the links were another world's.
+                if parent_matches && child_matches && parent != child {
+                    // SAFETY: both rows match, they differ, and neither item outlives this call.
+                    unsafe {
+                        visit(Q::ReadOnly::item(&query.selection.data, parent), query.touch(child));
+                    }
+                }
+            },
+        );
     }
 
     /// The only match, reading only. See [`QueryIter::single`].
@@ -197,12 +233,12 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
 
     /// # Safety
     ///
-    /// The entity matches, and for `'a` this query hands out no other item for it.
+    /// The row matches, and for `'a` this query hands out no other item for it.
     #[inline(always)]
-    unsafe fn touch<'a>(&self, entity: Entity) -> Q::Item<'a> {
-        self.selection.touch(entity.slot() / BLOCK, bit(entity.slot()));
+    unsafe fn touch<'a>(&self, row: Row) -> Q::Item<'a> {
+        self.selection.touch(row.block(), row.bit());
         // SAFETY: as the caller promises.
-        unsafe { Q::item(&self.selection.data, entity.slot()) }
+        unsafe { Q::item(&self.selection.data, row) }
     }
 }
 

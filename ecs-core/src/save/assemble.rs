@@ -1,21 +1,21 @@
 //! Checking the parts of a save against each other, and making entities of them.
 
-use super::Loadable;
-use super::format::{Run, SavedChanges, listed_generations};
+use super::children::{self, Orders};
+use super::format::{Run, SavedChanges, blocks_of_slots, listed_generations, range};
 use super::names::UNKNOWN;
+use super::{Loadable, rows};
 use crate::declare::layout::Layout;
+use crate::declare::requirements::broken_requirements;
+use crate::declare::roles::{Roles, block_key};
 use crate::mask::bits::Bits;
-use crate::mask::set::ComponentSet;
-use crate::spawn::bundle::block_key;
 use crate::storage::{
-    Allocator, BLOCK, BitSet, Columns, Data, Entities, MAX_BLOCKS, MAX_ENTITIES, Mark, Matcher,
-    RETIRED, Storage, broken_requirements, words_of,
+    BLOCK, BitSet, Columns, Data, Entities, MAX_BLOCKS, MAX_ENTITIES, Mark, Matcher, RETIRED, Row,
+    Storage, words_of,
 };
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 /// What a save says about entities, unchecked.
 pub(super) struct Gathered<W: Layout> {
@@ -24,12 +24,14 @@ pub(super) struct Gathered<W: Layout> {
     pub(super) keys: Vec<Vec<String>>,
     pub(super) blocks: Vec<Option<u32>>,
     pub(super) columns: Vec<GatheredColumn<W>>,
+    pub(super) children: Orders,
+    pub(super) rows: Option<Vec<Run>>,
 }
 
 impl<W: Layout> Gathered<W> {
     pub(super) fn new() -> Self {
-        let (generations, keys, blocks, columns) = Default::default();
-        Self { bound: None, generations, keys, blocks, columns }
+        let (generations, keys, blocks, columns, children) = Default::default();
+        Self { bound: None, generations, keys, blocks, columns, children, rows: None }
     }
 }
 
@@ -44,29 +46,47 @@ pub(super) struct GatheredColumn<W: Layout> {
     pub(super) fill: Fill<W>,
 }
 
-pub(super) fn range(&(start, len): &Run) -> Range<usize> {
-    start as usize..(start as usize).saturating_add(len as usize)
-}
-
 pub(super) fn assemble<W: Loadable>(
     storage: &mut Storage<W>,
     save: Gathered<W>,
     repair: impl FnOnce(&mut Data<W>),
 ) -> Result<(), String> {
-    let Gathered { bound, mut generations, keys, blocks, columns } = save;
+    let Gathered { bound, generations, keys, blocks, columns, children, rows } = save;
     let bound = bound.map(|bound| bound as usize);
-    check_generations(&generations, blocks.len(), bound)?;
-    generations.truncate(blocks.len() * BLOCK);
+    // With a table of rows, `blocks` is about those, and the slots may reach further.
+    let reach = rows.as_ref().map_or(0, |_| blocks_of_slots(generations.iter().copied()));
+    let slot_blocks = blocks.len().max(reach);
+    check_generations(&generations, slot_blocks, bound)?;
+    let generations = &generations[..slot_blocks * BLOCK];
     storage.data.entities = Entities::from_generations(generations);
     let keys = keys.iter().map(|names| key::<W>(names)).collect::<Result<Vec<_>, _>>()?;
-    storage.allocator = allocator(&storage.data.entities, &keys, &blocks, bound)?;
+    let live = storage.data.entities.live().len();
+    if live > bound.unwrap_or(MAX_ENTITIES) {
+        return Err(format!(
+            "the save has {live} entities, but its bound is {}",
+            bound.unwrap_or(MAX_ENTITIES)
+        ));
+    }
+    let saved =
+        rows::Saved { bound, generations, keys: &keys, blocks: &blocks, table: rows.as_deref() };
+    // Columns are listed by slot, so a table of rows has to wait for them.
+    if rows.is_none() {
+        saved.arrange(storage)?;
+    }
     for column in columns {
         let name = W::COMPONENTS[column.index].name();
         place(&mut storage.data, column)
             .map_err(|cause| format!("in component `{name}`: {cause}"))?;
     }
+    let children = children.check(&storage.data)?;
+    if rows.is_some() {
+        saved.arrange(storage)?;
+    }
     repair(&mut storage.data);
     check_requirements(&storage.data)?;
+    if Roles::<W>::HAS_RELATIONS {
+        children::link(storage, &children)?;
+    }
     if let Some(bound) = bound {
         storage.reserve(bound);
     }
@@ -109,36 +129,7 @@ fn key<W: Loadable>(names: &[String]) -> Result<W::Bits, String> {
     Ok(block_key::<W>(mask))
 }
 
-fn allocator<M: Bits>(
-    entities: &Entities<M>,
-    keys: &[M],
-    blocks: &[Option<u32>],
-    bound: Option<usize>,
-) -> Result<Allocator<M>, String> {
-    let mut allocator = Allocator::new(bound);
-    let (live, room) = (entities.live().len(), allocator.room());
-    if live > room {
-        return Err(format!("the save has {live} entities, but its bound is {room}"));
-    }
-    for (block, (key, generations)) in
-        blocks.iter().zip(entities.generations().chunks(BLOCK)).enumerate()
-    {
-        let live = entities.live().word(block);
-        let retired =
-            generations.iter().rfold(0, |bits, &next| bits << 1 | u64::from(next == RETIRED));
-        let key = match (key, live | retired) {
-            (None, 0) => M::NONE,
-            (Some(key), 1..) => *keys.get(*key as usize).ok_or_else(|| {
-                format!("block {block} has key {key}, but the save lists {} keys", keys.len())
-            })?,
-            (None, _) => return Err(format!("block {block} is in use, but has no key")),
-            (Some(_), _) => return Err(format!("block {block} is empty, but has a key")),
-        };
-        allocator.push_loaded(live, retired, key);
-    }
-    Ok(allocator)
-}
-
+/// Each entity is still in the row of its slot.
 fn place<W: Layout>(data: &mut Data<W>, column: GatheredColumn<W>) -> Result<(), String> {
     let GatheredColumn { index, slots, changes, len, fill } = column;
     let count = check_runs(&slots, data.entities.live(), "holds no entity")?;
@@ -146,7 +137,7 @@ fn place<W: Layout>(data: &mut Data<W>, column: GatheredColumn<W>) -> Result<(),
         return Err(format!("the number of values, {len}, is not the number of slots, {count}"));
     }
     fill(&mut data.columns, &slots);
-    let component = W::Bits::of(&ComponentSet::of(&[index]));
+    let component = W::Bits::NONE.with(index);
     for run in &slots {
         data.entities.masks_mut()[range(run)]
             .iter_mut()
@@ -201,7 +192,7 @@ fn check_requirements<W: Layout>(data: &Data<W>) -> Result<(), String> {
             let broken = (0..present.blocks()).find_map(|block| {
                 let stray = present.word(block) & !needed.word(block);
                 (stray != 0)
-                    .then(|| data.entities.at(block * BLOCK + stray.trailing_zeros() as usize))
+                    .then(|| data.entities.at(Row(block * BLOCK + stray.trailing_zeros() as usize)))
             });
             if let Some(entity) = broken
                 && let Some(mask) = data.entities.mask(entity)

@@ -6,7 +6,7 @@ use super::write::{Entries, Section, checksum, templates};
 use super::{EachSave, Savable};
 use crate::Entity;
 use crate::declare::layout::{Has, Layout, info};
-use crate::storage::Data;
+use crate::storage::{Column, Data, Entities, Row};
 use alloc::collections::BTreeMap;
 use core::fmt;
 use serde::Serialize;
@@ -40,8 +40,17 @@ pub enum Difference {
     Events(&'static str),
     /// What is tracked of the component with this name differs.
     Changes(&'static str),
-    /// The worlds have different bounds or histories, so later spawns can give different handles.
+    /// The worlds have different bounds or histories, so later spawns can give different handles, or
+    /// queries go in a different order.
     Allocator,
+    /// An entity has the same children in both worlds, in a different order. This is looked for before
+    /// `Allocator`.
+    Children {
+        /// The entity whose children they are.
+        parent: Entity,
+        /// The relation's name.
+        relation: &'static str,
+    },
 }
 
 impl fmt::Display for Difference {
@@ -58,6 +67,9 @@ impl fmt::Display for Difference {
             Self::Events(name) => write!(f, "the `{name}` events differ"),
             Self::Changes(name) => write!(f, "the tracked changes of `{name}` differ"),
             Self::Allocator => f.write_str("the bounds or the free slots differ"),
+            Self::Children { parent, relation } => {
+                write!(f, "the order of the `{relation}` children of entity {parent} differs")
+            }
         }
     }
 }
@@ -79,16 +91,26 @@ pub(crate) fn diff<W: Savable>(ours: &W, theirs: &W) -> Option<Difference> {
         .or_else(in_templates)
         .or_else(|| first_name(Section::Events(a), Section::Events(b)).map(Difference::Events))
         .or(columns.changes.map(Difference::Changes))
+        .or_else(|| first_order(a, b))
         .or_else(|| (checksum(ours) != checksum(theirs)).then_some(Difference::Allocator))
 }
 
 fn first_lone_entity<W: Layout>(a: &Data<W>, b: &Data<W>) -> Option<(usize, Difference)> {
     let lone = |a: &Data<W>, b: &Data<W>| {
-        let mut entities = a.entities.live().slots().map(|slot| a.entities.at(slot));
-        entities.find(|&entity| !b.entities.contains(entity))
+        let entities = a.entities.live().members().map(|row| a.entities.at(Row(row)));
+        entities.filter(|&entity| !b.entities.contains(entity)).min()
     };
     let entity = lone(a, b).into_iter().chain(lone(b, a)).min()?;
     Some((entity.slot(), Difference::Entity(entity)))
+}
+
+fn first_order<W: Layout>(a: &Data<W>, b: &Data<W>) -> Option<Difference> {
+    W::RELATIONS.iter().find_map(|&index| {
+        let (ours, theirs) = (a.links(index), b.links(index));
+        let differs = |&slot: &usize| ours.children(Some(slot)).ne(theirs.children(Some(slot)));
+        let parent = a.entities.in_slot(ours.parents().find(differs)?);
+        Some(Difference::Children { parent, relation: W::COMPONENTS[index].name() })
+    })
 }
 
 struct Columns<'w, W: Layout> {
@@ -106,13 +128,21 @@ impl<W: Layout> EachSave<W> for Columns<'_, W> {
     {
         let component = info::<W, T>().name();
         let (a, b) = (self.a.columns.of::<T>(), self.b.columns.of::<T>());
-        let end = self.first.map_or(usize::MAX, |(slot, _)| slot);
-        let mut slots = self.a.entities.live().slots().take_while(|&slot| slot < end);
-        if let Some(slot) = slots.find(|&slot| a.get(slot).map(hash) != b.get(slot).map(hash)) {
-            self.first =
-                Some((slot, Difference::Component { entity: self.a.entities.at(slot), component }));
+        let (ours, theirs) = (&self.a.entities, &self.b.entities);
+        let mut end = self.first.map_or(usize::MAX, |(slot, _)| slot);
+        for row in ours.live().members().map(Row) {
+            let entity = ours.at(row);
+            if entity.slot() < end
+                && a.get(row).map(hash) != theirs.row(entity).and_then(|row| b.get(row)).map(hash)
+            {
+                end = entity.slot();
+                self.first = Some((end, Difference::Component { entity, component }));
+            }
         }
-        if SavedChanges::of(a.header().changes()) != SavedChanges::of(b.header().changes()) {
+        let changes = |column: &Column<T>, entities: &Entities<W>| {
+            SavedChanges::of(column.header().changes(), entities.directory())
+        };
+        if changes(a, ours) != changes(b, theirs) {
             self.changes.get_or_insert(component);
         }
     }

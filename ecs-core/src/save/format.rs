@@ -1,13 +1,25 @@
 //! The shapes that writing and reading share.
 
-use super::record::fields;
+use super::record::{Fields, fields};
 use crate::Entity;
-use crate::storage::{BLOCK, Changes, Mark, Matcher, Walk};
+use crate::declare::layout::Layout;
+use crate::storage::{BLOCK, BitSet, Changes, Directory, Mark, Matcher, Row, Walk, bit};
 use alloc::vec::Vec;
+use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
-/// The version that this release writes, and the newest that it reads.
-pub(super) const VERSION: u32 = 1;
+/// The newest version that this release reads.
+pub(super) const NEWEST_VERSION: u32 = 2;
+
+/// The version that a world writes: 1, unless it has state that only version 2 can hold.
+pub(super) const fn version<W: Layout>() -> u32 {
+    if W::COMPACTABLE || !W::RELATIONS.is_empty() { 2 } else { 1 }
+}
+
+/// How many of the world's fields a version has.
+pub(super) fn field_count(version: u32) -> usize {
+    if version == 1 { WorldField::Children.index() } else { WorldField::ALL.len() }
+}
 
 fields! {
     WorldField of "World" {
@@ -20,7 +32,9 @@ fields! {
         Resources = "resources",
         Templates = "templates",
         Events = "events",
-    } optional [Bound]
+        Children = "children",
+        Rows = "rows",
+    } optional [Bound, Rows]
 }
 
 fields! {
@@ -31,20 +45,41 @@ fields! {
     } optional [Changes]
 }
 
-/// Adjacent slots: the first, and how many.
+/// Adjacent slots or rows: the first, and how many.
 pub(super) type Run = (u32, u32);
 
-pub(super) fn runs_of(matcher: &impl Matcher, blocks: usize) -> Vec<Run> {
-    let mut walk = Walk::new(matcher, blocks);
+pub(super) fn range(&(start, len): &Run) -> Range<usize> {
+    start as usize..(start as usize).saturating_add(len as usize)
+}
+
+/// The same numbers in the same order, in as few runs as can be. So the bytes of a save do not depend
+/// on where a walk breaks a run.
+pub(super) fn joined(ranges: impl Iterator<Item = Range<usize>>) -> Vec<Run> {
     let mut runs = Vec::<Run>::new();
-    while let Some(run) = walk.next_run(matcher) {
+    for next in ranges {
         match runs.last_mut() {
-            // A walk may break a run anywhere, and the bytes must not depend on that.
-            Some((start, len)) if (*start + *len) as usize == run.start => *len += run.len() as u32,
-            _ => runs.push((run.start as u32, run.len() as u32)),
+            Some((start, len)) if (*start + *len) as usize == next.start => {
+                *len += next.len() as u32
+            }
+            _ => runs.push((next.start as u32, next.len() as u32)),
         }
     }
     runs
+}
+
+/// The slots of the entities in `rows`, ascending.
+pub(super) fn slots_of(rows: &impl Matcher, blocks: usize, directory: Directory<'_>) -> Vec<Run> {
+    let mut walk = Walk::new(rows, blocks);
+    if directory.rows_are_slots() {
+        return joined(core::iter::from_fn(|| walk.next_run(rows)));
+    }
+    let mut slots = BitSet::new();
+    while let Some(row) = walk.next(rows) {
+        let slot = directory.at(Row(row)).slot();
+        slots.grow(slot / BLOCK + 1);
+        slots.add(slot / BLOCK, bit(slot));
+    }
+    joined(slots.runs())
 }
 
 /// What a tracked column remembers.
@@ -61,9 +96,9 @@ pub(super) struct SavedChanges {
 
 impl SavedChanges {
     /// `None` if there is nothing to remember.
-    pub(super) fn of(changes: Option<&Changes>) -> Option<Self> {
+    pub(super) fn of(changes: Option<&Changes>, directory: Directory<'_>) -> Option<Self> {
         let changes = changes?;
-        let runs = |mark| runs_of(&Marked(changes, mark), changes.marks.len());
+        let runs = |mark| slots_of(&Marked(changes, mark), changes.marks.len(), directory);
         let saved = Self {
             added: runs(Mark::Added),
             changed: runs(Mark::Changed),
@@ -110,4 +145,11 @@ pub(super) struct SavedEvents<Kept> {
 /// vouches for the memory that a load reserves.
 pub(super) fn listed_generations(blocks: usize, bound: Option<usize>) -> usize {
     blocks.saturating_mul(BLOCK).max(bound.unwrap_or(0))
+}
+
+/// How many blocks of slots it takes to reach the last that has ever had a tenant.
+pub(super) fn blocks_of_slots(
+    mut generations: impl DoubleEndedIterator<Item = u32> + ExactSizeIterator,
+) -> usize {
+    generations.rposition(|generation| generation != 0).map_or(0, |slot| slot / BLOCK + 1)
 }

@@ -1,6 +1,7 @@
 //! Saves, checksums and diffs. `docs/saves.md` describes the format.
 
 mod assemble;
+mod children;
 mod diff;
 mod format;
 mod hash;
@@ -11,6 +12,7 @@ mod record;
 mod reflect;
 mod repair;
 mod report;
+mod rows;
 mod write;
 
 pub use diff::Difference;

@@ -2,8 +2,8 @@
 //! `assemble` checks them against each other before any of it sizes an allocation.
 
 use super::Loadable;
-use super::assemble::{Gathered, GatheredColumn, assemble, range};
-use super::format::{self, ColumnField, Run, SavedChanges, SavedEvents, WorldField};
+use super::assemble::{Gathered, GatheredColumn, assemble};
+use super::format::{self, ColumnField, Run, SavedChanges, SavedEvents, WorldField, range};
 use super::names::{Namespace, Reader, read_named};
 use super::prefab::Templates;
 use super::record::{Fields, ReadFields, read_map, read_struct};
@@ -42,8 +42,13 @@ fn read_world<'de, W: Loadable, D: Deserializer<'de>>(
     repair: impl FnOnce(&mut Data<W>),
 ) -> Result<W, D::Error> {
     let mut storage = Storage::new(W::__resources());
-    let mut world =
-        World { data: &mut storage.data, gathered: Gathered::new(), slots: None, report };
+    let mut world = World {
+        data: &mut storage.data,
+        gathered: Gathered::new(),
+        slots: None,
+        version: 1,
+        report,
+    };
     read_struct(deserializer, report, &mut world)?;
     let gathered = world.gathered;
     assemble(&mut storage, gathered, repair).map_err(|cause| report.refuse::<D::Error>(cause))?;
@@ -55,11 +60,16 @@ struct World<'a, W: Layout> {
     gathered: Gathered<W>,
     /// How many slots there are, once that is known.
     slots: Option<usize>,
+    version: u32,
     report: &'a Report,
 }
 
 impl<W: Loadable> ReadFields for World<'_, W> {
     type Field = WorldField;
+
+    fn field_count(&self) -> usize {
+        format::field_count(self.version)
+    }
 
     fn field<'de, D: Deserializer<'de>>(
         &mut self,
@@ -70,13 +80,15 @@ impl<W: Loadable> ReadFields for World<'_, W> {
         let placed = |error| report.within(format_args!("`{}`", field.name()), error);
         match field {
             WorldField::Version => {
-                let (version, newest) = (u32::deserialize(value).map_err(placed)?, format::VERSION);
+                let (version, newest) =
+                    (u32::deserialize(value).map_err(placed)?, format::NEWEST_VERSION);
                 if !(1..=newest).contains(&version) {
                     let newer = if version > newest { ": a newer release wrote it" } else { "" };
                     return Err(report.refuse(format_args!(
-                        "the save has format version {version}, and this release reads version {newest}{newer}"
+                        "the save has format version {version}, and this release reads versions 1 to {newest}{newer}"
                     )));
                 }
+                self.version = version;
             }
             WorldField::Bound => {
                 self.gathered.bound = Deserialize::deserialize(value).map_err(placed)?
@@ -98,6 +110,12 @@ impl<W: Loadable> ReadFields for World<'_, W> {
                 read_map(value, "archetype", report, &mut templates)?;
             }
             WorldField::Events => read_named(value, report, &mut Queues(self.data, report))?,
+            WorldField::Children => {
+                read_map(value, "relation", report, &mut self.gathered.children)?
+            }
+            WorldField::Rows => {
+                self.gathered.rows = Deserialize::deserialize(value).map_err(placed)?
+            }
         }
         Ok(())
     }

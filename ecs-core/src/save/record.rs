@@ -52,6 +52,12 @@ pub(crate) use fields;
 pub(crate) trait ReadFields {
     type Field: Fields;
 
+    /// How many of the fields the struct has, as far as those read so far tell. A later version of a
+    /// format can add some at the end.
+    fn field_count(&self) -> usize {
+        Self::Field::ALL.len()
+    }
+
     fn field<'de, D: Deserializer<'de>>(
         &mut self,
         field: Self::Field,
@@ -118,6 +124,9 @@ impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
         for &field in R::Field::ALL {
+            if field.index() == self.reader.field_count() {
+                break;
+            }
             if seq.next_element_seed(Field(field, self.reader))?.is_none() {
                 return Err(self.report.refuse(format_args!("`{}` is missing", field.name())));
             }
@@ -141,7 +150,10 @@ impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
             map.next_value_seed(Field(field, self.reader))?;
         }
         let settled = R::Field::OPTIONAL.iter().fold(seen, |bits, field| bits | 1 << field.index());
-        match (R::Field::NAMES.get(settled.trailing_ones() as usize), unknown) {
+        let (names, later) = R::Field::NAMES.split_at(self.reader.field_count());
+        let early = later.get((seen >> names.len()).trailing_zeros() as usize);
+        let unknown = unknown.as_deref().or(early.copied());
+        match (names.get(settled.trailing_ones() as usize), unknown) {
             (Some(field), _) => Err(self.report.refuse(format_args!("`{field}` is missing"))),
             (_, Some(name)) => Err(self
                 .report

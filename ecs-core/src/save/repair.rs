@@ -3,7 +3,7 @@
 use super::read::load_and;
 use super::{LoadError, Loadable};
 use crate::declare::layout::{EachComponent, Has, Layout};
-use crate::storage::{BLOCK, Columns, Data, Mark, bit};
+use crate::storage::{Columns, Data, Row};
 use crate::{Ecs, Prefab};
 use alloc::vec::Vec;
 use serde::Deserializer;
@@ -41,19 +41,19 @@ impl<W: Loadable> Repair for W {}
 
 /// The world is not yet anyone's, so a panic in `repair` just drops it.
 fn repair_each<W: Layout>(data: &mut Data<W>, mut repair: impl FnMut(&mut Prefab<W>)) {
-    let slots: Vec<_> = data.entities.live().slots().collect();
-    for slot in slots {
+    let rows: Vec<_> = data.entities.live().members().map(Row).collect();
+    for row in rows {
         let (columns, mut prefab) = (&mut data.columns, Prefab::new());
-        W::__each_component(&mut TakeOut { columns, slot, prefab: &mut prefab });
+        W::__each_component(&mut TakeOut { columns, row, prefab: &mut prefab });
         repair(&mut prefab);
-        data.entities.masks_mut()[slot] = prefab.mask().0;
-        W::__each_component(&mut PutBack { columns, slot, prefab: &mut prefab });
+        data.entities.masks_mut()[row.0] = prefab.mask().0;
+        W::__each_component(&mut PutBack { columns, row, prefab: &mut prefab });
     }
 }
 
 struct TakeOut<'a, W: Layout> {
     columns: &'a mut Columns<W>,
-    slot: usize,
+    row: Row,
     prefab: &'a mut Prefab<W>,
 }
 
@@ -62,7 +62,7 @@ impl<W: Layout> EachComponent<W> for TakeOut<'_, W> {
     where
         W: Has<T>,
     {
-        if let Some(value) = self.columns.of_mut::<T>().take(self.slot) {
+        if let Some(value) = self.columns.of_mut::<T>().take(self.row) {
             self.prefab.insert(value);
         }
     }
@@ -70,7 +70,7 @@ impl<W: Layout> EachComponent<W> for TakeOut<'_, W> {
 
 struct PutBack<'a, W: Layout> {
     columns: &'a mut Columns<W>,
-    slot: usize,
+    row: Row,
     prefab: &'a mut Prefab<W>,
 }
 
@@ -79,17 +79,11 @@ impl<W: Layout> EachComponent<W> for PutBack<'_, W> {
     where
         W: Has<T>,
     {
-        let (column, slot) = (self.columns.of_mut::<T>(), self.slot);
+        let (column, row) = (self.columns.of_mut::<T>(), self.row);
         match self.prefab.remove::<T>() {
-            Some(value) => column.put(slot, value),
+            Some(value) => column.put(row, value),
             // A saved mark must not outlive the value that it was for.
-            None => column.note(true, |changes| {
-                if let Some(marks) = changes.marks.get_mut(slot / BLOCK) {
-                    Mark::ALL
-                        .into_iter()
-                        .for_each(|mark| marks.update(mark, |old| old & !bit(slot)));
-                }
-            }),
+            None => column.changes_mut().into_iter().for_each(|changes| changes.unmark(row)),
         }
     }
 }

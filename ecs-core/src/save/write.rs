@@ -1,24 +1,34 @@
 //! Writing a world to any serde format.
 
-use super::format::{self, ColumnField, SavedChanges, SavedEvents, WorldField, runs_of};
+use super::format::{
+    self, ColumnField, Run, SavedChanges, SavedEvents, WorldField, range, slots_of,
+};
 use super::record::Fields;
 use super::{EachSave, Savable};
+use super::{children, rows};
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
-use crate::mask::bits::Bits;
-use crate::storage::{Column, Data, Storage};
+use crate::storage::{Column, Data, Directory, Kinds, Storage};
 use crate::world::events::EventQueue;
 use crate::{Mask, Prefab};
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
 #[doc(hidden)]
 pub fn serialize<W: Savable, S: Serializer>(world: &W, serializer: S) -> Result<S::Ok, S::Error> {
-    let storage = W::__storage(world);
+    write(world, format::version::<W>(), serializer)
+}
+
+/// `version` is only what that field says.
+fn write<W: Savable, S: Serializer>(
+    world: &W,
+    version: u32,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let (storage, fields) = (W::__storage(world), format::field_count(format::version::<W>()));
     let (keys, blocks) = keys_and_blocks(storage);
-    let mut record = serializer.serialize_struct(WorldField::OF, WorldField::ALL.len())?;
-    record.serialize_field("version", &format::VERSION)?;
-    record.serialize_field("bound", &storage.allocator.bound().map(|bound| bound as u32))?;
+    let mut record = serializer.serialize_struct(WorldField::OF, fields)?;
+    record.serialize_field("version", &version)?;
+    record.serialize_field("bound", &storage.allocator.blocks.bound().map(|bound| bound as u32))?;
     record.serialize_field("generations", &Generations(storage))?;
     record.serialize_field("keys", &keys)?;
     record.serialize_field("blocks", &blocks)?;
@@ -26,6 +36,10 @@ pub fn serialize<W: Savable, S: Serializer>(world: &W, serializer: S) -> Result<
     record.serialize_field("resources", &SectionMap(Section::Resources(&storage.data)))?;
     record.serialize_field("templates", &Templates(&storage.data))?;
     record.serialize_field("events", &SectionMap(Section::Events(&storage.data)))?;
+    if const { format::version::<W>() > 1 } {
+        record.serialize_field("children", &children::orders(&storage.data))?;
+        record.serialize_field("rows", &W::COMPACTABLE.then(|| rows::table(storage)))?;
+    }
     record.end()
 }
 
@@ -34,7 +48,8 @@ pub(crate) fn checksum<W: Savable>(world: &W) -> u64 {
 
     impl<W: Savable> Serialize for Whole<'_, W> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serialize(self.0, serializer)
+            // A new version of the format must not change the checksum of any world.
+            write(self.0, 1, serializer)
         }
     }
 
@@ -43,34 +58,28 @@ pub(crate) fn checksum<W: Savable>(world: &W) -> u64 {
 
 /// The distinct keys as sorted names, in order of first use, and each block's place among them.
 fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
-    let mut keys = Vec::<W::Bits>::new();
-    let (mut places, mut lanes) = (BTreeMap::<Vec<u32>, u32>::new(), Vec::new());
-    let mut place = |key: W::Bits| {
-        lanes.clear();
-        lanes.extend((0..W::Bits::LANES).map(|lane| key.lane(lane)));
-        places.get(&lanes).copied().unwrap_or_else(|| {
-            let place = keys.len() as u32;
-            keys.push(key);
-            places.insert(lanes.clone(), place);
-            place
-        })
-    };
-    let blocks = storage.allocator.keys().map(|key| key.map(&mut place)).collect();
+    let mut keys = Kinds::new();
+    keys.clear();
+    let blocks =
+        storage.allocator.blocks.keys().map(|key| key.map(|key| keys.count(key))).collect();
     let names = |key| {
         let mut names: Vec<_> = Mask::<W>(key).iter().map(|info| info.name()).collect();
         names.sort_unstable();
         names
     };
-    (keys.into_iter().map(names).collect(), blocks)
+    (keys.list.into_iter().map(|(key, _)| names(key)).collect(), blocks)
 }
 
 struct Generations<'w, W: Layout>(&'w Storage<W>);
 
 impl<W: Layout> Serialize for Generations<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (generations, allocator) = (self.0.data.entities.generations(), &self.0.allocator);
-        let len = format::listed_generations(allocator.blocks(), allocator.bound());
-        serializer.collect_seq((0..len).map(|slot| generations.get(slot).copied().unwrap_or(0)))
+        let (directory, allocator) = (self.0.data.entities.directory(), &self.0.allocator);
+        let generations = |len| (0..len).map(|slot| directory.generation(slot));
+        let blocks =
+            allocator.blocks.count().max(format::blocks_of_slots(generations(allocator.slots())));
+        serializer
+            .collect_seq(generations(format::listed_generations(blocks, allocator.blocks.bound())))
     }
 }
 
@@ -106,7 +115,7 @@ impl<W: Layout, E: Entries> EachSave<W> for (&Section<'_, W>, &mut E) {
                     !changes.removed.is_empty() || !changes.removed_this_tick.is_empty()
                 });
                 if removals || column.header().present().blocks_in_use() > 0 {
-                    self.1.entry(name, &SavedColumn(column));
+                    self.1.entry(name, &SavedColumn(column, data.entities.directory()));
                 }
             }
             Section::Prefab(prefab) => {
@@ -174,28 +183,37 @@ impl<W: Savable> Serialize for SectionMap<'_, W> {
     }
 }
 
-struct SavedColumn<'w, T>(&'w Column<T>);
+struct SavedColumn<'w, T>(&'w Column<T>, Directory<'w>);
 
 impl<T: Serialize> Serialize for SavedColumn<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let header = self.0.header();
+        let slots = slots_of(header.present(), header.present().blocks(), self.1);
         let mut record = serializer.serialize_struct(ColumnField::OF, ColumnField::ALL.len())?;
-        record.serialize_field("slots", &runs_of(header.present(), header.present().blocks()))?;
-        record.serialize_field("values", &Values(self.0))?;
-        record.serialize_field("changes", &SavedChanges::of(header.changes()))?;
+        record.serialize_field("slots", &slots)?;
+        record.serialize_field("values", &Values(self, &slots))?;
+        record.serialize_field("changes", &SavedChanges::of(header.changes(), self.1))?;
         record.end()
     }
 }
 
-struct Values<'w, T>(&'w Column<T>);
+/// A column's values, in the order of these slots.
+struct Values<'w, T>(&'w SavedColumn<'w, T>, &'w [Run]);
 
 impl<T: Serialize> Serialize for Values<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut values = serializer.serialize_seq(Some(self.0.header().present().len()))?;
-        for run in self.0.runs() {
-            for value in run {
-                values.serialize_element(value)?;
+        let SavedColumn(column, directory) = self.0;
+        let mut values = serializer.serialize_seq(Some(column.header().present().len()))?;
+        if directory.rows_are_slots() {
+            for run in column.runs() {
+                for value in run {
+                    values.serialize_element(value)?;
+                }
             }
+        } else {
+            let rows = self.1.iter().flat_map(range).map(|slot| directory.row_of_slot(slot));
+            rows.filter_map(|row| column.get(row))
+                .try_for_each(|value| values.serialize_element(value))?;
         }
         values.end()
     }

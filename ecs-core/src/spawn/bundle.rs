@@ -1,11 +1,12 @@
 //! Bundles: components that are spawned, inserted or removed together.
 
-use crate::Entity;
-use crate::declare::info::{ComponentInfo, Kind, components_of_kind};
 use crate::declare::layout::{EachComponent, Has, Layout};
+use crate::declare::requirements::{Dependents, assert_whole, dependents, needs};
+use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
 use crate::mask::set::ComponentSet;
 use crate::support::compile_error::fail;
+use crate::{Entity, Error};
 use core::marker::PhantomData;
 
 /// Components of the world `W` that travel together: one component, an archetype struct, or a tuple
@@ -154,8 +155,14 @@ pub(crate) struct Masks<W, B>(PhantomData<(W, B)>);
 
 impl<W: Layout, B: Bundle<W>> Masks<W, B> {
     const SET: ComponentSet = B::Shape::SET;
-    const NEEDS: ComponentSet = neighbours(W::COMPONENTS, Self::SET, Link::Requires);
-    const NEEDED_BY: ComponentSet = neighbours(W::COMPONENTS, Self::SET, Link::RequiredBy);
+    const NEEDS: ComponentSet = needs(W::COMPONENTS, Self::SET);
+    const DEPENDENTS: Dependents = dependents(W::COMPONENTS, Self::SET);
+    /// Whether it holds a relation.
+    pub(crate) const RELATES: bool =
+        Roles::<W>::HAS_RELATIONS && Self::SET.meets(&Roles::<W>::RELATIONS);
+    /// Whether it holds a `#[local(reclaim)]` component.
+    pub(crate) const RECLAIMS: bool =
+        Roles::<W>::HAS_RECLAIMED && Self::SET.meets(&Roles::<W>::RECLAIMED);
 
     /// Fails the build if `B` holds a component twice.
     pub(crate) const fn check() {
@@ -167,18 +174,7 @@ impl<W: Layout, B: Bundle<W>> Masks<W, B> {
     /// Fails the build unless `B` makes a whole entity.
     pub(crate) const fn check_spawn() {
         Self::check();
-        let mut rest = Self::SET;
-        while let Some(index) = rest.pop() {
-            let info = &W::COMPONENTS[index];
-            let mut requires = info.declared.requires;
-            while let [(needed, name), others @ ..] = requires {
-                if !Self::SET.contains(*needed) {
-                    let (has, fix) = (info.name(), "`; add that to the bundle");
-                    fail(&["this bundle has `", has, "`, which requires `", name, fix]);
-                }
-                requires = others;
-            }
-        }
+        assert_whole(W::COMPONENTS, Self::SET);
     }
 
     #[inline(always)]
@@ -192,41 +188,32 @@ impl<W: Layout, B: Bundle<W>> Masks<W, B> {
         W::Bits::of(&Self::NEEDS)
     }
 
-    /// The components outside `B` that require a part of it.
+    /// The components outside `B` that keep it from being removed.
     #[inline(always)]
     pub(crate) fn needed_by() -> W::Bits {
-        W::Bits::of(&Self::NEEDED_BY)
+        W::Bits::of(&Self::DEPENDENTS.blocking)
+    }
+
+    /// The local components that go when `B` is removed.
+    #[inline(always)]
+    pub(crate) fn evicts() -> W::Bits {
+        W::Bits::of(&Self::DEPENDENTS.evicted)
     }
 }
 
-/// The key of the block for an entity spawned with `mask`. Transient components are left out, so
-/// that they have no say in anything that is saved.
+/// Panics if a bundle that is about to be spawned has a cascading relation that was never set.
 #[inline(always)]
-pub(crate) fn block_key<W: Layout>(mask: W::Bits) -> W::Bits {
-    mask.minus(W::Bits::of(&const { components_of_kind(W::COMPONENTS, Kind::Transient) }))
-}
-
-enum Link {
-    Requires,
-    RequiredBy,
-}
-
-/// The components outside `set` that one inside it is linked to.
-const fn neighbours(infos: &[ComponentInfo], set: ComponentSet, link: Link) -> ComponentSet {
-    let (mut found, mut rest) = (ComponentSet::EMPTY, set);
-    while let Some(index) = rest.pop() {
-        let (declared, mut i) = (&infos[index].declared, 0);
-        loop {
-            let other = match link {
-                Link::Requires if i < declared.requires.len() => declared.requires[i].0,
-                Link::RequiredBy if i < declared.required_by.len() => declared.required_by[i],
-                _ => break,
-            };
-            if !set.contains(other) {
-                found.insert(other);
+#[track_caller]
+pub(crate) fn assert_targets_set<W: Layout, B: Bundle<W>>(bundle: &mut B) {
+    if Masks::<W, B>::RELATES {
+        let mut unset = None;
+        B::Shape::each_target(bundle, &mut |index, &mut target| {
+            if W::COMPONENTS[index].is_unset(target) {
+                unset = Some(W::COMPONENTS[index].name());
             }
-            i += 1;
+        });
+        if let Some(relation) = unset {
+            panic!("{}", Error::UnsetTarget { entity: Entity::DANGLING, relation });
         }
     }
-    found
 }

@@ -1,12 +1,19 @@
 //! An entity's worth of components, chosen at run time.
 
-use crate::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
+use super::bundle::{Bundle, Masks, Shape, Sink};
+use super::group::Group;
+use super::tree::relate;
+use crate::declare::layout::{EachArchetype, EachChild, Has, HasArchetype, Layout};
+use crate::declare::requirements::broken_requirements;
+use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
-use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, block_key};
-use crate::storage::{Allocator, Cloneable, Data, EachClone, Fresh, Storage, broken_requirements};
+use crate::storage::{
+    Allocator, Cloneable, Data, EachClone, Entities, Fresh, Row, Storage, TurnedAway,
+};
 use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
@@ -16,6 +23,9 @@ use core::fmt;
 /// checks the whole set once. Start from [`new`](Self::new), from
 /// [`template_prefab`](crate::Ecs::template_prefab) or from [`entity_prefab`](crate::Ecs::entity_prefab).
 /// It is `Clone` and serialisable if the world is.
+///
+/// A template's prefab carries the archetype's `#[children]`, and spawns them. They are not serialised:
+/// to store a tree, use a scene.
 ///
 #[doc = example!()]
 /// let mut prefab = Prefab::new().with(Velocity::default());
@@ -29,6 +39,8 @@ use core::fmt;
 pub struct Prefab<W: Ecs> {
     /// By component index.
     parts: BTreeMap<usize, Box<dyn Part<W>>>,
+    /// Each with the index of the relation by which it is to name this one.
+    children: Vec<(usize, Self)>,
 }
 
 // SAFETY: every part is one of `W`'s components, and `W::Columns` has a column of each.
@@ -38,18 +50,28 @@ unsafe impl<W: Ecs<Columns: Sync>> Sync for Prefab<W> {}
 
 trait Part<W: Layout>: Any {
     fn place(self: Box<Self>, sink: &mut Fresh<'_, W>);
+    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>);
+    fn target(&mut self) -> Option<&mut Entity>;
 }
 
 impl<W: Has<T>, T: 'static> Part<W> for T {
     fn place(self: Box<Self>, sink: &mut Fresh<'_, W>) {
         sink.put(*self);
     }
+
+    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>) {
+        sink.put(*self);
+    }
+
+    fn target(&mut self) -> Option<&mut Entity> {
+        W::__target(self)
+    }
 }
 
 impl<W: Ecs> Prefab<W> {
     /// A prefab with no components.
     pub const fn new() -> Self {
-        Self { parts: BTreeMap::new() }
+        Self { parts: BTreeMap::new(), children: Vec::new() }
     }
 
     /// Adds or overwrites components.
@@ -112,40 +134,126 @@ impl<W: Ecs> Prefab<W> {
         self.broken_requirements().next().map_or(Ok(()), Err)
     }
 
-    /// Takes a slot for this prefab, if it can be spawned.
-    pub(crate) fn reserve(&self, allocator: &mut Allocator<W::Bits>) -> Result<usize, Error> {
-        self.check()?;
-        if allocator.room() == 0 {
-            return Err(Error::Full);
+    /// How many entities it spawns: itself, and the `#[children]` that it carries.
+    pub fn tree_size(&self) -> usize {
+        1 + self.children.iter().map(|(_, child)| child.tree_size()).sum::<usize>()
+    }
+
+    /// Shows the component index and the target of each relation.
+    #[doc(hidden)]
+    pub fn each_target(&mut self, mut visit: impl FnMut(usize, &mut Entity)) {
+        for index in W::RELATIONS {
+            if let Some(target) = self.parts.get_mut(index).and_then(|part| (**part).target()) {
+                visit(*index, target);
+            }
         }
-        Ok(allocator.take(block_key::<W>(self.mask().0)))
     }
 
-    pub(crate) fn spawn_at(self, storage: &mut Storage<W>, slot: usize) -> Entity {
-        let entity = storage.data.entities.occupy(slot, self.mask().0);
-        let mut sink = Fresh { columns: &mut storage.data.columns, slot };
-        self.parts.into_values().for_each(|part| part.place(&mut sink));
-        entity
+    /// Fails if a cascading relation was never set. `entity` is for the error.
+    pub(super) fn check_targets(&mut self, entity: Entity) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        self.each_target(|index, &mut target| {
+            if W::COMPONENTS[index].is_unset(target) {
+                outcome = Err(Error::UnsetTarget { entity, relation: W::COMPONENTS[index].name() });
+            }
+        });
+        outcome
     }
 
-    /// A copy of the template of archetype number `index`.
+    /// Shows itself and all that it carries, parents first.
+    pub(super) fn each_in_tree(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        self.children.iter().for_each(|(_, child)| child.each_in_tree(visit));
+    }
+
+    pub(super) fn take_children(&mut self) -> Vec<(usize, Self)> {
+        core::mem::take(&mut self.children)
+    }
+
+    /// Takes the handles that it needs, if it can be spawned, and returns its own. Either way, the
+    /// rest is to be done to the world by the closure.
+    pub(crate) fn reserve(
+        mut self,
+        allocator: &mut Allocator<W>,
+        entities: &Entities<W>,
+    ) -> (Result<Entity, Error>, impl FnOnce(&mut Storage<W>) + use<W>) {
+        let mut group = None;
+        let checked = self.check().and_then(|()| self.check_targets(Entity::DANGLING));
+        let outcome = checked.and_then(|()| {
+            if self.tree_size() > allocator.room() {
+                Err(Error::Full)
+            } else if !Roles::<W>::HAS_RELATIONS || self.children.is_empty() {
+                Ok(entities.in_slot(allocator.take_slot(self.mask().0)))
+            } else {
+                let tree = alloc::vec![core::mem::take(&mut self)];
+                let (reserved, roots) =
+                    Group::reserve(tree, allocator, entities, |_, _| Ok::<_, Error>(()))?;
+                group = Some(reserved);
+                Ok(roots[0])
+            }
+        });
+        let spawn = move |storage: &mut Storage<W>| match (outcome, group) {
+            (_, Some(group)) if Roles::<W>::HAS_RELATIONS => group.spawn(storage),
+            (Ok(entity), _) => {
+                let (_, row) = storage.occupy(entity.slot(), self.mask().0);
+                self.fill(&mut Fresh { data: &mut storage.data, row });
+                storage.settle(entity);
+            }
+            (Err(_), _) => {
+                let (columns, entity) = (&mut storage.data.columns, Entity::DANGLING);
+                let mut sink = TurnedAway { columns, entity };
+                self.parts.into_values().for_each(|part| part.turn_away(&mut sink));
+            }
+        };
+        (outcome, spawn)
+    }
+
+    pub(super) fn fill(self, sink: &mut Fresh<'_, W>) {
+        self.parts.into_values().for_each(|part| part.place(sink));
+    }
+
+    /// A copy of the template of archetype number `index`, with its children.
     pub(crate) fn of_template(data: &Data<W>, index: usize) -> Self {
-        struct Copy<'a, W: Layout>(&'a Data<W>, usize, Prefab<W>);
+        struct Find<'a, W: Layout>(&'a Data<W>, usize, Prefab<W>);
 
-        impl<W: Layout> EachArchetype<W> for Copy<'_, W> {
+        impl<W: Layout> EachArchetype<W> for Find<'_, W> {
             fn archetype<A: Clone + 'static>(&mut self)
             where
                 W: HasArchetype<A>,
             {
                 if W::ARCHETYPE == self.1 {
-                    self.2.insert(A::clone(self.0.resource::<Template<A>>()));
+                    self.2 = Prefab::of_archetype::<A>(self.0);
                 }
             }
         }
 
-        let mut copy = Copy(data, index, Self::new());
-        W::__each_archetype(&mut copy);
-        copy.2
+        let mut find = Find(data, index, Self::new());
+        W::__each_archetype(&mut find);
+        find.2
+    }
+
+    fn of_archetype<A: Clone + 'static>(data: &Data<W>) -> Self
+    where
+        W: HasArchetype<A>,
+    {
+        struct Adopt<'a, W: Layout>(&'a Data<W>, &'a mut Prefab<W>);
+
+        impl<W: Layout> EachChild<W> for Adopt<'_, W> {
+            fn child<A: Clone + 'static>(&mut self, relation: usize)
+            where
+                W: HasArchetype<A>,
+            {
+                let mut child = Prefab::of_archetype::<A>(self.0);
+                if !child.parts.contains_key(&relation) {
+                    relate(&mut Filling(&mut child), relation, Entity::DANGLING);
+                }
+                self.1.children.push((relation, child));
+            }
+        }
+
+        let mut prefab = Self::new().with(A::clone(data.resource::<Template<A>>()));
+        <W as HasArchetype<A>>::__each_child(&mut Adopt(data, &mut prefab));
+        prefab
     }
 
     #[cfg(feature = "serde")]
@@ -156,8 +264,8 @@ impl<W: Ecs> Prefab<W> {
 }
 
 impl<W: Cloneable> Prefab<W> {
-    pub(crate) fn of_slot(data: &Data<W>, slot: usize) -> Self {
-        Self::cloned(Original::Slot(data, slot))
+    pub(crate) fn of_row(data: &Data<W>, row: Row) -> Self {
+        Self::cloned(Original::Row(data, row))
     }
 
     fn cloned(original: Original<'_, W>) -> Self {
@@ -168,7 +276,7 @@ impl<W: Cloneable> Prefab<W> {
 }
 
 enum Original<'a, W: Layout> {
-    Slot(&'a Data<W>, usize),
+    Row(&'a Data<W>, Row),
     Prefab(&'a Prefab<W>),
 }
 
@@ -178,7 +286,7 @@ impl<W: Layout> EachClone<W> for (Original<'_, W>, Prefab<W>) {
         W: Has<T>,
     {
         let value = match self.0 {
-            Original::Slot(data, slot) => data.columns.of::<T>().get(slot),
+            Original::Row(data, row) => data.columns.of::<T>().get(row),
             Original::Prefab(prefab) => prefab.get::<T>(),
         };
         if let Some(value) = value {
@@ -207,9 +315,10 @@ impl<W: Ecs> Default for Prefab<W> {
     }
 }
 
+/// `#[local]` components are left out.
 impl<W: Cloneable> Clone for Prefab<W> {
     fn clone(&self) -> Self {
-        Self::cloned(Original::Prefab(self))
+        Self { children: self.children.clone(), ..Self::cloned(Original::Prefab(self)) }
     }
 }
 

@@ -1,16 +1,14 @@
 //! Spawning many entities, a block at a time.
 
-use super::bitset::{BLOCK, slots_in};
-use super::edit::tracked;
-use super::entities::handle;
-use super::{Columns, Data, Storage};
+use super::row::{BLOCK, Row};
+use super::{Columns, Data, Spawned, Storage};
 use crate::declare::layout::{EachComponent, Has, Layout};
+use crate::declare::roles::block_key;
 use crate::error::panic_full;
-use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, block_key};
+use crate::spawn::bundle::{Bundle, Masks, Shape, Sink};
 use crate::support::dispatch;
 use crate::support::unwind::finally;
 use crate::{Entity, Full};
-use core::iter::FusedIterator;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 /// How far a size hint is believed, in blocks.
@@ -23,16 +21,29 @@ impl<W: Layout> Storage<W> {
         &mut self,
         bundles: impl Iterator<Item = B>,
     ) -> Spawned<'_> {
+        if Masks::<W, B>::RELATES {
+            return self.spawn_each(bundles, Self::spawn);
+        }
         self.batch.clear();
         if dispatch::tuned(&mut *self, bundles, (), Self::fill_blocks).is_err() {
             panic_full();
         }
-        Spawned {
-            generations: self.data.entities.generations(),
-            blocks: self.batch.iter(),
-            block: 0,
-            bits: 0,
+        Spawned::in_rows(self.data.entities.directory(), &self.batch)
+    }
+
+    /// A batch of entities that may die as they are spawned, so that their rows would not name them.
+    #[inline]
+    pub(crate) fn spawn_each<B>(
+        &mut self,
+        bundles: impl Iterator<Item = B>,
+        spawn: impl Fn(&mut Self, B) -> Entity,
+    ) -> Spawned<'_> {
+        self.batch_handles.clear();
+        for bundle in bundles {
+            let entity = spawn(self, bundle);
+            self.batch_handles.push(entity);
         }
+        Spawned::listed(&self.batch_handles)
     }
 
     #[inline(always)]
@@ -47,12 +58,12 @@ impl<W: Layout> Storage<W> {
                 return Err(Full(()));
             }
             // A bounded world has all the memory that it may have.
-            let ahead = match self.allocator.bound() {
+            let ahead = match self.allocator.blocks.bound() {
                 None => bundles.size_hint().0.div_ceil(BLOCK).min(MOST_AHEAD),
                 Some(_) => 0,
             };
-            let block = self.allocator.choose(block_key::<W>(Masks::<W, B>::mask()));
-            let mut free = self.allocator.free_in(block);
+            let block = self.allocator.blocks.choose(block_key::<W>(Masks::<W, B>::mask()));
+            let mut free = self.allocator.blocks.free_in(block);
             while room < BLOCK && free.count_ones() as usize > room {
                 free ^= 1 << free.ilog2();
             }
@@ -78,7 +89,10 @@ impl<W: Layout> Storage<W> {
         rest: &mut impl Iterator<Item = B>,
     ) -> ControlFlow<()> {
         B::Shape::each(&mut Cover { columns: &mut self.data.columns, block, ahead });
-        B::Shape::put(first, &mut Write { columns: &mut self.data.columns, slot: block * BLOCK });
+        B::Shape::put(
+            first,
+            &mut Write { columns: &mut self.data.columns, row: Row(block * BLOCK) },
+        );
         finally(
             &mut (self, 1),
             #[inline(always)]
@@ -86,13 +100,13 @@ impl<W: Layout> Storage<W> {
             #[inline(always)]
             move |(storage, count)| {
                 storage.data.entities.admit_first(block, *count, Masks::<W, B>::mask(), ahead);
-                // SAFETY: the first `count` slots were written.
+                // SAFETY: the first `count` rows were written.
                 unsafe { storage.publish::<B>(block, !0 >> (BLOCK - *count)) };
             },
         )
     }
 
-    /// Like `fill_empty`, for a block's `free` slots. Their number is hard to predict, so one loop does
+    /// Like `fill_empty`, for a block's `free` rows. Their number is hard to predict, so one loop does
     /// all the work for each.
     #[inline(always)]
     fn fill_gaps<B: Bundle<W>>(
@@ -113,7 +127,7 @@ impl<W: Layout> Storage<W> {
                 let mut bundle = first;
                 loop {
                     let offset = left.trailing_zeros() as usize % BLOCK;
-                    B::Shape::put(bundle, &mut Write { columns, slot: block * BLOCK + offset });
+                    B::Shape::put(bundle, &mut Write { columns, row: Row(block * BLOCK + offset) });
                     admit(offset);
                     *left &= *left - 1;
                     if *left == 0 {
@@ -126,7 +140,7 @@ impl<W: Layout> Storage<W> {
             #[inline(always)]
             move |(storage, left)| {
                 if free != *left {
-                    // SAFETY: a slot goes out of `left` only once it is written.
+                    // SAFETY: a row goes out of `left` only once it is written.
                     unsafe { storage.publish::<B>(block, free ^ *left) };
                 }
             },
@@ -135,13 +149,16 @@ impl<W: Layout> Storage<W> {
 
     /// # Safety
     ///
-    /// `bits` is not 0, and each of its slots was written in every column of `B`, none of which has
+    /// `bits` is not 0, and each of its rows was written in every column of `B`, none of which has
     /// grown since.
     #[inline(always)]
     unsafe fn publish<B: Bundle<W>>(&mut self, block: usize, bits: u64) {
-        B::Shape::each(&mut Publish { columns: &mut self.data.columns, block, bits });
+        if W::COMPACTABLE {
+            self.data.entities.seat_all(block, bits, &mut self.allocator);
+        }
+        B::Shape::each(&mut Publish { data: &mut self.data, block, bits });
         self.data.entities.publish(block, bits);
-        self.allocator.claim(block, bits, block_key::<W>(Masks::<W, B>::mask()));
+        self.allocator.blocks.claim(block, bits, block_key::<W>(Masks::<W, B>::mask()));
         self.batch.push((block, bits));
     }
 }
@@ -157,7 +174,7 @@ fn write_rest<W: Layout, B: Bundle<W>>(
 ) -> ControlFlow<()> {
     while *count < BLOCK {
         let Some(bundle) = rest.next() else { return Break(()) };
-        B::Shape::put(bundle, &mut Write { columns, slot: block * BLOCK + *count });
+        B::Shape::put(bundle, &mut Write { columns, row: Row(block * BLOCK + *count) });
         *count += 1;
     }
     Continue(())
@@ -181,7 +198,7 @@ impl<W: Layout> EachComponent<W> for Cover<'_, W> {
 
 struct Write<'a, W: Layout> {
     columns: &'a mut Columns<W>,
-    slot: usize,
+    row: Row,
 }
 
 impl<W: Layout> Sink<W> for Write<'_, W> {
@@ -192,13 +209,13 @@ impl<W: Layout> Sink<W> for Write<'_, W> {
     {
         // SAFETY: whoever made this covered this block in every column of the bundle, and `Shape`
         // promises that `T` is one of those.
-        unsafe { self.columns.of_mut::<T>().write(self.slot, value) };
+        unsafe { self.columns.of_mut::<T>().write(self.row, value) };
         None
     }
 }
 
 struct Publish<'a, W: Layout> {
-    columns: &'a mut Columns<W>,
+    data: &'a mut Data<W>,
     block: usize,
     bits: u64,
 }
@@ -209,60 +226,8 @@ impl<W: Layout> EachComponent<W> for Publish<'_, W> {
     where
         W: Has<T>,
     {
-        let column = self.columns.of_mut::<T>();
         // SAFETY: as the caller of `Storage::publish` promises.
-        unsafe { column.publish(self.block, self.bits) };
-        column.note(tracked::<W, T>(), |changes| changes.note_added(self.block, self.bits));
+        unsafe { self.data.columns.of_mut::<T>().publish(self.block, self.bits) };
+        self.data.gained::<T>(self.block, self.bits);
     }
 }
-
-/// The handles from [`spawn_batch`](crate::Ecs::spawn_batch) or
-/// [`stamp_many`](crate::Ecs::stamp_many), in the order of spawning. The entities exist already, so
-/// this can be ignored.
-#[derive(Clone, Debug)]
-pub struct Spawned<'w> {
-    generations: &'w [u32],
-    blocks: core::slice::Iter<'w, (usize, u64)>,
-    block: usize,
-    bits: u64,
-}
-
-impl Iterator for Spawned<'_> {
-    type Item = Entity;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entity> {
-        if self.bits == 0 {
-            (self.block, self.bits) = *self.blocks.next()?;
-        }
-        let slot = self.block * BLOCK + self.bits.trailing_zeros() as usize;
-        self.bits &= self.bits - 1;
-        Some(handle(self.generations, slot))
-    }
-
-    #[inline]
-    fn fold<A, F: FnMut(A, Entity) -> A>(mut self, mut state: A, mut visit: F) -> A {
-        loop {
-            if self.bits == !0 {
-                for slot in self.block * BLOCK..(self.block + 1) * BLOCK {
-                    state = visit(state, handle(self.generations, slot));
-                }
-            } else {
-                for slot in slots_in(self.block, self.bits) {
-                    state = visit(state, handle(self.generations, slot));
-                }
-            }
-            let Some(&next) = self.blocks.next() else { return state };
-            (self.block, self.bits) = next;
-        }
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let words = self.blocks.clone().map(|&(_, bits)| bits).chain([self.bits]);
-        let len = words.map(|bits| bits.count_ones() as usize).sum();
-        (len, Some(len))
-    }
-}
-
-impl ExactSizeIterator for Spawned<'_> {}
-impl FusedIterator for Spawned<'_> {}

@@ -1,48 +1,12 @@
-//! One bit per slot, with a summary bit per block of 64 slots.
+//! One bit per row or slot, with a summary bit per block of 64.
 
+use super::row::{BLOCK, bit, word_at};
 use super::walk::{Matcher, Walk};
+use crate::support::memory::{Spare, reserve_total};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Slots per block: the width of a word.
-pub(crate) const BLOCK: usize = 64;
-
-/// A slot's bit within its block's word.
-#[inline(always)]
-pub(crate) const fn bit(slot: usize) -> u64 {
-    1 << (slot % BLOCK)
-}
-
-/// Reads a word, taking those past the end as empty.
-#[inline(always)]
-pub(crate) fn word_at(words: &[u64], index: usize) -> u64 {
-    if index < words.len() { words[index] } else { 0 }
-}
-
-/// The slots of `block` whose bits are set, ascending.
-#[inline(always)]
-pub(crate) fn slots_in(block: usize, mut bits: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let slot = (bits != 0).then(|| block * BLOCK + bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(slot)
-    })
-}
-
-/// The blocks that a run of slots lies in, each with the run's bits.
-#[inline(always)]
-pub(crate) fn words_of(
-    Range { mut start, end }: Range<usize>,
-) -> impl Iterator<Item = (usize, u64)> {
-    core::iter::from_fn(move || {
-        let len = (start < end).then(|| (end - start).min(BLOCK - start % BLOCK))?;
-        let word = (start / BLOCK, !0 >> (BLOCK - len) << (start % BLOCK));
-        start += len;
-        Some(word)
-    })
-}
-
-/// A set of slots.
+/// A set of numbers.
 pub(crate) struct BitSet {
     words: Vec<u64>,
     /// Bit `b` is set exactly when `words[b]` is not 0.
@@ -65,7 +29,7 @@ impl BitSet {
         self.words.len()
     }
 
-    /// One past the last block that has a slot.
+    /// One past the last block that has a member.
     pub(crate) fn blocks_in_use(&self) -> usize {
         let group = self.summary.iter().rposition(|&bits| bits != 0);
         group.map_or(0, |group| (group + 1) * 64 - self.summary[group].leading_zeros() as usize)
@@ -89,8 +53,8 @@ impl BitSet {
     }
 
     #[inline(always)]
-    pub(crate) fn contains(&self, slot: usize) -> bool {
-        word_at(&self.words, slot / BLOCK) & bit(slot) != 0
+    pub(crate) fn contains(&self, number: usize) -> bool {
+        word_at(&self.words, number / BLOCK) & bit(number) != 0
     }
 
     /// Adds `bits`, which is not 0, to a block that has a word.
@@ -105,13 +69,13 @@ impl BitSet {
         }
     }
 
-    /// Returns whether the slot was in the set.
+    /// Returns whether the number was in the set.
     #[inline(always)]
-    pub(crate) fn remove(&mut self, slot: usize) -> bool {
-        self.subtract(slot / BLOCK, bit(slot))
+    pub(crate) fn remove(&mut self, number: usize) -> bool {
+        self.subtract(number / BLOCK, bit(number))
     }
 
-    /// Removes slots of one block, and returns whether any was in the set.
+    /// Removes members of one block, and returns whether any was in the set.
     #[inline(always)]
     pub(crate) fn subtract(&mut self, block: usize, bits: u64) -> bool {
         let Some(word) = self.words.get_mut(block) else {
@@ -132,7 +96,13 @@ impl BitSet {
         self.summary.fill(0);
     }
 
-    /// Takes on the slots of `source`, for all of which `self` has words. Keeps its own length.
+    /// Empties the set, and leaves it with no words.
+    pub(crate) fn reset(&mut self, spare: Spare) {
+        spare.truncate(&mut self.words, 0);
+        spare.truncate(&mut self.summary, 0);
+    }
+
+    /// Takes on the members of `source`, for all of which `self` has words. Keeps its own length.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         for (to, from) in [(&mut self.words, &source.words), (&mut self.summary, &source.summary)] {
             let shared = to.len().min(from.len());
@@ -141,9 +111,20 @@ impl BitSet {
         }
     }
 
-    pub(crate) fn slots(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn members(&self) -> impl Iterator<Item = usize> {
         let mut walk = Walk::new(self, self.blocks());
         core::iter::from_fn(move || walk.next(self))
+    }
+
+    /// Faster than `members`.
+    #[inline(always)]
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
+        Walk::new(self, self.blocks()).fold(
+            self,
+            (),
+            #[inline(always)]
+            |(), base, offset| visit(base + offset),
+        );
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
@@ -168,8 +149,3 @@ impl Matcher for BitSet {
 #[cold]
 #[inline(always)]
 fn rarely() {}
-
-/// Makes room for `total` elements, counting those that are there.
-pub(crate) fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
-    vec.reserve(total.saturating_sub(vec.len()));
-}

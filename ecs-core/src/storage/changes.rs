@@ -1,11 +1,12 @@
 //! What happened to a tracked component in the open tick and in the one before.
 
-use super::bitset::{BLOCK, bit, reserve_total};
+use super::row::{BLOCK, Row, rows_in};
 use crate::Entity;
+use crate::support::memory::reserve_total;
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// One of the four sets of slots that a tracked column keeps.
+/// One of the four sets of rows that a tracked column keeps.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
     Added,
@@ -14,7 +15,7 @@ pub(crate) enum Mark {
     ChangedThisTick,
 }
 
-/// The marks of one block. Only slots that hold a value are ever marked.
+/// The marks of one block. Only rows that hold a value are ever marked.
 #[derive(Default)]
 pub struct BlockMarks {
     added: u64,
@@ -52,7 +53,7 @@ impl BlockMarks {
         }
     }
 
-    /// Marks slots as changed through a shared reference.
+    /// Marks rows as changed through a shared reference.
     #[inline]
     pub(crate) fn touch(&self, bits: u64) {
         for (half, bits) in self.changed_this_tick.iter().zip([bits as u32, (bits >> 32) as u32]) {
@@ -108,11 +109,27 @@ impl Changes {
         self.marks[block].update(Mark::ChangedThisTick, |old| old | bits);
     }
 
-    pub(crate) fn note_removed(&mut self, entity: Entity) {
-        for mark in Mark::ALL {
-            self.marks[entity.slot() / BLOCK].update(mark, |old| old & !bit(entity.slot()));
-        }
+    pub(crate) fn note_removed(&mut self, entity: Entity, row: Row) {
+        self.unmark(row);
         self.removed_this_tick.push(entity);
+    }
+
+    #[inline]
+    pub(crate) fn unmark(&mut self, row: Row) {
+        if let Some(marks) = self.marks.get_mut(row.block()) {
+            Mark::ALL.into_iter().for_each(|mark| marks.update(mark, |old| old & !row.bit()));
+        }
+    }
+
+    /// Sets the marks `old`, each in the row that `to` gives, which has an entry.
+    pub(crate) fn mark_moved(&mut self, old: &[BlockMarks], to: &dyn Fn(Row) -> Row) {
+        for (block, marks) in old.iter().enumerate() {
+            for mark in Mark::ALL {
+                for row in rows_in(block, marks.get(mark)).map(to) {
+                    self.marks[row.block()].update(mark, |bits| bits | row.bit());
+                }
+            }
+        }
     }
 
     pub(crate) fn end_tick(&mut self) {

@@ -1,20 +1,29 @@
-//! One component's values, indexed by slot.
+//! One component's values, indexed by row.
 //!
 //! A column trusts only its own presence bits. Two invariants, kept by this module alone:
 //!
 //! 1. From `base` on, the length of `values` has room for a block per word of `present`.
-//! 2. A slot whose presence bit is set holds an initialised value that the column owns.
+//! 2. A row whose presence bit is set holds an initialised value that the column owns.
 
 mod copy;
 mod growth;
+mod rearrange;
+mod waiting;
 
-use super::bitset::{BLOCK, BitSet, bit};
+pub(crate) use rearrange::Holding;
+pub(crate) use waiting::Waiting;
+
+use super::bitset::BitSet;
 use super::changes::Changes;
+use super::row::{BLOCK, Row};
+use crate::Entity;
 use crate::declare::info::ComponentInfo;
 use crate::support::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::mem::{MaybeUninit, needs_drop};
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::ptr;
 
 /// Room for 64 values.
@@ -26,34 +35,44 @@ type Block<T> = MaybeUninit<[T; BLOCK]>;
 pub struct Column<T> {
     header: Header,
     values: Vec<Block<T>>,
-    /// Slot 0: the first cache line in `values`. Every access to a value goes through this.
+    /// Row 0: the first cache line in `values`. Every access to a value goes through this.
     base: *mut T,
+    /// A `Shared<Waiting<T>>` if the component is reclaimed. Its type is hidden so that no other
+    /// column has that list's code compiled for it.
+    waiting: Option<Box<dyn Any>>,
 }
 
-// SAFETY: `base` points into `values`, so the column owns its values as a `Vec` does.
+// SAFETY: `base` points into `values`, and `waiting` holds only more `T`s, so
+// the column owns its values as a `Vec` does.
 unsafe impl<T: Send> Send for Column<T> {}
 // SAFETY: values are written through `&Column` only by a query, which exists only while the world is
 // borrowed mutably. Threads that merely share a world just read them.
 unsafe impl<T: Sync> Sync for Column<T> {}
+impl<T: UnwindSafe + RefUnwindSafe> UnwindSafe for Column<T> {}
+impl<T: RefUnwindSafe> RefUnwindSafe for Column<T> {}
 
 /// The part of a column that does not depend on its type.
 pub struct Header {
     present: BitSet,
     changes: Option<Box<Changes>>,
     name: &'static str,
+    /// `None` if a value can just be forgotten.
+    discard: Option<Discard>,
 }
 
-/// [`drop_value`] for some type.
-pub(crate) type DropValue = unsafe fn(*mut Header, usize);
-
-/// Drops the value in `slot`, if there is one.
+/// Empties an entity's row, and lets go of the value if there is one.
 ///
 /// # Safety
 ///
-/// `column` points to a whole `Column<T>` that nothing else is using.
-pub(crate) unsafe fn drop_value<T>(column: *mut Header, slot: usize) {
+/// The pointer is to the whole column whose header held this function, and nothing else is using it.
+type Discard = unsafe fn(*mut Header, Entity, Row);
+
+/// # Safety
+///
+/// As for [`Discard`].
+unsafe fn drop_value<T>(column: *mut Header, _: Entity, row: Row) {
     // SAFETY: as the caller promises.
-    unsafe { &mut *column.cast::<Column<T>>() }.drop_at(slot);
+    unsafe { &mut *column.cast::<Column<T>>() }.drop_at(row);
 }
 
 impl Header {
@@ -81,10 +100,26 @@ impl Header {
         self.changes.as_deref_mut()
     }
 
-    /// Empties slots of one block without dropping their values.
+    /// Empties rows of one block without dropping their values.
     #[inline(always)]
     pub(crate) fn forget(&mut self, block: usize, bits: u64) {
         self.present.subtract(block, bits);
+    }
+
+    /// Empties an entity's row, and lets go of the value if there is one.
+    ///
+    /// # Safety
+    ///
+    /// `column` points to a whole column that nothing else is using.
+    #[inline]
+    pub(super) unsafe fn discard(column: *mut Self, entity: Entity, row: Row) {
+        // SAFETY: a column starts with its header, whose `discard` was made for the column's type.
+        unsafe {
+            match (*column).discard {
+                Some(discard) => discard(column, entity, row),
+                None => (*column).forget(row.block(), row.bit()),
+            }
+        }
     }
 
     /// Empties the column without dropping its values.
@@ -96,10 +131,12 @@ impl Header {
 impl<T> Column<T> {
     pub const EMPTY: Self = {
         assert!(size_of::<Self>() == size_of::<Column<()>>());
+        let discard = if needs_drop::<T>() { Some(drop_value::<T> as Discard) } else { None };
         Self {
-            header: Header { present: BitSet::new(), changes: None, name: "" },
+            header: Header { present: BitSet::new(), changes: None, name: "", discard },
             values: Vec::new(),
             base: ptr::dangling_mut(),
+            waiting: None,
         }
     };
 
@@ -108,12 +145,9 @@ impl<T> Column<T> {
         &self.header
     }
 
-    /// Applies `note` to the changes, if the caller knows at compile time that they are tracked.
     #[inline(always)]
-    pub(crate) fn note(&mut self, tracked: bool, note: impl FnOnce(&mut Changes)) {
-        if tracked && let Some(changes) = self.header.changes_mut() {
-            note(changes);
-        }
+    pub(crate) fn changes_mut(&mut self) -> Option<&mut Changes> {
+        self.header.changes_mut()
     }
 
     #[inline(always)]
@@ -122,39 +156,39 @@ impl<T> Column<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, slot: usize) -> Option<&T> {
-        // SAFETY: the slot is present, so it is in bounds and initialised.
-        self.header.present.contains(slot).then(|| unsafe { &*self.base.add(slot) })
+    pub(crate) fn get(&self, Row(row): Row) -> Option<&T> {
+        // SAFETY: the row is present, so it is in bounds and initialised.
+        self.header.present.contains(row).then(|| unsafe { &*self.base.add(row) })
     }
 
     #[inline(always)]
-    pub(crate) fn get_mut(&mut self, slot: usize) -> Option<&mut T> {
+    pub(crate) fn get_mut(&mut self, Row(row): Row) -> Option<&mut T> {
         // SAFETY: as in `get`, and `self` is borrowed mutably.
-        self.header.present.contains(slot).then(|| unsafe { &mut *self.base.add(slot) })
+        self.header.present.contains(row).then(|| unsafe { &mut *self.base.add(row) })
     }
 
-    /// The values, a run of adjacent slots at a time.
+    /// The values, a run of adjacent rows at a time.
     #[cfg(feature = "serde")]
     pub(crate) fn runs(&self) -> impl Iterator<Item = &[T]> {
-        // SAFETY: every slot of a run is present, so it is in bounds and initialised.
+        // SAFETY: every row of a run is present, so it is in bounds and initialised.
         self.header
             .present
             .runs()
             .map(|run| unsafe { core::slice::from_raw_parts(self.base.add(run.start), run.len()) })
     }
 
-    /// Fills a slot that should be empty. If it is not, the old value leaks.
+    /// Fills a row that should be empty. If it is not, the old value leaks.
     #[inline(always)]
-    pub(crate) fn put(&mut self, slot: usize, value: T) {
-        self.cover(slot / BLOCK, 0);
-        // SAFETY: `cover` brought the slot in bounds, and it is written before it is published.
+    pub(crate) fn put(&mut self, row: Row, value: T) {
+        self.cover(row.block(), 0);
+        // SAFETY: `cover` brought the row in bounds, and it is written before it is published.
         unsafe {
-            self.write(slot, value);
-            self.publish(slot / BLOCK, bit(slot));
+            self.write(row, value);
+            self.publish(row.block(), row.bit());
         }
     }
 
-    /// Moves `values` into ascending runs of slots that should be empty, one copy per run.
+    /// Moves `values` into ascending runs of rows that should be empty, one copy per run.
     #[cfg(feature = "serde")]
     pub(crate) fn fill(
         &mut self,
@@ -164,7 +198,7 @@ impl<T> Column<T> {
         // From the end, so that the column grows once and `values` can give up its tail.
         for run in runs.rev().filter(|run| !run.is_empty()) {
             self.cover((run.end - 1) / BLOCK, 0);
-            let rest = values.len().checked_sub(run.len()).expect("there is a value for each slot");
+            let rest = values.len().checked_sub(run.len()).expect("there is a value for each row");
             // SAFETY: `cover` brought the run in bounds. The values move there, since `set_len` makes
             // `values` forget them, and are published only then.
             unsafe {
@@ -172,7 +206,7 @@ impl<T> Column<T> {
                 self.base
                     .add(run.start)
                     .copy_from_nonoverlapping(values.as_ptr().add(rest), run.len());
-                super::bitset::words_of(run).for_each(|(block, bits)| self.publish(block, bits));
+                super::row::words_of(run).for_each(|(block, bits)| self.publish(block, bits));
             }
         }
     }
@@ -181,15 +215,15 @@ impl<T> Column<T> {
     ///
     /// # Safety
     ///
-    /// The slot's block is covered.
+    /// The row's block is covered.
     #[inline(always)]
-    pub(crate) unsafe fn write(&mut self, slot: usize, value: T) {
-        debug_assert!(slot / BLOCK < self.capacity());
+    pub(crate) unsafe fn write(&mut self, Row(row): Row, value: T) {
+        debug_assert!(row / BLOCK < self.capacity());
         // SAFETY: a covered block is in bounds.
-        unsafe { self.base.add(slot).write(value) };
+        unsafe { self.base.add(row).write(value) };
     }
 
-    /// Marks slots as present. `bits` is not 0.
+    /// Marks rows as present. `bits` is not 0.
     ///
     /// # Safety
     ///
@@ -200,15 +234,15 @@ impl<T> Column<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn take(&mut self, slot: usize) -> Option<T> {
-        // SAFETY: the slot was present, and now that it is not, nothing else will read the value.
-        self.header.present.remove(slot).then(|| unsafe { self.base.add(slot).read() })
+    pub(crate) fn take(&mut self, Row(row): Row) -> Option<T> {
+        // SAFETY: the row was present, and now that it is not, nothing else will read the value.
+        self.header.present.remove(row).then(|| unsafe { self.base.add(row).read() })
     }
 
-    fn drop_at(&mut self, slot: usize) {
-        if self.header.present.remove(slot) {
+    fn drop_at(&mut self, Row(row): Row) {
+        if self.header.present.remove(row) {
             // SAFETY: as in `take`.
-            unsafe { self.base.add(slot).drop_in_place() };
+            unsafe { self.base.add(row).drop_in_place() };
         }
     }
 }
@@ -217,9 +251,9 @@ impl<T> Drop for Column<T> {
     fn drop(&mut self) {
         if const { needs_drop::<T>() } {
             let base = self.base;
-            // SAFETY: each present slot comes up once, and the column is never used again.
-            let drop = |slot| unsafe { base.add(slot).drop_in_place() };
-            for_each_despite_panic(self.header.present.slots(), drop);
+            // SAFETY: each present row comes up once, and the column is never used again.
+            let drop = |row| unsafe { base.add(row).drop_in_place() };
+            for_each_despite_panic(self.header.present.members(), drop);
         }
     }
 }

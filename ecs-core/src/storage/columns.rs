@@ -1,14 +1,18 @@
 //! Finding a column in the struct that `define_world!` generates.
 
-use super::bitset::{BLOCK, bit};
-use super::column::{Column, Header};
-use crate::declare::layout::{Has, Layout};
+use super::column::{Column, Header, Holding};
+use super::row::Row;
+use crate::Entity;
+use crate::declare::layout::{EachComponent, Has, Layout, info};
+use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
+use crate::support::memory::Spare;
 
 /// All of a world's columns. By the contract of [`Layout`] they lie in a row, like an array.
 pub(crate) struct Columns<W: Layout>(W::Columns);
 
-const STRIDE: usize = size_of::<Column<()>>();
+/// From one column's header to the next.
+pub(crate) const STRIDE: usize = size_of::<Column<()>>();
 
 impl<W: Layout> Columns<W> {
     pub(crate) fn new() -> Self {
@@ -17,7 +21,16 @@ impl<W: Layout> Columns<W> {
         for info in W::COMPONENTS {
             columns.header_mut(info.index()).describe(info);
         }
+        if Roles::<W>::HAS_RECLAIMED {
+            W::__each_component(&mut KeepDiscarded(&mut columns));
+        }
         columns
+    }
+
+    /// The first column's header, from which all the others can be reached.
+    #[inline(always)]
+    pub(crate) fn first_header(&self) -> *const Header {
+        (&raw const self.0).cast()
     }
 
     #[inline(always)]
@@ -56,24 +69,65 @@ impl<W: Layout> Columns<W> {
         unsafe { &mut *(&raw mut self.0).byte_add(Self::offset(index)).cast() }
     }
 
-    /// Empties a slot of column `index`, and drops its value.
-    pub(crate) fn discard(&mut self, index: usize, slot: usize) {
-        match W::COMPONENTS[index].drop {
-            // SAFETY: `Layout` promises that `drop` was made for the type of column `index`.
-            Some(drop) => unsafe { drop((&raw mut self.0).byte_add(index * STRIDE).cast(), slot) },
-            None => self.header_mut(index).forget(slot / BLOCK, bit(slot)),
+    /// Empties an entity's row of column `index`. The value is dropped, or waits to be reclaimed.
+    #[inline]
+    pub(crate) fn discard(&mut self, index: usize, entity: Entity, row: Row) {
+        // SAFETY: a column lies at this offset, and `self` is borrowed mutably.
+        unsafe {
+            Header::discard((&raw mut self.0).byte_add(Self::offset(index)).cast(), entity, row)
         }
     }
 
-    /// Empties slots of one block in each of `components`, without dropping their values.
+    /// Empties rows of one block in each of `components`, without dropping their values.
     #[inline(always)]
     pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
-        for lane in 0..W::Bits::LANES {
-            let mut left = components.lane(lane);
-            while left != 0 {
-                self.header_mut(lane * 32 + left.trailing_zeros() as usize).forget(block, bits);
-                left &= left - 1;
-            }
+        components.ones().for_each(
+            #[inline(always)]
+            |index| self.header_mut(index).forget(block, bits),
+        );
+    }
+
+    /// Applies [`Column::rearrange`] to each of `components`.
+    pub(crate) fn rearrange(
+        &mut self,
+        components: W::Bits,
+        to: impl Fn(Row) -> Row,
+        held: &mut Holding,
+        spare: Spare,
+    ) {
+        W::__each_component(&mut Rearrange { columns: self, components, to, held, spare });
+    }
+}
+
+struct KeepDiscarded<'a, W: Layout>(&'a mut Columns<W>);
+
+impl<W: Layout> EachComponent<W> for KeepDiscarded<'_, W> {
+    #[inline]
+    fn component<T: 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        if const { info::<W, T>().is_reclaimed() } {
+            self.0.of_mut::<T>().keep_discarded();
+        }
+    }
+}
+
+struct Rearrange<'a, W: Layout, F> {
+    columns: &'a mut Columns<W>,
+    components: W::Bits,
+    to: F,
+    held: &'a mut Holding,
+    spare: Spare,
+}
+
+impl<W: Layout, F: Fn(Row) -> Row> EachComponent<W> for Rearrange<'_, W, F> {
+    fn component<T: 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        if self.components.get(<W as Has<T>>::INDEX) {
+            self.columns.of_mut::<T>().rearrange(&self.to, self.held, self.spare);
         }
     }
 }

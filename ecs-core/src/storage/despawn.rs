@@ -1,11 +1,11 @@
 //! Ending entities. The bookkeeping comes first, so a `Drop` that panics finds it done.
 
-use super::Storage;
-use super::bitset::{BLOCK, bit, slots_in};
-use super::entities::RETIRED;
+use super::directory::RETIRED;
+use super::row::{Row, rows_in};
 use super::walk::Matcher;
-use crate::declare::info::{Kind, components_of_kind};
+use super::{Data, Storage};
 use crate::declare::layout::Layout;
+use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
 use crate::support::dispatch;
 use crate::support::unwind::{finally, for_each_despite_panic};
@@ -14,28 +14,44 @@ use crate::{Entity, Error};
 impl<W: Layout> Storage<W> {
     #[inline(always)]
     pub(crate) fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        let mask = *self.data.entities.mask_mut(entity)?;
-        self.vacate(entity);
-        let plain = mask.minus(Self::demanding());
-        self.data.columns.forget(plain, entity.slot() / BLOCK, bit(entity.slot()));
-        if plain != mask {
-            self.discard(entity, mask.minus(plain));
+        let Some(row) = self.data.entities.row(entity) else { return Err(Error::Dead(entity)) };
+        if self.is_target(entity) {
+            self.cascade(entity);
+        } else {
+            self.end(entity, row);
         }
         Ok(())
     }
 
-    /// The components that take more than clearing a bit.
     #[inline(always)]
-    fn demanding() -> W::Bits {
-        W::Bits::of(&const { components_of_kind(W::COMPONENTS, Kind::DroppedOrTracked) })
+    fn is_target(&self, entity: Entity) -> bool {
+        Roles::<W>::HAS_RELATIONS && self.data.first_source(entity.slot()).is_some()
+    }
+
+    /// Ends a live entity that no relation names.
+    #[inline(always)]
+    pub(super) fn end(&mut self, entity: Entity, row: Row) {
+        let mask = self.data.entities.mask_at(row);
+        self.vacate(entity, row);
+        let plain = mask.minus(Roles::<W>::demanding());
+        self.data.columns.forget(plain, row.block(), row.bit());
+        if plain != mask {
+            self.data.discard(entity, row, mask.minus(plain));
+        }
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, entity: Entity, row: Row) {
+        let generation = self.data.entities.expire(entity);
+        self.data.entities.unpublish(row.block(), row.bit());
+        self.allocator.release(entity.slot(), row, generation);
     }
 
     /// Handles die one by one, and their bits are cleared at the end, a word at a time. No user code
     /// can look at the world in between.
     #[inline]
     pub(crate) fn despawn_batch(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
-        let before = self.allocator.len();
-        self.doomed.resize(self.allocator.blocks());
+        self.doomed.resize(self.allocator.blocks.count());
         dispatch::tuned(
             &mut *self,
             entities,
@@ -47,23 +63,30 @@ impl<W: Layout> Storage<W> {
                     #[inline(always)]
                     |storage| storage.doom(entities),
                     Self::clear_doomed,
-                );
+                )
             },
-        );
-        before - self.allocator.len()
+        )
     }
 
     #[inline(always)]
-    fn doom(&mut self, entities: impl Iterator<Item = Entity>) {
+    fn doom(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
+        let mut ended = 0;
         for entity in entities {
-            let Some(mask) = self.data.entities.mask(entity) else { continue };
-            if mask.meets(Self::demanding()) || entity.generation() + 1 == RETIRED {
+            let Some(row) = self.data.entities.row(entity) else { continue };
+            let mask = self.data.entities.mask_at(row);
+            ended += 1;
+            if mask.meets(Roles::<W>::demanding())
+                || entity.generation() + 1 == RETIRED
+                || self.is_target(entity)
+            {
                 _ = self.despawn(entity);
             } else {
-                self.data.entities.expire(entity);
-                self.doomed.add(entity.slot(), mask);
+                let generation = self.data.entities.expire(entity);
+                self.allocator.release_slot(entity.slot(), generation);
+                self.doomed.add(row, mask);
             }
         }
+        ended
     }
 
     #[inline(always)]
@@ -72,87 +95,70 @@ impl<W: Layout> Storage<W> {
             #[inline(always)]
             |block, bits, components| {
                 self.data.entities.unpublish(block, bits);
-                self.allocator.release_in(block, bits);
+                self.allocator.blocks.release(block, bits, bits.count_ones() as usize);
                 self.data.columns.forget(components, block, bits);
             },
         );
     }
 
-    #[inline(always)]
-    fn vacate(&mut self, entity: Entity) {
-        let generation = self.data.entities.vacate(entity);
-        self.allocator.release(entity.slot(), generation);
-    }
-
-    fn discard(&mut self, entity: Entity, components: W::Bits) {
-        let columns = &mut self.data.columns;
-        for_each_despite_panic(indices(components), |index| {
-            if let Some(changes) = columns.header_mut(index).changes_mut() {
-                changes.note_removed(entity);
-            }
-            columns.discard(index, entity.slot());
-        });
-    }
-
     /// Goes by the columns' own bits and not by masks, so it also clears up after a failed restore.
     pub(crate) fn despawn_all(&mut self) {
-        for info in W::COMPONENTS.iter().filter(|info| info.is_tracked()) {
-            let header = self.data.columns.header_mut(info.index());
-            for block in 0..header.present().blocks() {
-                for slot in slots_in(block, header.present().word(block)) {
-                    if let Some(changes) = header.changes_mut() {
-                        changes.note_removed(self.data.entities.at(slot));
+        let data = &mut self.data;
+        data.links.iter_mut().for_each(|links| links.clear());
+        // These need the handles, which are about to die, and run no user code.
+        for info in W::COMPONENTS.iter().filter(|info| info.is_tracked() || info.is_reclaimed()) {
+            for block in 0..data.columns.header(info.index()).present().blocks() {
+                for row in rows_in(block, data.columns.header(info.index()).present().word(block)) {
+                    let entity = data.entities.at(row);
+                    data.lost(info, entity, row);
+                    if info.is_reclaimed() {
+                        data.columns.discard(info.index(), entity, row);
                     }
                 }
             }
         }
-        for block in 0..self.allocator.blocks() {
-            for slot in slots_in(block, self.data.entities.live().word(block)) {
-                self.vacate(self.data.entities.at(slot));
+        for block in 0..self.allocator.blocks.count() {
+            for row in rows_in(block, self.data.entities.live().word(block)) {
+                self.vacate(self.data.entities.at(row), row);
             }
         }
         let columns = &mut self.data.columns;
         for_each_despite_panic(W::COMPONENTS.iter(), |info| {
             let index = info.index();
-            if info.drop.is_none() {
+            if !info.needs_drop {
                 return columns.header_mut(index).forget_all();
             }
             for_each_despite_panic(0..columns.header(index).present().blocks(), |block| {
-                let slots = slots_in(block, columns.header(index).present().word(block));
-                for_each_despite_panic(slots, |slot| columns.discard(index, slot));
+                let rows = rows_in(block, columns.header(index).present().word(block));
+                for_each_despite_panic(rows, |row| columns.discard(index, Entity::DANGLING, row));
             });
         });
     }
 
     /// Frees the slots that commands took but never filled. Their handles are dead for good.
     pub(crate) fn release_reserved(&mut self) {
-        for block in 0..self.allocator.blocks() {
-            self.data.entities.cover(block);
-            let unfilled = !self.allocator.free_in(block) & !self.data.entities.live().word(block);
-            for slot in slots_in(block, unfilled) {
-                if self.data.entities.generations()[slot] != RETIRED {
-                    let entity = self.data.entities.occupy(slot, W::Bits::NONE);
-                    self.vacate(entity);
-                }
+        for slot in 0..self.allocator.slots() {
+            let generation = self.data.entities.directory().generation(slot);
+            if generation % 2 == 0 && generation != RETIRED && !self.allocator.is_free(slot) {
+                self.abandon(slot);
             }
         }
     }
+
+    /// Frees a slot that was taken but never filled. Its handle is dead for good.
+    pub(crate) fn abandon(&mut self, slot: usize) {
+        let generation = self.data.entities.skip(slot);
+        self.allocator.give_back(slot, generation);
+    }
 }
 
-/// The components in a mask, read from its raw lanes.
-#[inline(always)]
-fn indices<M: Bits>(mask: M) -> impl Iterator<Item = usize> {
-    let (mut lane, mut bits) = (0, mask.lane(0));
-    core::iter::from_fn(move || {
-        while bits == 0 {
-            if lane + 1 >= M::LANES {
-                return None;
-            }
-            lane += 1;
-            bits = mask.lane(lane);
-        }
-        let index = lane * 32 + bits.trailing_zeros() as usize;
-        bits &= bits - 1;
-        Some(index)
-    })
+impl<W: Layout> Data<W> {
+    /// Lets go of a row's `components`, which its mask no longer has.
+    #[inline]
+    pub(super) fn discard(&mut self, entity: Entity, row: Row, components: W::Bits) {
+        for_each_despite_panic(components.ones(), |index| {
+            self.lost(&W::COMPONENTS[index], entity, row);
+            self.columns.discard(index, entity, row);
+        });
+    }
 }

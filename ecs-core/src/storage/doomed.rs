@@ -1,15 +1,16 @@
-//! The slots that a batch of despawns has yet to clear, gathered by block.
+//! The rows that a batch of despawns has yet to clear, gathered by block.
 
-use super::bitset::{BLOCK, bit, reserve_total, slots_in};
-use crate::mask::bits::Bits;
+use super::row::{Row, bit};
+use crate::mask::bits::{Bits, ones_in};
+use crate::support::memory::reserve_total;
 use alloc::vec::Vec;
 use core::mem::{replace, take};
 
 /// Empty between batches, and kept only for its memory.
 pub(super) struct Doomed<M> {
-    /// Each block's slots, and every component that one of them has.
+    /// Each block's rows, and every component that one of them has.
     blocks: Vec<(u64, M)>,
-    /// A bit for each block that has a slot.
+    /// A bit for each block that has a row.
     summary: Vec<u64>,
 }
 
@@ -29,20 +30,20 @@ impl<M: Bits> Doomed<M> {
         self.summary.resize(blocks.div_ceil(64), 0);
     }
 
-    /// Has no branch to mispredict, whatever the order of the slots.
+    /// Has no branch to mispredict, whatever the order of the rows.
     #[inline(always)]
-    pub(super) fn add(&mut self, slot: usize, mask: M) {
-        let block = slot / BLOCK;
+    pub(super) fn add(&mut self, row: Row, mask: M) {
+        let block = row.block();
         let (bits, components) = &mut self.blocks[block];
-        (*bits, *components) = (*bits | bit(slot), components.or(mask));
+        (*bits, *components) = (*bits | row.bit(), components.or(mask));
         self.summary[block / 64] |= bit(block);
     }
 
-    /// Hands over each block that has slots, with those slots and their components.
+    /// Hands over each block that has rows, with those rows and their components.
     #[inline(always)]
     pub(super) fn drain(&mut self, mut visit: impl FnMut(usize, u64, M)) {
         for (group, pending) in self.summary.iter_mut().enumerate() {
-            for block in slots_in(group, take(pending)) {
+            for block in ones_in(group, take(pending)) {
                 let (bits, components) = replace(&mut self.blocks[block], (0, M::NONE));
                 visit(block, bits, components);
             }

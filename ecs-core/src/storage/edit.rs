@@ -1,56 +1,107 @@
 //! Spawning one entity, and reading and changing its components.
 
-use super::bitset::{BLOCK, bit};
-use super::{Columns, Storage};
+use super::cascade::DeadTarget;
+use super::row::Row;
+use super::{Columns, Data, Storage};
 use crate::declare::layout::{Has, Layout, info};
+use crate::declare::requirements::first_broken;
 use crate::error::panic_full;
 use crate::mask::bits::Bits;
-use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, Source, block_key};
+use crate::spawn::bundle::{Bundle, Masks, Shape, Sink, Source, assert_targets_set};
+use crate::support::unwind::finally;
 use crate::{Entity, Error};
 
 impl<W: Layout> Storage<W> {
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
+    pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
         if self.allocator.room() == 0 {
             panic_full();
         }
-        let slot = self.allocator.take(block_key::<W>(Masks::<W, B>::mask()));
+        assert_targets_set::<W, B>(&mut bundle);
+        let slot = self.allocator.take_slot(Masks::<W, B>::mask());
         self.spawn_at(slot, bundle)
     }
 
     /// Spawns into a slot that has been taken from the allocator.
     #[inline(always)]
     pub(crate) fn spawn_at<B: Bundle<W>>(&mut self, slot: usize, bundle: B) -> Entity {
-        let entity = self.data.entities.occupy(slot, Masks::<W, B>::mask());
-        B::Shape::put(bundle, &mut Fresh { columns: &mut self.data.columns, slot });
+        let (entity, row) = self.occupy(slot, Masks::<W, B>::mask());
+        B::Shape::put(bundle, &mut Fresh { data: &mut self.data, row });
+        if Masks::<W, B>::RELATES {
+            self.settle(entity);
+        }
         entity
     }
 
+    /// Brings a taken slot to life. The caller fills the columns of `mask` before any user code runs.
     #[inline(always)]
-    pub(crate) fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
-        let mask = self.data.entities.mask_mut(entity)?;
+    pub(crate) fn occupy(&mut self, slot: usize, mask: W::Bits) -> (Entity, Row) {
+        let row = self.allocator.take_row(slot, mask);
+        (self.data.entities.occupy(slot, row, mask), row)
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert<B: Bundle<W>>(
+        &mut self,
+        entity: Entity,
+        mut bundle: B,
+        dead_target: DeadTarget,
+    ) -> Result<(), Error> {
+        let Some(row) = self.data.entities.row(entity) else {
+            self.turn_away(entity, bundle);
+            return Err(Error::Dead(entity));
+        };
+        let mask = self.data.entities.mask_at(row);
         let after = mask.or(Masks::<W, B>::mask());
         if !mask.covers(Masks::<W, B>::needs()) {
+            self.turn_away(entity, bundle);
             return Err(first_broken::<W>(after));
         }
-        *mask = after;
-        B::Shape::put(bundle, &mut Existing { columns: &mut self.data.columns, entity });
+        if Masks::<W, B>::RELATES
+            && let Err(error) = self.data.check_targets(entity, &mut bundle, dead_target)
+        {
+            self.turn_away(entity, bundle);
+            return Err(error);
+        }
+        self.data.entities.masks_mut()[row.0] = after;
+        if Masks::<W, B>::RELATES && dead_target == DeadTarget::Settle {
+            let put = |storage: &mut Self| {
+                B::Shape::put(bundle, &mut Existing { data: &mut storage.data, entity, row });
+            };
+            finally(self, put, |storage| storage.settle(entity));
+        } else {
+            B::Shape::put(bundle, &mut Existing { data: &mut self.data, entity, row });
+        }
         Ok(())
     }
 
     #[inline(always)]
     pub(crate) fn remove<B: Bundle<W>>(&mut self, entity: Entity) -> Result<Option<B>, Error> {
-        let mask = self.data.entities.mask_mut(entity)?;
+        let Some(row) = self.data.entities.row(entity) else { return Err(Error::Dead(entity)) };
+        let mask = &mut self.data.entities.masks_mut()[row.0];
         if !mask.covers(Masks::<W, B>::mask()) {
             return Ok(None);
         }
-        let after = mask.minus(Masks::<W, B>::mask());
+        let evicted = mask.and(Masks::<W, B>::evicts());
+        let after = mask.minus(Masks::<W, B>::mask()).minus(evicted);
         if mask.meets(Masks::<W, B>::needed_by()) {
             return Err(first_broken::<W>(after));
         }
         *mask = after;
-        Ok(Some(B::Shape::take(&mut Existing { columns: &mut self.data.columns, entity })))
+        let bundle = B::Shape::take(&mut Existing { data: &mut self.data, entity, row });
+        if evicted != W::Bits::NONE {
+            self.data.discard(entity, row, evicted);
+        }
+        Ok(Some(bundle))
+    }
+
+    /// Drops a bundle that `entity` will not have, except for the values that are to be reclaimed.
+    #[inline(always)]
+    pub(crate) fn turn_away<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+        if Masks::<W, B>::RECLAIMS {
+            B::Shape::put(bundle, &mut TurnedAway { columns: &mut self.data.columns, entity });
+        }
     }
 
     #[inline(always)]
@@ -58,10 +109,7 @@ impl<W: Layout> Storage<W> {
     where
         W: Has<T>,
     {
-        if !self.data.entities.contains(entity) {
-            return None;
-        }
-        self.data.columns.of::<T>().get(entity.slot())
+        self.data.columns.of::<T>().get(self.data.entities.row(entity)?)
     }
 
     #[inline(always)]
@@ -69,38 +117,17 @@ impl<W: Layout> Storage<W> {
     where
         W: Has<T>,
     {
-        let (column, slot) = (self.data.columns.of_mut::<T>(), entity.slot());
-        if !self.data.entities.contains(entity) || column.get(slot).is_none() {
-            return None;
-        }
-        column.note(tracked::<W, T>(), |changes| changes.note_changed(slot / BLOCK, bit(slot)));
-        column.get_mut(slot)
+        let row = self.data.entities.row(entity)?;
+        self.data.columns.of::<T>().get(row)?;
+        self.data.changed::<T>(row);
+        self.data.columns.of_mut::<T>().get_mut(row)
     }
 }
 
-#[inline(always)]
-pub(super) fn tracked<W: Has<T>, T>() -> bool {
-    const { info::<W, T>().is_tracked() }
-}
-
-/// Every `#[requires]` that an entity with this mask would break.
-pub(crate) fn broken_requirements<W: Layout>(mask: W::Bits) -> impl Iterator<Item = Error> {
-    mask.ones().flat_map(move |index| {
-        let info = &W::COMPONENTS[index];
-        let absent = info.declared.requires.iter().filter(move |(needed, _)| !mask.get(*needed));
-        absent.map(|&(_, requires)| Error::Requirement { component: info.name(), requires })
-    })
-}
-
-#[cold]
-fn first_broken<W: Layout>(mask: W::Bits) -> Error {
-    broken_requirements::<W>(mask).next().expect("the caller found a requirement broken")
-}
-
-/// The columns at a slot that has no values yet.
+/// A live row that has no values yet.
 pub(crate) struct Fresh<'a, W: Layout> {
-    pub(crate) columns: &'a mut Columns<W>,
-    pub(crate) slot: usize,
+    pub(crate) data: &'a mut Data<W>,
+    pub(crate) row: Row,
 }
 
 impl<W: Layout> Sink<W> for Fresh<'_, W> {
@@ -109,17 +136,17 @@ impl<W: Layout> Sink<W> for Fresh<'_, W> {
     where
         W: Has<T>,
     {
-        let (column, slot) = (self.columns.of_mut::<T>(), self.slot);
-        column.put(slot, value);
-        column.note(tracked::<W, T>(), |changes| changes.note_added(slot / BLOCK, bit(slot)));
+        self.data.columns.of_mut::<T>().put(self.row, value);
+        self.data.gained::<T>(self.row.block(), self.row.bit());
         None
     }
 }
 
-/// The columns at a live entity.
+/// A live entity.
 struct Existing<'a, W: Layout> {
-    columns: &'a mut Columns<W>,
+    data: &'a mut Data<W>,
     entity: Entity,
+    row: Row,
 }
 
 impl<W: Layout> Sink<W> for Existing<'_, W> {
@@ -128,13 +155,12 @@ impl<W: Layout> Sink<W> for Existing<'_, W> {
     where
         W: Has<T>,
     {
-        let (column, slot) = (self.columns.of_mut::<T>(), self.entity.slot());
-        let Some(current) = column.get_mut(slot) else {
-            return Fresh { columns: self.columns, slot }.put(value);
+        let Some(current) = self.data.columns.of_mut::<T>().get_mut(self.row) else {
+            return Fresh { data: self.data, row: self.row }.put(value);
         };
         let old = core::mem::replace(current, value);
-        column.note(tracked::<W, T>(), |changes| changes.note_changed(slot / BLOCK, bit(slot)));
-        Some(old)
+        self.data.changed::<T>(self.row);
+        TurnedAway { columns: &mut self.data.columns, entity: self.entity }.put(old)
     }
 }
 
@@ -144,8 +170,28 @@ impl<W: Layout> Source<W> for Existing<'_, W> {
     where
         W: Has<T>,
     {
-        let column = self.columns.of_mut::<T>();
-        column.note(tracked::<W, T>(), |changes| changes.note_removed(self.entity));
-        column.take(self.entity.slot()).expect("an entity's mask agrees with the columns")
+        self.data.lost(const { info::<W, T>() }, self.entity, self.row);
+        let value = self.data.columns.of_mut::<T>().take(self.row);
+        value.expect("an entity's mask agrees with the columns")
+    }
+}
+
+/// Keeps the values that are to be reclaimed, and hands the others back to be dropped.
+pub(crate) struct TurnedAway<'a, W: Layout> {
+    pub(crate) columns: &'a mut Columns<W>,
+    pub(crate) entity: Entity,
+}
+
+impl<W: Layout> Sink<W> for TurnedAway<'_, W> {
+    #[inline(always)]
+    fn put<T: 'static>(&mut self, value: T) -> Option<T>
+    where
+        W: Has<T>,
+    {
+        if const { !info::<W, T>().is_reclaimed() } {
+            return Some(value);
+        }
+        self.columns.of_mut::<T>().waiting_mut().push_back((self.entity, value));
+        None
     }
 }

@@ -1,9 +1,9 @@
-//! Walking the slots that match something, in ascending order: one by one, or run by run.
+//! Walking the rows that match something, in ascending order: one by one, or run by run.
 
-use super::bitset::{BLOCK, bit, words_of};
+use super::row::{BLOCK, bit, words_of};
 use core::ops::Range;
 
-/// A set of slots, given a word at a time.
+/// A set of rows, given a word at a time.
 pub(crate) trait Matcher {
     /// A bit for each of 64 blocks, set at least for those that hold a match.
     fn summary(&self, group: usize) -> u64;
@@ -11,7 +11,7 @@ pub(crate) trait Matcher {
     /// The matches in a block. Defined for every block.
     fn word(&self, block: usize) -> u64;
 
-    /// Hears of the slots that a walk hands out.
+    /// Hears of the rows that a walk hands out.
     #[inline(always)]
     fn touch(&self, _block: usize, _bits: u64) {}
 }
@@ -19,7 +19,7 @@ pub(crate) trait Matcher {
 /// The shortest average run that pays for setting up a vectorised loop.
 const WORTHWHILE_RUN: u32 = 16;
 
-/// A position among a matcher's slots. It yields each matching slot once, and no other.
+/// A position among a matcher's rows. It yields each matching row once, and no other.
 ///
 /// What is left is `run`, then `bits`, then the `pending` blocks, then later groups up to `limit`.
 #[derive(Clone)]
@@ -77,9 +77,9 @@ impl Walk {
 
     #[inline(always)]
     fn pop_bit(&mut self) -> usize {
-        let slot = self.block * BLOCK + self.bits.trailing_zeros() as usize;
+        let row = self.block * BLOCK + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
-        slot
+        row
     }
 
     /// Takes the lowest run out of `bits`, and with it any full blocks that follow without a gap.
@@ -104,7 +104,7 @@ impl Walk {
 
     #[inline(always)]
     pub(crate) fn next(&mut self, matcher: &impl Matcher) -> Option<usize> {
-        let slot = loop {
+        let row = loop {
             if self.run.start < self.run.end {
                 self.run.start += 1;
                 break self.run.start - 1;
@@ -119,8 +119,8 @@ impl Walk {
                 self.run = self.pop_run(matcher);
             }
         };
-        matcher.touch(slot / BLOCK, bit(slot));
-        Some(slot)
+        matcher.touch(row / BLOCK, bit(row));
+        Some(row)
     }
 
     #[inline(always)]
@@ -136,8 +136,11 @@ impl Walk {
         Some(run)
     }
 
-    /// The tuned loop. It touches nothing. `visit` has only two call sites, so that it is inlined
-    /// into both. It gets each slot as two numbers to add, of which the first is fixed in the loop.
+    /// The tuned loop. It does not call `Matcher::touch`, so the caller marks changes beforehand.
+    ///
+    /// `visit` is called from only two places, one for runs and one for scattered rows, so that the
+    /// compiler inlines it into both. It gets each row as a base and an offset to add. The base does not
+    /// change within an inner loop, so the columns' addresses are worked out once per block.
     #[inline(always)]
     pub(crate) fn fold<A>(
         mut self,
@@ -145,11 +148,11 @@ impl Walk {
         mut state: A,
         mut visit: impl FnMut(A, usize, usize) -> A,
     ) -> A {
-        let Range { start: mut slot, mut end } = self.run;
+        let Range { start: mut row, mut end } = self.run;
         loop {
-            while slot < end {
-                state = visit(state, 0, slot);
-                slot += 1;
+            while row < end {
+                state = visit(state, 0, row);
+                row += 1;
             }
             while self.bits == 0 {
                 if !self.advance(matcher) {
@@ -169,7 +172,7 @@ impl Walk {
                 }
                 self.bits = 0;
             }
-            Range { start: slot, end } = self.pop_run(matcher);
+            Range { start: row, end } = self.pop_run(matcher);
         }
     }
 
@@ -192,7 +195,7 @@ impl Walk {
         count
     }
 
-    /// Splits what is left into the slots already loaded and the blocks not yet looked at.
+    /// Splits what is left into the rows already loaded and the blocks not yet looked at.
     #[cfg(feature = "rayon")]
     pub(crate) fn split(self) -> (Self, Range<usize>) {
         let next = self.group_start + self.pending.trailing_zeros() as usize;

@@ -21,6 +21,18 @@ macro_rules! example {
     () => {
         concat!("```\n", example_world!("Clone, Debug"))
     };
+    (relations) => {
+        concat!(
+            "```\n",
+            "# use ecs_core::prelude::*;\n",
+            "# struct ChildOf(Entity); struct Target(Entity); struct Offset(i32); struct Place(i32);\n",
+            "# define_world! { struct World { components {\n",
+            "#     #[relation(cascade)] child_of: ChildOf, #[relation] target: Target,\n",
+            "#     offset: Offset, place: Place,\n",
+            "# }}}\n",
+            "# let mut world = World::new();",
+        )
+    };
     (serde) => {
         concat!("```\n", example_world!("Clone, Debug, Serialize, Deserialize"))
     };

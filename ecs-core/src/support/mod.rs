@@ -5,4 +5,5 @@ mod macros;
 
 pub(crate) mod compile_error;
 pub(crate) mod dispatch;
+pub(crate) mod memory;
 pub(crate) mod unwind;

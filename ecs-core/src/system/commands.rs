@@ -3,8 +3,9 @@
 use super::queue::Queue;
 use crate::declare::layout::HasArchetype;
 use crate::error::panic_full;
-use crate::spawn::bundle::{Bundle, Masks, block_key};
-use crate::storage::{Allocator, Entities};
+use crate::spawn::bundle::{Bundle, Masks, assert_targets_set};
+use crate::spawn::tree::{take_slots, tree_size};
+use crate::storage::{Allocator, DeadTarget, Entities, Storage};
 use crate::{Ecs, Entity, Error, Prefab, Template};
 use core::fmt;
 use core::panic::Location;
@@ -13,8 +14,9 @@ use core::panic::Location;
 ///
 /// Commands apply in the order given when the system returns, and are dropped if it panics. A spawn
 /// returns its handle at once, for use in components and later commands; queries see the entity only
-/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]` panics,
-/// naming both components, and the commands after it are dropped.
+/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]` or close a
+/// cycle panics, naming the cause, and the commands after it are dropped. One that gives a relation a
+/// dead target acts as if the target had died just afterwards.
 ///
 #[doc = example!()]
 /// fn reap(healths: Query<(Entity, &Health)>, mut commands: Commands<World>) {
@@ -30,16 +32,16 @@ use core::panic::Location;
 /// assert!(!world.contains(victim));
 /// ```
 pub struct Commands<'w, W: Ecs> {
-    allocator: &'w mut Allocator<W::Bits>,
-    entities: &'w Entities<W::Bits>,
+    allocator: &'w mut Allocator<W>,
+    entities: &'w Entities<W>,
     queue: &'w mut Queue<W>,
 }
 
 impl<'w, W: Ecs> Commands<'w, W> {
     #[inline(always)]
     pub(super) fn new(
-        allocator: &'w mut Allocator<W::Bits>,
-        entities: &'w Entities<W::Bits>,
+        allocator: &'w mut Allocator<W>,
+        entities: &'w Entities<W>,
         queue: &'w mut Queue<W>,
     ) -> Self {
         Self { allocator, entities, queue }
@@ -56,24 +58,27 @@ impl<'w, W: Ecs> Commands<'w, W> {
         if self.room() == 0 {
             panic_full();
         }
-        self.entities.at(self.allocator.take(block_key::<W>(mask)))
+        self.entities.in_slot(self.allocator.take_slot(mask))
     }
 
     /// Spawns a bundle.
     ///
     /// # Panics
     ///
-    /// At once, if a bounded world has no [`room`](Self::room).
+    /// At once, if a bounded world has no [`room`](Self::room), or if a cascading relation is still
+    /// [`Entity::DANGLING`].
     #[inline]
     #[track_caller]
-    pub fn spawn<B: Bundle<W>>(&mut self, bundle: B) -> Entity {
+    pub fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
         const { Masks::<W, B>::check_spawn() };
+        assert_targets_set::<W, B>(&mut bundle);
         let entity = self.reserve(Masks::<W, B>::mask());
         self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), bundle));
         entity
     }
 
-    /// Spawns a copy of an archetype's template, as it is when the system returns.
+    /// Spawns a copy of an archetype's template, as it is when the system returns, and of its
+    /// `#[children]` under it.
     ///
     /// # Panics
     ///
@@ -103,13 +108,30 @@ impl<'w, W: Ecs> Commands<'w, W> {
     where
         W: HasArchetype<A>,
     {
-        let entity = self.reserve(Masks::<W, A>::mask());
-        self.queue.push(move |storage| {
+        let copy = move |storage: &Storage<W>| {
             let mut bundle = A::clone(storage.data.resource::<Template<A>>());
             edit(&mut bundle);
-            storage.spawn_at(entity.slot(), bundle);
+            assert_targets_set::<W, A>(&mut bundle);
+            bundle
+        };
+        if const { tree_size::<W, A>() == 1 } {
+            let entity = self.reserve(Masks::<W, A>::mask());
+            self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), copy(storage)));
+            return entity;
+        }
+        if self.room() < const { tree_size::<W, A>() } {
+            panic_full();
+        }
+        // The handles travel through the queue, so that a tree of any size needs no other memory.
+        let mut root = None;
+        self.queue.push(|storage| storage.tree.clear());
+        take_slots::<W, A>(self.allocator, |slot| {
+            let entity = self.entities.in_slot(slot);
+            root.get_or_insert(entity);
+            self.queue.push(move |storage| storage.tree.push(entity));
         });
-        entity
+        self.queue.push(move |storage| _ = storage.fill_tree(copy(storage)));
+        root.expect("a tree has a root")
     }
 
     /// Spawns a [`Prefab`].
@@ -118,9 +140,9 @@ impl<'w, W: Ecs> Commands<'w, W> {
     ///
     /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab).
     pub fn spawn_prefab(&mut self, prefab: Prefab<W>) -> Result<Entity, Error> {
-        let entity = self.entities.at(prefab.reserve(self.allocator)?);
-        self.queue.push(move |storage| _ = prefab.spawn_at(storage, entity.slot()));
-        Ok(entity)
+        let (outcome, spawn) = prefab.reserve(self.allocator, self.entities);
+        self.queue.push(spawn);
+        outcome
     }
 
     /// Adds or overwrites components.
@@ -129,7 +151,9 @@ impl<'w, W: Ecs> Commands<'w, W> {
     pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
         const { Masks::<W, B>::check() };
         let caller = Location::caller();
-        self.queue.push(move |storage| settle(storage.insert(entity, bundle), entity, caller));
+        self.queue.push(move |storage| {
+            expect_allowed(storage.insert(entity, bundle, DeadTarget::Settle), entity, caller);
+        });
     }
 
     /// Removes and drops components. Does nothing if the entity lacks any of them.
@@ -138,8 +162,13 @@ impl<'w, W: Ecs> Commands<'w, W> {
     pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
         const { Masks::<W, B>::check() };
         let caller = Location::caller();
-        self.queue
-            .push(move |storage| settle(storage.remove::<B>(entity).map(drop), entity, caller));
+        self.queue.push(move |storage| {
+            let removed = storage.remove::<B>(entity);
+            let outcome = removed.map(|bundle| {
+                bundle.into_iter().for_each(|bundle| storage.turn_away(entity, bundle))
+            });
+            expect_allowed(outcome, entity, caller);
+        });
     }
 
     /// Despawns an entity.
@@ -166,8 +195,10 @@ impl<'w, W: Ecs> Commands<'w, W> {
 }
 
 #[inline]
-fn settle(outcome: Result<(), Error>, entity: Entity, caller: &Location<'_>) {
-    if let Err(error @ Error::Requirement { .. }) = outcome {
+fn expect_allowed(outcome: Result<(), Error>, entity: Entity, caller: &Location<'_>) {
+    if let Err(error) = outcome
+        && !matches!(error, Error::Dead(_))
+    {
         panic!("the command on entity {entity} from {caller} was refused: {error}");
     }
 }

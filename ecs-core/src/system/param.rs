@@ -2,11 +2,11 @@
 
 use super::claim::Claim;
 use super::commands::Commands;
-use crate::declare::layout::{HasEvent, HasResource, Layout, Tracks};
+use crate::declare::layout::{HasEvent, HasResource, Layout, ResourceInfo, Tracks, info};
 use crate::query::{Access, Query, QueryData, QueryFilter, ReadOnly, Within};
 use crate::storage::Data;
 use crate::world::events::{EventQueue, Events, EventsMut};
-use crate::{Ecs, Entity};
+use crate::{Cascades, Ecs, Entity, HasRelation, Reclaimed, Reclaims, Related, Tree};
 use core::fmt;
 use core::iter::Copied;
 use core::marker::PhantomData;
@@ -24,7 +24,7 @@ pub struct Context<'w, W: Layout> {
 /// `CLAIM` covers everything that an `Item` borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter of `{W}`",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed`, `Commands` and tuples of them",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed`, `Related`, `Tree`, `Reclaimed`, `Commands` and tuples of them",
     note = "to pass a value such as `dt`, wrap the system in a closure; call a function that takes `&mut World` directly, or schedule it with `call`"
 )]
 pub unsafe trait Param<W: Layout> {
@@ -92,6 +92,44 @@ unsafe impl<W: Ecs> Param<W> for Commands<'_, W> {
     #[inline(always)]
     unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
         context.commands.take().expect("a system takes `Commands` once, and only through `run`")
+    }
+}
+
+/// Implements the parameter for a way to follow a relation.
+macro_rules! relation_param {
+    ($param:ident, $bound:ident) => {
+        // SAFETY: it reads only the relation's index and the handles, which change only between systems.
+        unsafe impl<W: $bound<R>, R: 'static> Param<W> for $param<'_, R> {
+            type Item<'w> = $param<'w, R>;
+            const CLAIM: Claim = Claim::Nothing;
+
+            #[inline]
+            unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
+                $param::new(context.data)
+            }
+        }
+
+        impl<W: $bound<R>, R: 'static> ReadOnlyParam<W> for $param<'_, R> {}
+    };
+}
+
+relation_param!(Related, HasRelation);
+relation_param!(Tree, Cascades);
+
+// SAFETY: it writes one component's list of waiting values. That is claimed as a resource, numbered
+// from the top so that no real one has its index.
+unsafe impl<W: Reclaims<T>, T: 'static> Param<W> for Reclaimed<'_, T> {
+    type Item<'w> = Reclaimed<'w, T>;
+    const CLAIM: Claim = Claim::Write(ResourceInfo {
+        index: usize::MAX - info::<W, T>().index(),
+        name: info::<W, T>().name(),
+        aliases: &[],
+    });
+
+    #[inline]
+    unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
+        // SAFETY: the caller promises that nothing else borrows this list.
+        Reclaimed(unsafe { context.data.columns.of::<T>().waiting().get_unchecked_mut() })
     }
 }
 

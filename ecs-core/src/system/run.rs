@@ -13,7 +13,8 @@ use crate::support::unwind::repair_on_panic;
 /// returns `Out`. `Params` is the tuple of its parameters' types, and is always inferred.
 ///
 /// It takes up to 16 of [`Query`](crate::Query), [`Res`](crate::Res), [`ResMut`](crate::ResMut),
-/// [`Events`](crate::Events), [`EventsMut`](crate::EventsMut), [`Removed`](crate::Removed) and
+/// [`Events`](crate::Events), [`EventsMut`](crate::EventsMut), [`Removed`](crate::Removed),
+/// [`Related`](crate::Related), [`Tree`](crate::Tree), [`Reclaimed`](crate::Reclaimed) and
 /// [`Commands`], or tuples of them. To pass anything else, wrap it in a closure.
 ///
 #[doc = example!()]

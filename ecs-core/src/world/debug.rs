@@ -1,7 +1,7 @@
 //! Showing a world's values.
 
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
-use crate::storage::Data;
+use crate::storage::{Data, Row};
 use crate::world::events::EventQueue;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, DebugStruct, Formatter};
@@ -12,7 +12,7 @@ use core::fmt::{self, Debug, DebugStruct, Formatter};
     note = "put `#[derive(Debug)]` on the struct in `define_world!`"
 )]
 pub trait Inspectable: Layout {
-    /// Leaves out `#[local]` resources.
+    /// Leaves out what is `#[local]`.
     #[doc(hidden)]
     fn __each_debug<V: EachDebug<Self>>(visitor: &mut V);
 }
@@ -44,8 +44,8 @@ pub trait EachDebug<W> {
 
 type Values<'w> = Vec<(&'static str, &'w dyn Debug)>;
 
-pub(crate) fn values_at<W: Inspectable>(data: &Data<W>, slot: usize) -> Values<'_> {
-    struct Collect<'w, W: Layout>(&'w Data<W>, usize, Values<'w>);
+pub(crate) fn values_at<W: Inspectable>(data: &Data<W>, row: Row) -> Values<'_> {
+    struct Collect<'w, W: Layout>(&'w Data<W>, Row, Values<'w>);
 
     impl<W: Layout> EachDebug<W> for Collect<'_, W> {
         fn component<T: Debug + 'static>(&mut self)
@@ -58,7 +58,7 @@ pub(crate) fn values_at<W: Inspectable>(data: &Data<W>, slot: usize) -> Values<'
         }
     }
 
-    let mut collect = Collect(data, slot, Vec::new());
+    let mut collect = Collect(data, row, Vec::new());
     W::__each_debug(&mut collect);
     collect.2
 }
@@ -95,8 +95,8 @@ struct Entities<'w, W: Layout>(&'w Data<W>);
 
 impl<W: Inspectable> Debug for Entities<'_, W> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let entry = |slot| (self.0.entities.at(slot), Components(values_at(self.0, slot)));
-        f.debug_map().entries(self.0.entities.live().slots().map(entry)).finish()
+        let entry = |row| (self.0.entities.at(row), Components(values_at(self.0, row)));
+        f.debug_map().entries(self.0.entities.live().members().map(Row).map(entry)).finish()
     }
 }
 

@@ -1,13 +1,14 @@
 //! The methods of every world.
 
-use crate::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Layout, Tracks};
+use crate::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Layout, Tracks, info};
 use crate::error::panic_full;
 use crate::mask::bits::Bits;
 use crate::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Within};
 #[cfg(feature = "serde")]
 use crate::save::{self, Difference, LoadError, Loadable, Savable};
 use crate::spawn::bundle::{Bundle, Masks};
-use crate::storage::{Allocator, Cloneable, Spawned, Storage};
+use crate::spawn::tree::tree_size;
+use crate::storage::{Allocator, Cloneable, DeadTarget, Spawned, Storage};
 use crate::system::{self, ReadOnlySystem, Removed, System, Takes};
 use crate::world::debug::{Inspectable, values_at};
 use crate::world::events::EventQueue;
@@ -43,7 +44,9 @@ pub trait Ecs: Layout {
     /// A world that holds exactly `entities` entities of any mix, and whose entity and component
     /// storage never allocates again. Clones and saves keep the bound.
     ///
-    /// Commands and events have buffers of their own, which grow to fit the busiest tick.
+    /// Commands and events have buffers of their own, which grow to fit the busiest tick. So does a
+    /// tracked component's list of removals, once a tick removes it more than `entities` times, and a
+    /// list of values to reclaim, once more than `entities` wait.
     ///
     /// # Panics
     ///
@@ -85,7 +88,7 @@ pub trait Ecs: Layout {
     ///
     /// # Panics
     ///
-    /// If the world is full.
+    /// If the world is full, or if a cascading relation is still [`Entity::DANGLING`].
     ///
     #[doc = example!()]
     /// let entity = world.spawn((Position { x: 1.0, y: 2.0 }, Player));
@@ -127,11 +130,12 @@ pub trait Ecs: Layout {
         Self::__storage_mut(self).spawn_batch(bundles.into_iter())
     }
 
-    /// Spawns a copy of an archetype's template. `spawn_good()` is short for `stamp::<Good>()`.
+    /// Spawns a copy of an archetype's template, and of its `#[children]` under it. `spawn_good()` is
+    /// short for `stamp::<Good>()`.
     ///
     /// # Panics
     ///
-    /// If the world is full.
+    /// As for [`spawn`](Self::spawn). Then none of them is spawned.
     #[inline]
     #[track_caller]
     fn stamp<A: Clone + 'static>(&mut self) -> Entity
@@ -147,7 +151,10 @@ pub trait Ecs: Layout {
     where
         Self: HasArchetype<A>,
     {
-        self.try_spawn(self.template::<A>().clone())
+        if self.room() < const { tree_size::<Self, A>() } {
+            return Err(Full(self.template::<A>().clone()));
+        }
+        Ok(self.stamp::<A>())
     }
 
     /// Like [`stamp`](Self::stamp), but edits the copy first.
@@ -165,7 +172,13 @@ pub trait Ecs: Layout {
     {
         let mut bundle = self.template::<A>().clone();
         edit(&mut bundle);
-        self.spawn(bundle)
+        if const { tree_size::<Self, A>() == 1 } {
+            return self.spawn(bundle);
+        }
+        if self.room() < const { tree_size::<Self, A>() } {
+            panic_full();
+        }
+        Self::__storage_mut(self).stamp_tree(bundle)
     }
 
     /// Stamps `count` copies as one [batch](Self::spawn_batch). `edit` gets each with its number.
@@ -183,15 +196,20 @@ pub trait Ecs: Layout {
     where
         Self: HasArchetype<A>,
     {
-        if count > self.room() {
+        if count > self.room() / const { tree_size::<Self, A>() } {
             panic_full();
         }
         let template = self.template::<A>().clone();
-        self.spawn_batch((0..count).map(move |index| {
+        let bundles = (0..count).map(move |index| {
             let mut bundle = template.clone();
             edit(index, &mut bundle);
             bundle
-        }))
+        });
+        if const { tree_size::<Self, A>() == 1 } {
+            self.spawn_batch(bundles)
+        } else {
+            Self::__storage_mut(self).spawn_each(bundles, Storage::stamp_tree)
+        }
     }
 
     /// An archetype's [`Template`].
@@ -219,7 +237,8 @@ pub trait Ecs: Layout {
         ));
     }
 
-    /// Ends an entity and drops its components.
+    /// Ends an entity and drops its components. What names it by a cascading relation ends first, and
+    /// what names it by a plain one loses that.
     ///
     /// # Errors
     ///
@@ -235,8 +254,8 @@ pub trait Ecs: Layout {
         Self::__storage_mut(self).despawn(entity)
     }
 
-    /// Ends each of `entities` that is alive, and returns how many did. The result is that of a
-    /// [`despawn`](Self::despawn) for each, but many entities of plain data go faster.
+    /// Ends each of `entities` that is alive, and returns how many did, not counting cascades. The result
+    /// is that of a [`despawn`](Self::despawn) for each, but many entities of plain data go faster.
     ///
     #[doc = example!()]
     /// let sparks: Vec<Entity> = world.spawn_batch((0..10).map(Sprite)).collect();
@@ -258,7 +277,8 @@ pub trait Ecs: Layout {
     ///
     /// # Errors
     ///
-    /// [`Error::Dead`] or [`Error::Requirement`]. The bundle is dropped.
+    /// [`Error::Dead`] or [`Error::Requirement`]; for a relation, [`Error::DeadTarget`],
+    /// [`Error::UnsetTarget`] or [`Error::Cycle`]. The bundle is dropped.
     ///
     #[doc = example!()]
     /// let entity = world.spawn(Player);
@@ -269,14 +289,15 @@ pub trait Ecs: Layout {
     #[inline(always)]
     fn insert<B: Bundle<Self>>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         const { Masks::<Self, B>::check() };
-        Self::__storage_mut(self).insert(entity, bundle)
+        Self::__storage_mut(self).insert(entity, bundle, DeadTarget::Refuse)
     }
 
     /// Takes a bundle's components off an entity. If it lacks any, takes none and gives `None`.
     ///
     /// # Errors
     ///
-    /// [`Error::Dead`], or [`Error::Requirement`] if a component that would remain requires one.
+    /// [`Error::Dead`], or [`Error::Requirement`] if a component that would remain requires one. A
+    /// `#[local]` component that requires one goes too.
     ///
     #[doc = example!()]
     /// let entity = world.spawn_good();
@@ -312,12 +333,14 @@ pub trait Ecs: Layout {
         Self::__storage(self).get(entity)
     }
 
-    /// An entity's component, which counts as changed. `None` if it is dead or lacks it.
+    /// An entity's component, which counts as changed. `None` if it is dead or lacks it. A relation
+    /// fails the build: change one with [`insert`](Self::insert).
     #[inline(always)]
     fn get_mut<T>(&mut self, entity: Entity) -> Option<&mut T>
     where
         Self: Has<T>,
     {
+        const { info::<Self, T>().assert_mutable() };
         Self::__storage_mut(self).get_mut(entity)
     }
 
@@ -472,11 +495,12 @@ pub trait Ecs: Layout {
     ///
     /// # Errors
     ///
-    /// [`Error::Requirement`] or [`Error::Full`]. The prefab is dropped.
+    /// [`Error::Requirement`], [`Error::UnsetTarget`] or [`Error::Full`]. The prefab is dropped.
     fn spawn_prefab(&mut self, prefab: Prefab<Self>) -> Result<Entity, Error> {
         let storage = Self::__storage_mut(self);
-        let slot = prefab.reserve(&mut storage.allocator)?;
-        Ok(prefab.spawn_at(storage, slot))
+        let (outcome, spawn) = prefab.reserve(&mut storage.allocator, &storage.data.entities);
+        spawn(storage);
+        outcome
     }
 
     /// A copy of the current template of the archetype with this name or alias, if there is one.
@@ -497,7 +521,8 @@ pub trait Ecs: Layout {
     where
         Self: Cloneable,
     {
-        self.contains(entity).then(|| Prefab::of_slot(&Self::__storage(self).data, entity.slot()))
+        let data = &Self::__storage(self).data;
+        data.entities.row(entity).map(|row| Prefab::of_row(data, row))
     }
 
     /// The world's components, in the order of the declaration.
@@ -533,12 +558,12 @@ pub trait Ecs: Layout {
         Self: Inspectable,
     {
         let data = &Self::__storage(self).data;
-        self.contains(entity).then(|| values_at(data, entity.slot())).into_iter().flatten()
+        data.entities.row(entity).map(|row| values_at(data, row)).into_iter().flatten()
     }
 
-    /// The entities that have all the components in a [`Mask`], in ascending order of slot.
+    /// The entities that have all the components in a [`Mask`], disabled or not, in the order of queries.
     fn query_mask(&self, mask: Mask<Self>) -> impl Iterator<Item = Entity> {
-        crate::mask::entities_with(&Self::__storage(self).data, mask)
+        query::entities_with(&Self::__storage(self).data, mask.0)
     }
 
     /// A hash of everything that a save holds, the same on every platform and in every release.

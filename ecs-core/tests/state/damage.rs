@@ -113,16 +113,16 @@ fn a_repeated_or_unknown_entry_is_named() {
 #[test]
 fn a_newer_version_is_refused_whatever_follows() {
     let expected =
-        "the save has format version 2, and this release reads version 1: a newer release wrote it";
+        "the save has format version 3, and this release reads versions 1 to 2: a newer release wrote it";
     for (format, bytes) in [
-        (Format::Json, &br#"{"version":2,"components":"new"}"#[..]),
-        (Format::Value, br#"{"version":2,"addition":[]}"#),
-        (Format::Ron, b"(version:2,components:3)"),
-        (Format::Postcard, &[2, 255, 255]),
+        (Format::Json, &br#"{"version":3,"components":"new"}"#[..]),
+        (Format::Value, br#"{"version":3,"addition":[]}"#),
+        (Format::Ron, b"(version:3,components:3)"),
+        (Format::Postcard, &[3, 255, 255]),
     ] {
         assert_eq!(format.refusal::<World>(bytes), expected);
     }
-    let plain = serde_json::from_str::<World>(r#"{"version":2}"#).unwrap_err();
+    let plain = serde_json::from_str::<World>(r#"{"version":3}"#).unwrap_err();
     assert!(plain.to_string().starts_with(expected));
 }
 

@@ -1,7 +1,8 @@
 //! Making one column a copy of another.
 
 use super::Column;
-use crate::storage::bitset::{BitSet, slots_in};
+use crate::storage::bitset::BitSet;
+use crate::storage::row::rows_in;
 use crate::storage::walk::{Matcher, Walk};
 use core::mem::{MaybeUninit, needs_drop};
 use core::ops::Range;
@@ -36,16 +37,16 @@ impl<T: Clone> Column<T> {
     fn match_presence(&mut self, source: &Self) {
         for block in 0..self.header.present.blocks() {
             let lone = self.header.present.word(block) ^ source.header.present.word(block);
-            for slot in slots_in(block, lone) {
-                match source.get(slot) {
-                    Some(value) => self.put(slot, value.clone()),
-                    None => self.drop_at(slot),
+            for row in rows_in(block, lone) {
+                match source.get(row) {
+                    Some(value) => self.put(row, value.clone()),
+                    None => self.drop_at(row),
                 }
             }
         }
     }
 
-    /// Where a run of slots lies, as `U`s, which have the layout of `T`.
+    /// Where a run of rows lies, as `U`s, which have the layout of `T`.
     fn run_as<U>(&self, run: &Range<usize>) -> *mut [U] {
         core::ptr::slice_from_raw_parts_mut(self.base.wrapping_add(run.start).cast(), run.len())
     }

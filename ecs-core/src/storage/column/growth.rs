@@ -15,7 +15,7 @@ impl<T> Column<T> {
         self.values.len().saturating_sub(1)
     }
 
-    /// Makes the slots of `block` usable. If that takes growing, covers `ahead` more blocks too.
+    /// Makes the rows of `block` usable. If that takes growing, covers `ahead` more blocks too.
     #[inline(always)]
     pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
         if block >= self.header.present.blocks() {
@@ -52,7 +52,7 @@ impl<T> Column<T> {
         } else {
             let mut values = Vec::with_capacity(capacity + 1);
             let base = first_line(&mut values);
-            // SAFETY: the new buffer is longer than the old, which holds every present slot. The values
+            // SAFETY: the new buffer is longer than the old, which holds every present row. The values
             // move: dropping the old `Block`s drops none of them.
             unsafe { self.header.copy_present(self.base.cast(), base.cast(), size_of::<T>()) };
             (self.values, self.base) = (values, base);
@@ -85,15 +85,15 @@ impl Header {
         self.present.reserve(blocks);
     }
 
-    /// Copies the values that are present, and so leaves the pages of empty slots untouched.
+    /// Copies the values that are present, and so leaves the pages of empty rows untouched.
     ///
     /// # Safety
     ///
-    /// `from` and `to` are separate buffers, each with `size` bytes for every slot that is present.
+    /// `from` and `to` are separate buffers, each with `size` bytes for every row that is present.
     unsafe fn copy_present(&self, from: *const u8, to: *mut u8, size: usize) {
         for run in self.present.runs() {
             let offset = run.start * size;
-            // SAFETY: the run's slots are present, so both buffers hold them.
+            // SAFETY: the run's rows are present, so both buffers hold them.
             unsafe { ptr::copy_nonoverlapping(from.add(offset), to.add(offset), run.len() * size) };
         }
     }

@@ -1,0 +1,163 @@
+//! Following a relation, in a system or in a tool.
+
+use super::{Cascades, HasRelation};
+use crate::declare::layout::{Layout, info};
+use crate::query::{Query, QueryData, QueryFilter, ReadItem};
+use crate::storage::{Data, Directory, Links};
+use crate::{ComponentInfo, Ecs, Entity};
+use core::fmt;
+use core::iter::successors;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// A system parameter that follows the relation `R` one step, in either direction. It borrows no
+/// component, so it goes with any query. It sees disabled entities.
+///
+#[doc = example!(relations)]
+/// use ecs_core::Related;
+///
+/// let hero = world.spawn(());
+/// world.spawn_batch([Target(hero), Target(hero)]);
+/// assert_eq!(world.run(|targets: Related<Target>| targets.children(hero).count()), 2);
+/// ```
+pub struct Related<'w, R> {
+    links: &'w Links,
+    directory: Directory<'w>,
+    relation: PhantomData<fn() -> R>,
+}
+
+impl<W: Layout> Data<W> {
+    /// The relation that is component number `index`.
+    #[inline]
+    pub(crate) fn related<R>(&self, index: usize) -> Related<'_, R> {
+        let (links, directory) = (self.links(index), self.entities.directory());
+        Related { links, directory, relation: PhantomData }
+    }
+
+    /// Makes a live entity the last of its siblings by the relation that is component number `index`.
+    pub(crate) fn move_last(&mut self, index: usize, child: Entity) {
+        self.links_mut(index).reorder(child.slot(), None);
+    }
+}
+
+impl<'w> Related<'w, ()> {
+    /// For a tool: one of the world's [`components`](Ecs::components), or `None` if it is no relation.
+    pub fn of<W: Ecs>(world: &'w W, component: &ComponentInfo) -> Option<Self> {
+        let index = component.index();
+        W::RELATIONS.contains(&index).then(|| W::__storage(world).data.related(index))
+    }
+}
+
+impl<'w, R> Related<'w, R> {
+    #[inline]
+    pub(crate) fn new<W: HasRelation<R>>(data: &'w Data<W>) -> Self {
+        const { assert!(info::<W, R>().is_relation(), "declare the component `#[relation]`") };
+        data.related(const { info::<W, R>().index() })
+    }
+
+    #[inline]
+    fn slot(&self, entity: Entity) -> Option<usize> {
+        self.directory.row(entity).map(|_| entity.slot())
+    }
+
+    /// The entity that `child`'s `R` names. `None` if it is dead or has no `R`.
+    #[inline]
+    pub fn parent(&self, child: Entity) -> Option<Entity> {
+        self.links.parent(self.slot(child)?).map(|slot| self.directory.in_slot(slot))
+    }
+
+    /// See [`Relations::children`](crate::Relations::children).
+    #[inline]
+    pub fn children(
+        &self,
+        parent: Entity,
+    ) -> impl DoubleEndedIterator<Item = Entity> + Clone + use<'w, R> {
+        let directory = self.directory;
+        self.links.children(self.slot(parent)).map(move |slot| directory.in_slot(slot))
+    }
+}
+
+/// A system parameter that walks the trees of the cascading relation `R`. It dereferences to
+/// [`Related`].
+///
+#[doc = example!(relations)]
+/// use ecs_core::Tree;
+///
+/// fn carry(tree: Tree<ChildOf>, mut bodies: Query<(&Offset, &mut Place)>) {
+///     tree.propagate(&mut bodies, |(_, parent), (offset, place)| place.0 = parent.0 + offset.0);
+/// }
+///
+/// let hero = world.spawn((Offset(0), Place(100)));
+/// let hand = world.spawn((Offset(10), Place(0), ChildOf(hero)));
+/// let wand = world.spawn((Offset(1), Place(0), ChildOf(hand)));
+/// world.run(carry);
+/// assert_eq!(world.get::<Place>(wand).unwrap().0, 111);
+/// ```
+pub struct Tree<'w, R>(Related<'w, R>);
+
+impl<'w, R> Tree<'w, R> {
+    #[inline]
+    pub(crate) fn new<W: Cascades<R>>(data: &'w Data<W>) -> Self {
+        const { assert!(info::<W, R>().cascades(), "declare the component `#[relation(cascade)]`") };
+        Self(Related::new(data))
+    }
+
+    /// See [`Relations::descendants`](crate::Relations::descendants).
+    #[inline]
+    pub fn descendants(&self, root: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
+        let Related { links, directory, .. } = self.0;
+        let first = self.slot(root).and_then(|root| links.first_child(root));
+        successors(first, move |&slot| links.after(slot, root.slot()))
+            .map(move |slot| directory.in_slot(slot))
+    }
+
+    /// See [`Relations::ancestors`](crate::Relations::ancestors).
+    #[inline]
+    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
+        let related = self.0;
+        successors(related.parent(entity), move |&child| related.parent(child))
+    }
+
+    /// Visits every parent and child that both match `query`: the parent's item to read, and the
+    /// child's to change. A pair that does not match is skipped, but not what is under it.
+    ///
+    /// Trees go in order of their roots' slots, and each as [`descendants`](Self::descendants) does,
+    /// so a parent is up to date when its children read it.
+    #[inline]
+    pub fn propagate<Q: QueryData, F: QueryFilter>(
+        &self,
+        query: &mut Query<'_, Q, F>,
+        visit: impl FnMut(ReadItem<'_, Q>, Q::Item<'_>),
+    ) {
+        query.for_each_link(self.links, visit);
+    }
+}
+
+impl<'w, R> Deref for Tree<'w, R> {
+    type Target = Related<'w, R>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+macro_rules! plain_handle {
+    ($($name:ident),*) => {$(
+        impl<R> Clone for $name<'_, R> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<R> Copy for $name<'_, R> {}
+
+        impl<R> fmt::Debug for $name<'_, R> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+plain_handle!(Related, Tree);

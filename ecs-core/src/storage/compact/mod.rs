@@ -1,0 +1,176 @@
+//! Sorting a world's rows, so that like entities sit together with no holes between them.
+
+mod kinds;
+
+pub(crate) use kinds::Kinds;
+
+use super::column::Holding;
+use super::row::{BLOCK, Row};
+use super::walk::Matcher;
+use super::{Data, Storage};
+use crate::Ecs;
+use crate::declare::layout::Layout;
+use crate::declare::roles::{Roles, block_key};
+use crate::mask::bits::Bits;
+use crate::support::memory::{Spare, reserve_total};
+use alloc::vec::Vec;
+
+/// A world that is declared `#[compactable]`.
+///
+/// ```
+/// use ecs_core::prelude::*;
+/// struct Position(f32);
+/// struct Velocity(f32);
+///
+/// define_world! {
+///     #[compactable]
+///     struct World { components { position: Position, velocity: Velocity } }
+/// }
+///
+/// let mut world = World::new();
+/// let all: Vec<Entity> = world.spawn_batch((0..1000).map(|i| Position(i as f32))).collect();
+/// for &entity in all.iter().step_by(2) {
+///     world.insert(entity, Velocity(1.0))?;
+/// }
+/// assert_eq!(world.query::<&Velocity>().chunks().count(), 500);
+///
+/// world.compact();
+/// assert_eq!(world.query::<&Velocity>().chunks().count(), 1);
+/// assert_eq!(world.get::<Position>(all[7]).unwrap().0, 7.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world that can be compacted",
+    note = "put `#[compactable]` on the struct in `define_world!`"
+)]
+pub trait Compact: Ecs {
+    /// Moves entities with the same components next to each other, and closes the holes. Call it when
+    /// the scatter will stay: after a level has loaded, or a wave has died.
+    ///
+    /// Every handle stays valid, and nothing counts as changed. Queries go in a new order: kinds in
+    /// the order of their first entities, and each kind in the order that it had. Transient and local
+    /// components have no say, so two worlds with one checksum still have one afterwards.
+    ///
+    /// It takes time in proportion to the entities and their values. It gives memory back, unless the
+    /// world is [`bounded`](Ecs::bounded), in which case it allocates nothing.
+    fn compact(&mut self) {
+        const { assert!(Self::COMPACTABLE, "put `#[compactable]` on the struct in `define_world!`") };
+        Self::__storage_mut(self).compact();
+    }
+}
+
+/// Memory for moving rows. A bounded world keeps it.
+pub(crate) struct Scratch<M> {
+    kinds: Kinds<M>,
+    /// Where each row goes.
+    to: Vec<u32>,
+    tenants: Vec<u32>,
+    pub(super) values: Holding,
+}
+
+impl<M: Bits> Scratch<M> {
+    pub(super) const fn new() -> Self {
+        Self { kinds: Kinds::new(), to: Vec::new(), tenants: Vec::new(), values: Holding::new() }
+    }
+
+    pub(super) fn reserve<W: Layout>(&mut self, blocks: usize) {
+        let rows = blocks * BLOCK;
+        self.kinds.reserve(rows.min(1 << W::COMPONENTS.len().min(31)));
+        reserve_total(&mut self.to, rows);
+        reserve_total(&mut self.tenants, rows);
+        self.values.reserve(blocks, W::COMPONENTS.iter().map(|info| info.size).max().unwrap_or(0));
+    }
+}
+
+impl<W: Layout> Storage<W> {
+    fn compact(&mut self) {
+        let spare = match self.allocator.blocks.bound() {
+            Some(_) => Spare::Keep,
+            None => Spare::Release,
+        };
+        let (len, moves) = self.sort();
+        let blocks = len.div_ceil(BLOCK);
+        let (data, Scratch { kinds, to, tenants, values }) = (&mut self.data, &mut self.scratch);
+        if moves || blocks < self.allocator.blocks.count() {
+            data.move_rows(to, blocks, (tenants, values), spare);
+            data.entities.revive(0..len);
+            let mut start = 0;
+            for &(key, end) in &kinds.list {
+                data.entities.masks_mut()[start..end as usize].fill(key);
+                start = end as usize;
+            }
+            data.add_to_masks(Roles::<W>::unsaved());
+        }
+
+        self.allocator.blocks.clear(spare);
+        for block in 0..blocks {
+            let last = Row(len.min((block + 1) * BLOCK) - 1);
+            let key = block_key::<W>(data.entities.mask_at(last));
+            self.allocator.blocks.push(data.entities.live().word(block), 0, key);
+        }
+        if spare == Spare::Release {
+            self.release_scratch();
+        }
+    }
+
+    /// A counting sort by kind. Fills `to`, and leaves each kind with the row at which it ends.
+    /// Returns the number of entities, and whether any moves.
+    fn sort(&mut self) -> (usize, bool) {
+        let (entities, Scratch { kinds, to, .. }) = (&self.data.entities, &mut self.scratch);
+        kinds.clear();
+        to.clear();
+        to.resize(entities.live().blocks_in_use() * BLOCK, 0);
+        let to = &mut to[..];
+        entities.live().for_each(|row| {
+            to[row] = kinds.count(block_key::<W>(entities.mask_at(Row(row))));
+        });
+
+        let (mut len, mut moves, kinds) = (0, false, &mut kinds.list[..]);
+        for (_, count) in &mut *kinds {
+            len += core::mem::replace(count, len);
+        }
+        entities.live().for_each(|row| {
+            let (_, next) = &mut kinds[to[row] as usize];
+            (to[row], moves) = (*next, moves | (*next as usize != row));
+            *next += 1;
+        });
+        (len as usize, moves)
+    }
+
+    /// Puts the entities of a load, which are each in the row of their slot, where the save had them.
+    /// `to` gives a different row of the first `blocks` blocks to each live one.
+    #[cfg(feature = "serde")]
+    pub(crate) fn place_loaded(&mut self, to: &[u32], blocks: usize) {
+        let entities = &self.data.entities;
+        let moved = |row| (to[row] as usize, entities.mask_at(Row(row)));
+        let masks: Vec<_> = entities.live().members().map(moved).collect();
+        self.data.move_rows(to, blocks, (&mut Vec::new(), &mut Holding::new()), Spare::Release);
+        for (row, mask) in masks {
+            self.data.entities.revive(row..row + 1);
+            self.data.entities.masks_mut()[row] = mask;
+        }
+    }
+}
+
+impl<W: Layout> Data<W> {
+    fn move_rows(
+        &mut self,
+        to: &[u32],
+        blocks: usize,
+        (tenants, values): (&mut Vec<u32>, &mut Holding),
+        spare: Spare,
+    ) {
+        let every = W::Bits::from_lanes(|_| !0);
+        self.columns.rearrange(every, |row| Row(to[row.0] as usize), values, spare);
+        self.entities.rearrange(to, blocks, tenants, spare);
+    }
+
+    /// Sets the bits of `components` in the masks of the rows that have them.
+    pub(super) fn add_to_masks(&mut self, components: W::Bits) {
+        let masks = self.entities.masks_mut();
+        for index in components.ones() {
+            let present = self.columns.header(index).present();
+            present.for_each(|row| masks[row] = masks[row].with(index));
+        }
+    }
+}
