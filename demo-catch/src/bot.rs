@@ -47,7 +47,7 @@ impl Bot {
         else {
             return Buttons::NONE.with_if(START, !playing && !last.held(START));
         };
-        let offset = position.x - LANES[me.lane];
+        let offset = position.x - LANES[me.lane.min(LANES.len() - 1)];
         let button = match (world.has::<Prize>(item), offset == 0.0) {
             (true, false) if offset < 0.0 => LEFT,
             (true, false) => RIGHT,

@@ -4,12 +4,14 @@ use crate::bot::Bot;
 use crate::components::{Behaviour, Steering};
 use crate::record::Record;
 use crate::resources::{Dice, Score, Screen};
+use crate::schedule::Context;
 use crate::sounds::Effects;
-use crate::systems;
+use crate::tuning::Tuning;
 use crate::view::View;
+use crate::watch::{self, Watcher};
 use crate::world::{FIELD, Good, World};
-use anyhow::Result;
-use demo_shell::{Button, Buttons, Canvas, Game, Host, Input, Key, Launch, Pilot};
+use anyhow::{Context as _, Result, bail};
+use demo_shell::{Button, Buttons, Canvas, DroppedFile, Game, Host, Input, Key, Launch, Pilot};
 use demo_shell::{Sounds, Style, Value};
 use ecs_core::prelude::*;
 use std::path::PathBuf;
@@ -29,12 +31,16 @@ pub const RESTART: Button = Button::new(3);
 pub struct Options {
     /// Where the best score is kept. Without one, it is not kept.
     pub data_folder: Option<PathBuf>,
+    /// A file that changes the templates, and is read again whenever it is saved.
+    pub tuning: Option<PathBuf>,
 }
 
 /// The catch game.
 pub struct Catch {
     /// Everything that a checksum covers.
     pub world: World,
+    context: Context,
+    watcher: Option<Watcher>,
     bot: Bot,
     view: View,
     effects: Effects,
@@ -45,11 +51,39 @@ pub struct Catch {
 impl Catch {
     /// A game at its title screen.
     pub fn new(seed: u64) -> Self {
+        Self::tuned(seed, Tuning::default())
+    }
+
+    /// A game at its title screen, with what a replay or `options` bring from outside.
+    pub fn launch(launch: Launch<'_>, options: &Options) -> Result<Self> {
+        Ok(match (launch.setup, &options.tuning) {
+            (Some([]), _) => Self::new(launch.seed),
+            (Some(setup), _) => {
+                Self::tuned(launch.seed, Tuning::parse(setup).context("the replay's tuning")?)
+            }
+            (None, Some(path)) => {
+                let (watcher, tuning) = Watcher::open(path)?;
+                Self { watcher: Some(watcher), ..Self::tuned(launch.seed, tuning) }
+            }
+            (None, None) => {
+                let folder =
+                    options.data_folder.as_deref().filter(|_| launch.pilot == Pilot::Human);
+                Self { record: folder.map(Record::open), ..Self::new(launch.seed) }
+            }
+        })
+    }
+
+    fn tuned(seed: u64, tuning: Tuning) -> Self {
         let mut world = World::new();
         *world.resource_mut::<Dice>() = Dice(seed);
+        tuning.apply(&mut world);
         world.spawn_player();
+        let mut context = Context::default();
+        context.tuning = tuning;
         Self {
             world,
+            context,
+            watcher: None,
             bot: Bot::new(seed),
             view: View::default(),
             effects: Effects::default(),
@@ -57,10 +91,15 @@ impl Catch {
         }
     }
 
-    /// A game at its title screen, with what `options` bring from outside.
-    pub fn launch(launch: Launch<'_>, options: &Options) -> Result<Self> {
-        let folder = options.data_folder.as_deref().filter(|_| launch.pilot == Pilot::Human);
-        Ok(Self { record: folder.map(Record::open), ..Self::new(launch.seed) })
+    /// The next item has the new values, and the player gets them with the next game.
+    fn retune(&mut self, tuning: Tuning, host: &mut Host) {
+        host.set_problem(None);
+        if tuning != self.context.tuning && host.replace_state("new tuning") {
+            tuning.apply(&mut self.world);
+            self.context.tuning = tuning;
+            self.record = None;
+            host.notify("Tuned. R starts a new game.");
+        }
     }
 }
 
@@ -82,7 +121,7 @@ impl Game for Catch {
 
     fn tick(&mut self, input: Input) {
         self.view.before_tick(&self.world);
-        systems::tick(&mut self.world, input);
+        self.context.tick(&mut self.world, input);
         if let Some(record) = &mut self.record {
             record.offer(self.world.resource::<Score>().0);
         }
@@ -119,7 +158,26 @@ impl Game for Catch {
         vec![("speed", speed.into()), ("lane", lane.into())]
     }
 
+    fn setup(&self) -> Vec<u8> {
+        self.context.tuning.text().unwrap_or_default().into()
+    }
+
+    fn open(&mut self, files: &[DroppedFile], host: &mut Host) -> Result<()> {
+        let [file] = files else { bail!("Drop one replay or one tuning file") };
+        let tuning = Tuning::parse(&file.bytes).with_context(|| watch::cannot_use(&file.path))?;
+        self.retune(tuning, host);
+        Ok(())
+    }
+
     fn frame(&mut self, host: &mut Host) {
+        match self.watcher.as_mut().and_then(Watcher::poll) {
+            Some(Ok(tuning)) => self.retune(tuning, host),
+            Some(Err(error)) => {
+                eprintln!("error: {error:#}");
+                host.set_problem(Some(format!("{error:#}")));
+            }
+            None => {}
+        }
         self.view.by_touch = host.has_touch();
         if let Some(trouble) = self.record.as_mut().and_then(Record::take_trouble) {
             eprintln!("{trouble}");

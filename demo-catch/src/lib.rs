@@ -1,7 +1,7 @@
 //! Catch the apples and dodge the bombs: the game that `docs/tutorial.md` builds.
 //!
-//! Read [`components`], [`world`] and [`systems`], in that order. They are the whole simulation;
-//! [`Catch`] joins it to the window.
+//! Read [`components`], [`world`], [`systems`] and [`schedule`], in that order. They are the whole
+//! simulation; [`Catch`] joins it to the window.
 
 #![forbid(unsafe_code)]
 
@@ -10,9 +10,12 @@ pub mod components;
 mod game;
 mod record;
 pub mod resources;
+pub mod schedule;
 mod sounds;
 pub mod systems;
+pub mod tuning;
 mod view;
+mod watch;
 pub mod world;
 
 pub use game::{Catch, LEFT, Options, RESTART, RIGHT, START};

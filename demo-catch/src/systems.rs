@@ -2,8 +2,9 @@
 
 use crate::components::*;
 use crate::resources::*;
+use crate::schedule::{Context, start_game};
 use crate::world::*;
-use crate::{LEFT, RESTART, RIGHT, START};
+use crate::{LEFT, RIGHT};
 use demo_shell::Input;
 use ecs_core::prelude::*;
 
@@ -14,33 +15,14 @@ pub const BOUNCE_TICKS: u32 = 6;
 /// How many ticks an item lingers once it is caught or has landed.
 pub const VANISH_TICKS: u32 = 30;
 
-/// Advances the game by a sixtieth of a second.
+/// Advances an untuned game by a sixtieth of a second.
 pub fn tick(world: &mut World, input: Input) {
-    world.run(advance_states);
-    if input.pressed(RESTART) {
-        new_game(world);
-    } else if *world.resource::<Screen>() == Screen::Playing {
-        world.run(|players: Query<(&Position, &mut Velocity, &mut Steering)>| {
-            steer(players, input);
-        });
-        world.run(movement);
-        world.run(catch_items);
-        world.run(land_items);
-        world.run(score_prizes);
-        world.run(end_game);
-        world.run(drop_next_item);
-    } else if input.pressed(START) {
-        new_game(world);
-    }
+    Context::default().tick(world, input);
 }
 
-/// Clears the field and puts the speed back. The best score stays.
+/// Starts an untuned game.
 pub fn new_game(world: &mut World) {
-    world.despawn_all();
-    world.reset_templates();
-    *world.resource_mut::<Score>() = Score(0);
-    *world.resource_mut::<Screen>() = Screen::Playing;
-    world.spawn_player();
+    start_game(world, &mut Context::default());
 }
 
 /// Runs every state machine's timer, and acts when it runs out.

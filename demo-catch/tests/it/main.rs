@@ -6,4 +6,5 @@ mod record;
 mod rules;
 mod screens;
 mod shell;
+mod tuning;
 mod tutorial;

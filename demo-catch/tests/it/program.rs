@@ -94,3 +94,16 @@ fn a_replay_sounds_as_its_run_did_and_listening_changes_nothing() {
     let peak = played[44..].as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).max();
     assert!(peak > Some(3000), "{peak:?}");
 }
+
+/// Recorded with `tuning.json`, by the bot. Never record it again.
+#[test]
+fn a_replay_holds_its_tuning() {
+    let summary = summary(fixtures(), "--replay tuned-1.replay");
+    assert_eq!((&summary["ticks"], &summary["speed"]), (&Value::from(300), &Value::from(4)));
+}
+
+#[test]
+fn a_missing_tuning_file_is_named() {
+    let Ran { status, err, .. } = run(fixtures(), "--headless --tuning none.json");
+    assert!(status == Some(1) && err.starts_with("error: cannot tune with none.json: "), "{err}");
+}

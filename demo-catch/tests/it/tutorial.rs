@@ -1,9 +1,10 @@
 //! The doctests prove that the tutorial compiles. This proves that it shows the real game.
 
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
-const SOURCES: [&str; 4] = [
+const SOURCES: [&str; 5] = [
     include_str!("../../src/components.rs"),
     include_str!("../../src/resources.rs"),
+    include_str!("../../src/schedule.rs"),
     include_str!("../../src/systems.rs"),
     include_str!("../../src/world.rs"),
 ];
@@ -23,4 +24,11 @@ fn the_tutorial_quotes_the_source_exactly() {
     for quote in quotes {
         assert!(source.contains(&quote), "the game no longer has: {quote}");
     }
+}
+
+#[test]
+fn the_tutorial_shows_the_shipped_tuning_file() {
+    assert!(
+        without_comments(TUTORIAL).contains(&without_comments(include_str!("../../tuning.json")))
+    );
 }
