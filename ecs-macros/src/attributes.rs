@@ -9,7 +9,7 @@ use std::fmt::Display;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Ident, LitStr, Meta, Path, Token};
+use syn::{Attribute, Expr, Ident, LitStr, Meta, MetaNameValue, Path, Token};
 
 const LINTS: [&str; 4] = ["allow", "warn", "deny", "forbid"];
 
@@ -20,6 +20,8 @@ pub struct Attributes {
     pub docs: TokenStream,
     /// Passed on as they are.
     pub others: TokenStream,
+    /// What a part passes on to a world: this macro's own attributes, and docs that are plain text.
+    pub portable: TokenStream,
     pub derives: Vec<Path>,
     pub requires: Vec<Ident>,
     pub aliases: Vec<LitStr>,
@@ -67,6 +69,7 @@ impl Attributes {
     fn add(&mut self, meta: Meta, place: Place, config: &mut Config) -> syn::Result<()> {
         let name = meta.path().get_ident().map(Ident::to_string).unwrap_or_default();
         if let Some(rule) = ATTRIBUTES.iter().find(|rule| rule.name == name) {
+            quote!(#[#meta]).to_tokens(&mut self.portable);
             return self.mark(rule, &meta, place);
         }
         match name.as_str() {
@@ -83,7 +86,12 @@ impl Attributes {
                     }
                 }
             }
-            "doc" => quote!(#[#meta]).to_tokens(&mut self.docs),
+            "doc" => {
+                quote!(#[#meta]).to_tokens(&mut self.docs);
+                if let Meta::NameValue(MetaNameValue { value: Expr::Lit(_), .. }) = meta {
+                    quote!(#[#meta]).to_tokens(&mut self.portable);
+                }
+            }
             "derive" if place.is_struct() => {
                 let fix = "write it like `#[derive(Clone, Debug)]`";
                 self.derives.extend(list::<Path>(&meta, fix)?)

@@ -4,6 +4,7 @@
 //! So it asks the compiler: it expands to two calls of itself, one under the predicate and one under
 //! its negation, each carrying the answer. One survives, and goes on to the next predicate.
 
+use crate::vocabulary::Subject;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
@@ -46,9 +47,10 @@ impl Config {
     }
 
     /// The expansion that gets the first open predicate answered, if there is one.
-    pub fn question(&mut self) -> Option<TokenStream> {
+    pub fn question(&mut self, subject: Subject) -> Option<TokenStream> {
         let predicate = self.unanswered.take()?;
         let Self { core, answers, declaration, .. } = self;
+        let name = subject.macro_name();
         let call = |holds: bool| {
             let all =
                 answers.iter().map(|(known, holds)| (known, *holds)).chain([(&predicate, holds)]);
@@ -56,7 +58,7 @@ impl Config {
                 let holds = LitBool::new(holds, Span::call_site()).into_token_stream();
                 quote!((#predicate) #holds)
             });
-            quote!(#core::__private::define_world! { [#core] [#(#all)*] #declaration })
+            quote!(#core::__private::#name! { [#core] [#(#all)*] #declaration })
         };
         let (holds, fails) = (call(true), call(false));
         Some(quote! {

@@ -1,8 +1,12 @@
-//! The procedural macro behind `ecs_core::define_world!`. Depend on `ecs-core`, not on this crate.
+//! The procedural macros behind `ecs_core::define_world!` and `define_part!`. Depend on `ecs-core`,
+//! not on this crate.
 //!
 //! It works in four steps: `config` settles `#[cfg]`, `parse` reads the entries, `validate` resolves
 //! names, and `expand` emits the world. A bad entry gives one error and is left out, so the rest of
 //! the user's code still compiles and completes.
+//!
+//! A macro cannot read another item. So a declaration that lists parts first expands to a chain of
+//! calls through the parts' own macros. Each appends its entries, and the last calls [`splice!`].
 
 mod attributes;
 mod config;
@@ -14,24 +18,69 @@ mod tokens;
 mod validate;
 mod vocabulary;
 
+use errors::Errors;
 use proc_macro::TokenStream;
+use proc_macro2::TokenTree;
+use quote::quote;
+use vocabulary::Subject;
 
 /// Takes `[path to ecs-core] [settled cfg predicates] declaration`. Not a stable interface.
 #[doc(hidden)]
 #[proc_macro]
 pub fn define_world(input: TokenStream) -> TokenStream {
-    let mut errors = errors::Errors::default();
-    let world = parse::parse(input.into(), &mut errors).map(|(mut config, declaration)| {
-        if let Some(question) = config.question() {
-            errors = errors::Errors::default();
-            return question;
-        }
-        expand::expand(&validate::validate(declaration, &mut errors), &config.core)
-    });
-    errors
-        .into_tokens()
-        .into_iter()
-        .chain(world.unwrap_or_default())
-        .collect::<proc_macro2::TokenStream>()
-        .into()
+    define(Subject::World, input.into(), None).into()
+}
+
+/// Takes what `define_world` does. Not a stable interface.
+#[doc(hidden)]
+#[proc_macro]
+pub fn define_part(input: TokenStream) -> TokenStream {
+    define(Subject::Part, input.into(), None).into()
+}
+
+/// Takes `[own path] define_world { its input } entries of parts`, or the same with `define_part`.
+/// Not a stable interface.
+#[doc(hidden)]
+#[proc_macro]
+pub fn splice(input: TokenStream) -> TokenStream {
+    let mut tokens = proc_macro2::TokenStream::from(input).into_iter().skip(1);
+    let (Some(TokenTree::Ident(name)), Some(TokenTree::Group(input))) =
+        (tokens.next(), tokens.next())
+    else {
+        panic!("only the macro of a part calls this");
+    };
+    let subject = if name == Subject::Part.macro_name() { Subject::Part } else { Subject::World };
+    define(subject, input.stream(), Some(tokens.collect())).into()
+}
+
+/// `parts` holds the entries of the listed parts, once they have been fetched.
+fn define(
+    subject: Subject,
+    input: proc_macro2::TokenStream,
+    parts: Option<proc_macro2::TokenStream>,
+) -> proc_macro2::TokenStream {
+    let (mut errors, has_parts) = (Errors::default(), parts.is_some());
+    let parsed = parse::parse(subject, input.clone(), parts.unwrap_or_default(), &mut errors);
+    let Some((mut config, declaration)) = parsed else { return errors.into_tokens() };
+    // Errors wait for the last round, so that each is reported once.
+    if let Some(question) = config.question(subject) {
+        return question;
+    }
+    let core = &config.core;
+    if declaration.attributes.disabled {
+        return errors.into_tokens();
+    }
+    if let (false, [first, others @ ..]) = (has_parts, declaration.parts.as_slice()) {
+        let name = subject.macro_name();
+        return quote!(#first! { [#first] #([#others])* [#core::__private::splice] #name { #input } });
+    }
+    let model = validate::validate(declaration, &mut errors);
+    let has_faulty_part = model.declaration.has_faulty_part;
+    let items = match subject {
+        Subject::World => expand::expand_world(&model, core),
+        Subject::Part => expand::expand_part(&model, core, has_faulty_part || !errors.is_empty()),
+    };
+    // The part's errors have failed the build, and most of these would only echo them.
+    let errors = (!has_faulty_part).then(|| errors.into_tokens());
+    quote!(#errors #items)
 }

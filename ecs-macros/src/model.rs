@@ -2,12 +2,13 @@
 
 use crate::attributes::Attributes;
 use crate::errors::suggest;
-use crate::vocabulary::Section;
+use crate::vocabulary::{Section, Subject};
 use proc_macro2::{Span, TokenStream};
-use quote::format_ident;
+use quote::{ToTokens, format_ident, quote};
+use std::rc::Rc;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Ident, Visibility};
+use syn::{Ident, Path, Visibility};
 
 /// The name that saves and messages use.
 pub fn name_of(ident: &Ident) -> String {
@@ -19,6 +20,21 @@ pub fn generated_at(token: Span) -> Span {
     Span::call_site().located_at(token)
 }
 
+/// The part in which an entry is written.
+pub struct Origin {
+    pub id: String,
+    pub ident: Ident,
+    /// The entry of the `parts` section that brought it in, perhaps by way of another part.
+    pub path: TokenStream,
+}
+
+impl Origin {
+    /// The name of an archetype's struct in the module of a part.
+    pub fn alias_of(archetype: &Ident) -> Ident {
+        format_ident!("Archetype{archetype}", span = Span::call_site())
+    }
+}
+
 /// A component, resource or event: `name: Type`, and for a resource perhaps `= value`.
 pub struct Entry {
     pub attributes: Attributes,
@@ -27,6 +43,7 @@ pub struct Entry {
     pub value: Option<TokenStream>,
     /// Unique within the declaration.
     pub number: usize,
+    pub origin: Option<Rc<Origin>>,
 }
 
 impl Entry {
@@ -49,6 +66,7 @@ impl Entry {
 pub struct Retired {
     pub ident: Ident,
     pub ty: Option<TokenStream>,
+    pub origin: Option<Rc<Origin>>,
 }
 
 /// One line of an archetype. Without a value it means the component's default.
@@ -66,9 +84,12 @@ pub struct Archetype {
     pub ident: Ident,
     pub parent: Option<Ident>,
     pub fields: Vec<Field>,
+    pub origin: Option<Rc<Origin>>,
 }
 
+/// A world or a part. The entries of its parts come before its own.
 pub struct Declaration {
+    pub subject: Subject,
     pub attributes: Attributes,
     pub visibility: Visibility,
     pub ident: Ident,
@@ -77,6 +98,12 @@ pub struct Declaration {
     pub events: Vec<Entry>,
     pub archetypes: Vec<Archetype>,
     pub retired: Vec<Retired>,
+    /// The `parts` section.
+    pub parts: Vec<Path>,
+    /// Those parts, and the parts that they list.
+    pub origins: Vec<Rc<Origin>>,
+    /// Whether one of them has reported errors.
+    pub has_faulty_part: bool,
     /// Entries that were reported and left out. Mentioning one is no further error.
     pub broken: Vec<String>,
     /// Components and archetypes that `#[cfg]` turns off.
@@ -84,12 +111,40 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    pub fn new(
+        subject: Subject,
+        attributes: Attributes,
+        visibility: Visibility,
+        ident: Ident,
+    ) -> Self {
+        Self {
+            subject,
+            attributes,
+            visibility,
+            ident,
+            components: Vec::new(),
+            resources: Vec::new(),
+            events: Vec::new(),
+            archetypes: Vec::new(),
+            retired: Vec::new(),
+            parts: Vec::new(),
+            origins: Vec::new(),
+            has_faulty_part: false,
+            broken: Vec::new(),
+            disabled: Vec::new(),
+        }
+    }
+
     /// The fix for a reference to `name`, which is not among the `known` entries of a section.
     pub fn fix_unknown(&self, name: &str, known: Vec<String>, section: Section) -> String {
         if self.disabled.iter().any(|disabled| disabled == name) {
             return format!("`#[cfg]` turns `{name}` off, so turn this off with it");
         }
-        suggest(name, known, &format!("declare it in the `{}` section", section.name()))
+        let or_list = match self.subject {
+            Subject::World => "",
+            Subject::Part => ", or list the part that declares it in this part's `parts` section",
+        };
+        suggest(name, known, &format!("declare it in the `{}` section{or_list}", section.name()))
     }
 }
 
@@ -113,9 +168,17 @@ pub struct Stamp {
     pub children: Vec<Child>,
     /// How many entities one stamp spawns.
     pub tree_size: usize,
+    pub origin: Option<Rc<Origin>>,
 }
 
 impl Stamp {
+    /// The path of its struct, which stands where the archetype is written.
+    pub fn ty(&self) -> TokenStream {
+        let Some(origin) = &self.origin else { return self.ident.to_token_stream() };
+        let (part, alias) = (&origin.path, Origin::alias_of(&self.ident));
+        quote!(#part::#alias)
+    }
+
     pub fn has(&self, component: usize) -> bool {
         self.fields.iter().any(|&(index, _)| index == component)
     }
@@ -132,12 +195,16 @@ pub struct Child {
     pub ident: Ident,
 }
 
-/// An archetype, abstract or not, before it inherits. A template file's edits follow these.
+/// An archetype, abstract or not, before it inherits. Parts pass these on, and a template file's
+/// edits follow them.
 pub struct Lineage {
-    pub name: String,
-    pub parent: Option<String>,
-    /// The indices of the components in its own braces.
-    pub declares: Vec<usize>,
+    /// See [`Attributes::portable`].
+    pub portable: TokenStream,
+    pub ident: Ident,
+    pub parent: Option<Ident>,
+    /// Each with the index of its component.
+    pub fields: Vec<(usize, Field)>,
+    pub origin: Option<Rc<Origin>>,
 }
 
 /// A declaration whose names are all resolved.

@@ -1,6 +1,36 @@
 //! The sections and attributes that a declaration may use, as tables. Parsing and hints both read them.
 
 use crate::errors::join;
+use quote::format_ident;
+use syn::Ident;
+
+/// What a declaration declares.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    World,
+    Part,
+}
+
+impl Subject {
+    pub fn macro_name(self) -> Ident {
+        format_ident!("define_{}", self.noun())
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::World => "world",
+            Self::Part => "part",
+        }
+    }
+
+    /// The fix for a declaration of the wrong shape.
+    pub fn shape(self) -> &'static str {
+        match self {
+            Self::World => "write `struct World { components { position: Position } }`",
+            Self::Part => "write `pub effects { components { burning: Burning } }`",
+        }
+    }
+}
 
 /// A named list of entries.
 #[derive(Clone, Copy, PartialEq)]
@@ -10,14 +40,16 @@ pub enum Section {
     Events,
     Archetypes,
     Retired,
+    Parts,
 }
 
-pub const SECTIONS: [(&str, Section); 5] = [
+pub const SECTIONS: [(&str, Section); 6] = [
     ("components", Section::Components),
     ("resources", Section::Resources),
     ("events", Section::Events),
     ("archetypes", Section::Archetypes),
     ("retired", Section::Retired),
+    ("parts", Section::Parts),
 ];
 
 impl Section {
@@ -31,6 +63,9 @@ impl Section {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
     World,
+    Part,
+    /// An entry of the `parts` section.
+    PartPath,
     Section,
     Component,
     Resource,
@@ -44,6 +79,7 @@ impl Place {
     pub fn noun(self) -> &'static str {
         match self {
             Self::World => "the world",
+            Self::Part | Self::PartPath => "a part",
             Self::Section => "a section",
             Self::Component => "a component",
             Self::Resource => "a resource",

@@ -11,7 +11,7 @@ pub use crate::storage::{Column, EachClone, Local, Shared, Storage, clone, clone
 pub use crate::world::debug::{EachDebug, debug};
 pub use crate::world::events::EventQueue;
 pub use crate::{__if_serde as if_serde, mask::bits::Lanes};
-pub use ecs_macros::define_world;
+pub use ecs_macros::{define_part, define_world, splice};
 #[cfg(feature = "serde")]
 pub use serde;
 

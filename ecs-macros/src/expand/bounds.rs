@@ -57,7 +57,7 @@ impl Context<'_> {
     /// The check that an archetype's components are `Clone`. A `Clone` world checks all of them.
     fn stamped_check(&self) -> Option<TokenStream> {
         let model = self.model;
-        let fields = model.stamps.iter().flat_map(|stamp| &stamp.fields);
+        let fields = self.own_stamps().flat_map(|stamp| &stamp.fields);
         let stamped: BTreeSet<_> = fields.map(|&(component, _)| component).collect();
         let types = stamped.iter().map(|&index| model.declaration.components[index].alias());
         model.derives.clone.is_none().then(|| {

@@ -4,8 +4,8 @@
 
 use super::{Context, visits};
 use crate::errors::error;
-use crate::model::{Entry, Lineage, name_of};
-use proc_macro2::TokenStream;
+use crate::model::{Entry, Lineage, Stamp, name_of};
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeSet;
 use syn::{Ident, Index, Path};
@@ -47,12 +47,14 @@ impl Context<'_> {
     /// the user's own wins, even one of another crate's `Serialize`.
     pub(super) fn serde_fallback(&self) -> Option<TokenStream> {
         let private = &self.private;
-        let derives = self.model.stamps.iter().flat_map(|stamp| &stamp.attributes.derives);
-        let (names, module) = (bare_serde_names(derives), format_ident!("__ecs_{}", self.world));
+        let derives = self.own_stamps().flat_map(|stamp| &stamp.attributes.derives);
+        let (names, module) = (
+            bare_serde_names(derives),
+            format_ident!("__ecs_{}", self.world, span = Span::call_site()),
+        );
         (!names.is_empty()).then(|| {
             quote! {
                 #private::if_serde! {{
-                    #[allow(non_snake_case)]
                     mod #module {
                         pub(super) use #private::serde::{#(#names),*};
                     }
@@ -105,7 +107,7 @@ impl Context<'_> {
         let components = visits("component", state(&declaration.components));
         let resources = visits("resource", state(&declaration.resources));
         let events = visits("events", &declaration.events);
-        let (name, archetypes) = (name_of(world), model.stamps.iter().map(|stamp| &stamp.ident));
+        let (name, archetypes) = (name_of(world), model.stamps.iter().map(Stamp::ty));
         quote! {
             impl #core::Inspectable for #world {
                 fn __each_debug<__EcsV: #private::EachDebug<Self>>(__ecs_visitor: &mut __EcsV) {
@@ -177,8 +179,10 @@ impl Context<'_> {
             let (name, ty) = (name_of(&retired.ident), retired.ty.as_ref()?);
             Some(quote!(__ecs_visitor.retired::<#ty>(#name);))
         });
-        let lineages = model.lineages.iter().map(|Lineage { name, parent, declares }| {
-            let parent = parent.as_ref().map_or(quote!(None), |parent| quote!(Some(#parent)));
+        let lineages = model.lineages.iter().map(|Lineage { ident, parent, fields, .. }| {
+            let (name, declares) = (name_of(ident), fields.iter().map(|(index, _)| index));
+            let parent =
+                parent.as_ref().map(name_of).map_or(quote!(None), |parent| quote!(Some(#parent)));
             let parent = quote!(::core::option::Option::#parent);
             quote!(#private::Lineage { name: #name, parent: #parent, declares: &[#(#declares),*] })
         });

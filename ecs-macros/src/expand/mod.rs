@@ -7,10 +7,14 @@ mod archetypes;
 mod bounds;
 mod components;
 mod derives;
+mod part;
 mod relations;
 mod resources;
+mod structs;
 
-use crate::model::{Declaration, Entry, World, generated_at};
+pub use part::expand_part;
+
+use crate::model::{Declaration, Entry, Stamp, World, generated_at};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Ident, LitStr};
@@ -18,6 +22,7 @@ use syn::{Ident, LitStr};
 /// What every part of the expansion needs.
 struct Context<'a> {
     model: &'a World,
+    /// The name of the world or the part.
     world: &'a Ident,
     /// The path of `ecs-core`.
     core: &'a TokenStream,
@@ -25,12 +30,9 @@ struct Context<'a> {
     private: TokenStream,
 }
 
-pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
+pub fn expand_world(model: &World, core: &TokenStream) -> TokenStream {
     let declaration = &model.declaration;
-    if declaration.attributes.disabled {
-        return TokenStream::new();
-    }
-    let cx = Context { model, world: &declaration.ident, core, private: quote!(#core::__private) };
+    let cx = Context::new(model, core);
     let (world, private, visibility) = (cx.world, &cx.private, &declaration.visibility);
     let (docs, others) = (&declaration.attributes.docs, &declaration.attributes.others);
     let docs = docs_or(docs, "A world declared with `define_world!`.");
@@ -42,6 +44,7 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
         cx.component_items(),
         cx.relation_items(),
         cx.resource_items(),
+        cx.struct_items(),
         cx.archetype_items(),
         cx.derive_items(),
     ];
@@ -86,7 +89,16 @@ pub fn expand(model: &World, core: &TokenStream) -> TokenStream {
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(model: &'a World, core: &'a TokenStream) -> Self {
+        Self { model, world: &model.declaration.ident, core, private: quote!(#core::__private) }
+    }
+
+    /// The archetypes whose structs stand beside this declaration, and not beside one of its parts.
+    fn own_stamps(&self) -> impl Iterator<Item = &'a Stamp> {
+        self.model.stamps.iter().filter(|stamp| stamp.origin.is_none())
+    }
+
     fn aliases(&self) -> TokenStream {
         let Declaration { components, resources, events, .. } = &self.model.declaration;
         let alias = |entry: &Entry| {

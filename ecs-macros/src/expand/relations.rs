@@ -90,12 +90,12 @@ impl Context<'_> {
                 <#private::One as #private::Shape<#world, #ty>>::each_target(&mut __ecs_bundle.#name, __ecs_visit);
             }
         });
-        let (visits, ident): (TokenStream, _) = (visits.collect(), &stamp.ident);
+        let (visits, bundle): (TokenStream, _) = (visits.collect(), stamp.ty());
         (!visits.is_empty()).then(|| {
             quote! {
                 #[inline]
                 fn each_target<__EcsV: ::core::ops::FnMut(::core::primitive::usize, &mut #core::Entity)>(
-                    __ecs_bundle: &mut #ident,
+                    __ecs_bundle: &mut #bundle,
                     __ecs_visit: &mut __EcsV,
                 ) {
                     #visits
@@ -107,7 +107,7 @@ impl Context<'_> {
     /// The method of `HasArchetype` for an archetype with `#[children]`.
     pub(super) fn each_child(&self, stamp: &Stamp) -> Option<TokenStream> {
         let private = &self.private;
-        let types = stamp.children.iter().map(|child| &self.model.stamps[child.stamp].ident);
+        let types = stamp.children.iter().map(|child| self.model.stamps[child.stamp].ty());
         let relations = stamp.children.iter().map(|child| child.relation);
         (!stamp.children.is_empty()).then(|| {
             quote! {

@@ -55,9 +55,9 @@ impl Context<'_> {
             is_template: false,
         });
         let templates = model.stamps.iter().map(|stamp| {
-            let ident = &stamp.ident;
+            let (ident, bundle) = (&stamp.ident, stamp.ty());
             let (ty, initial) =
-                (quote!(#core::Template<#ident>), quote!(#private::template(#ident::declared())));
+                (quote!(#core::Template<#bundle>), quote!(#private::template(#bundle::declared())));
             Slot { ident, attributes: &stamp.attributes, ty, initial, is_template: true }
         });
         events.chain(resources).chain(templates).collect()

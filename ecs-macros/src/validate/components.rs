@@ -2,8 +2,10 @@
 
 use super::names::Index;
 use crate::errors::Errors;
-use crate::model::Entry;
+use crate::model::{Entry, name_of};
+use crate::vocabulary::Subject;
 use syn::Ident;
+use syn::spanned::Spanned;
 
 const MAX_DISABLERS: usize = 32;
 
@@ -47,6 +49,19 @@ pub fn drop_contradictions(component: &mut Entry, errors: &mut Errors) {
 pub fn requirements(component: &Entry, index: &Index<'_>, errors: &mut Errors) -> Vec<usize> {
     let mut found = Vec::new();
     for ident in &component.attributes.requires {
+        // What a part requires may be declared anywhere in a world, so only a world can miss it.
+        match (index.has(ident), index.declaration.subject, &component.origin) {
+            (false, Subject::Part, _) => continue,
+            (false, Subject::World, Some(part)) => {
+                let (name, written_in) = (&component.ident, &part.ident);
+                let problem = format!(
+                    "`{name}` of the part `{written_in}` requires `{ident}`, which this world lacks"
+                );
+                errors.add(part.path.span(), problem, index.fix_unknown(&name_of(ident)));
+                continue;
+            }
+            _ => {}
+        }
         let Some(place) = index.find(ident, errors) else { continue };
         if found.contains(&place) {
             let problem = format!("`{}` requires `{ident}` twice", component.name());

@@ -1,11 +1,12 @@
 //! Flattening archetypes through their parents, and finding the mistakes in them.
 
 use super::children;
-use super::names::{Index, Names};
+use super::names::{Index, Names, Site};
 use crate::errors::Errors;
 use crate::model::{Archetype, Declaration, Field, Lineage, Stamp, generated_at, name_of};
 use crate::vocabulary::Section;
 use quote::format_ident;
+use std::collections::HashMap;
 use syn::Ident;
 use syn::spanned::Spanned;
 
@@ -32,9 +33,11 @@ pub fn resolve(
         .map(|parent| children::own(parent, &archetypes, &index, errors))
         .collect();
     let lineage = |place: usize| Lineage {
-        name: name_of(&archetypes[place].ident),
-        parent: parents[place].map(|parent| name_of(&archetypes[parent].ident)),
-        declares: own[place].iter().map(|&(component, _)| component).collect(),
+        portable: archetypes[place].attributes.portable.clone(),
+        ident: archetypes[place].ident.clone(),
+        parent: parents[place].map(|parent| archetypes[parent].ident.clone()),
+        fields: own[place].clone(),
+        origin: archetypes[place].origin.clone(),
     };
     let lineages = (0..archetypes.len()).map(lineage).collect();
 
@@ -72,10 +75,18 @@ pub fn resolve(
                 }
             }
         }
-        let Archetype { attributes, ident, .. } = archetype;
+        let Archetype { attributes, ident, origin, .. } = archetype;
         let children = line.iter().rev().flat_map(|&ancestor| own_children[ancestor].clone());
         let (children, constructor) = (children.collect(), constructor(&ident));
-        stamps.push(Stamp { attributes, constructor, ident, fields, children, tree_size: 1 });
+        stamps.push(Stamp {
+            attributes,
+            constructor,
+            ident,
+            fields,
+            children,
+            tree_size: 1,
+            origin,
+        });
     }
     children::prune(&mut stamps, errors);
     if !sound.contains(&false) && declaration.broken.is_empty() {
@@ -159,18 +170,14 @@ fn drop_clashes(
     declaration: &mut Declaration,
     errors: &mut Errors,
 ) {
-    let (mut seen, mut constructors) = (Vec::new(), Vec::<(Ident, String)>::new());
+    let (mut seen, mut constructors) = (HashMap::new(), Vec::<(Ident, String)>::new());
     archetypes.retain_mut(|archetype| {
         let (name, span) = (name_of(&archetype.ident), archetype.ident.span());
-        if seen.contains(&name) {
-            errors.add(
-                span,
-                format!("archetype `{name}` is declared twice"),
-                "rename or remove one",
-            );
+        let site = Site(archetype.ident.clone(), archetype.origin.clone());
+        if let Some(first) = seen.insert(name.clone(), site.clone()) {
+            site.report_repeat(&first, "archetype", errors);
             return false;
         }
-        seen.push(name.clone());
         if archetype.is_abstract {
             report_unused_attributes(archetype, errors);
             return true;
@@ -178,9 +185,13 @@ fn drop_clashes(
         let method = constructor(&archetype.ident);
         let entries =
             declaration.components.iter().chain(&declaration.resources).chain(&declaration.events);
-        let clash = if name == name_of(&declaration.ident) {
-            Some("its struct would have the name of the world".to_owned())
-        } else if let Some(entry) = entries.into_iter().find(|entry| entry.ty.to_string() == name) {
+        // The struct of a part's archetype stands beside that part, and can clash with nothing here.
+        let has_struct = archetype.origin.is_none();
+        let clash = if has_struct && name == name_of(&declaration.ident) {
+            Some(format!("its struct would have the name of the {}", declaration.subject.noun()))
+        } else if let Some(entry) =
+            entries.into_iter().find(|entry| has_struct && entry.ty.to_string() == name)
+        {
             Some(format!("its struct would have the name of the type of `{}`", entry.ident))
         } else if TAKEN.iter().any(|taken| method == taken) {
             Some(format!("its constructor would hide the method `{method}`"))

@@ -8,7 +8,7 @@ mod names;
 use crate::errors::Errors;
 use crate::model::{Declaration, Derives, Entry, World};
 use crate::tokens::tuple_parts;
-use names::{Index, Names};
+use names::{Index, Names, Site};
 use proc_macro2::TokenStream;
 use std::collections::HashMap;
 use syn::spanned::Spanned;
@@ -50,12 +50,9 @@ fn drop_repeats(
     let (mut names, mut types) = (HashMap::new(), HashMap::new());
     entries.retain(|entry| {
         let (name, ty) = (entry.name(), entry.ty.to_string());
-        if names.insert(name.clone(), ()).is_some() {
-            errors.add(
-                entry.ident.span(),
-                format!("{noun} `{name}` is declared twice"),
-                "rename or remove one",
-            );
+        let site = Site(entry.ident.clone(), entry.origin.clone());
+        if let Some(first) = names.insert(name.clone(), site.clone()) {
+            site.report_repeat(&first, noun, errors);
             return false;
         }
         if let Some(first) = types.get(&ty) {

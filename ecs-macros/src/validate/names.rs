@@ -1,9 +1,11 @@
 //! Looking names up, and keeping each name to one meaning.
 
 use crate::errors::Errors;
-use crate::model::{Declaration, Entry, name_of};
+use crate::model::{Declaration, Entry, Origin, name_of};
 use crate::vocabulary::Section;
 use std::collections::HashMap;
+use std::rc::Rc;
+use syn::spanned::Spanned;
 use syn::{Ident, LitStr};
 
 /// Finds components by name.
@@ -20,6 +22,10 @@ impl<'a> Index<'a> {
         }
     }
 
+    pub fn has(&self, ident: &Ident) -> bool {
+        self.places.contains_key(&name_of(ident))
+    }
+
     pub fn find(&self, ident: &Ident, errors: &mut Errors) -> Option<usize> {
         let name = name_of(ident);
         let found = self.places.get(&name).copied();
@@ -30,7 +36,7 @@ impl<'a> Index<'a> {
         found
     }
 
-    fn fix_unknown(&self, name: &str) -> String {
+    pub fn fix_unknown(&self, name: &str) -> String {
         let Declaration { components, resources, .. } = self.declaration;
         if let Some(typed) = components.iter().find(|component| component.ty.to_string() == name) {
             format!("components go by name here, not by type: did you mean `{}`?", typed.ident)
@@ -65,5 +71,29 @@ impl Names {
             }
             None => self.0.insert(alias.value(), name_of(owner)).is_none(),
         });
+    }
+}
+
+/// An entry's name, and the part in which it is written.
+#[derive(Clone)]
+pub struct Site(pub Ident, pub Option<Rc<Origin>>);
+
+impl Site {
+    /// Reports that this entry has the name of `first`. If parts are involved, it says where both are.
+    pub fn report_repeat(&self, first: &Self, noun: &str, errors: &mut Errors) {
+        let Self(ident, origin) = self;
+        let mut problem = format!("{noun} `{}` is declared twice", name_of(ident));
+        if origin.is_some() || first.1.is_some() {
+            problem += &format!(": {} and {}", first.describe(), self.describe());
+        }
+        // A part's own tokens may lie in a crate that the user cannot edit.
+        let span = origin.as_ref().map_or(ident.span(), |origin| origin.path.span());
+        errors.add(span, problem, "rename or remove one");
+    }
+
+    fn describe(&self) -> String {
+        let Some(origin) = &self.1 else { return "here".into() };
+        let span = self.0.span().unwrap();
+        format!("in the part `{}` ({}:{})", origin.ident, span.file(), span.line())
     }
 }

@@ -1,6 +1,6 @@
 //! Builds the cases in `tests/ui` as a user's crates, and checks what the compiler says.
 //!
-//! Each folder there becomes a package, with `lib.rs` as its library. Every other file holds cases:
+//! `full` and `bare` each become a package, with `lib.rs` as its library. Every other file holds cases:
 //!
 //! - `//@ name` starts one. It is built as a program of its own, after the file's opening lines.
 //! - `// ^ text | text` expects an error that holds each text, and starts at the token above the `^`.
@@ -29,6 +29,7 @@ fn mistakes_fail_the_build_with_one_error_that_names_the_fix() {
         dependencies: r#"
             ecs-core = { path = ECS_CORE, features = ["rayon", "serde"] }
             serde = { version = "1", default-features = false, features = ["derive"] }
+            status = { path = STATUS, features = ["glow"] }
         "#,
     });
 }

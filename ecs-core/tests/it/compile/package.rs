@@ -11,7 +11,8 @@ const ECS_CORE: &str = env!("CARGO_MANIFEST_DIR");
 pub struct Package {
     pub folder: &'static str,
     pub edition: u32,
-    /// Lines of a manifest, in which `ECS_CORE` stands for the library's path.
+    /// Lines of a manifest, in which `ECS_CORE` stands for the library's path, and `STATUS` for
+    /// that of `tests/ui/status`.
     pub dependencies: &'static str,
 }
 
@@ -78,7 +79,9 @@ impl Package {
 
     fn write(&self, root: &Path, cases: &[Case]) {
         let Self { folder, edition, dependencies } = self;
-        let dependencies = dependencies.replace("ECS_CORE", &Value::from(ECS_CORE).to_string());
+        let dependencies = dependencies
+            .replace("STATUS", &Value::from(format!("{ECS_CORE}/tests/ui/status")).to_string())
+            .replace("ECS_CORE", &Value::from(ECS_CORE).to_string());
         let mut manifest = format!(
             "[workspace]\nresolver = \"3\"\n\
              [package]\nname = \"{folder}\"\nedition = \"{edition}\"\n\

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod names;
+mod parts;
 mod roles;
 mod sizes;
 mod types;

@@ -1,23 +1,34 @@
 //! Reading a declaration entry by entry, so that one bad entry is one error.
 
+mod parts;
+
 use crate::attributes::Attributes;
 use crate::config::Config;
 use crate::errors::{Errors, did_you_mean, error, join, nearest};
-use crate::model::{Archetype, Declaration, Entry, Field, Retired, name_of};
+use crate::model::{Archetype, Declaration, Entry, Field, Origin, Retired, name_of};
 use crate::tokens::{replace_self, skip_body, skip_entry, starts_entry, verbatim};
-use crate::vocabulary::{Place, SECTIONS, Section};
+use crate::vocabulary::{Place, SECTIONS, Section, Subject};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::rc::Rc;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Ident, Token, Type, braced, token};
 
-/// `None` if there is no world to emit.
-pub fn parse(input: TokenStream, errors: &mut Errors) -> Option<(Config, Declaration)> {
+/// `None` if there is nothing to emit. `parts` holds the entries of the listed parts.
+pub fn parse(
+    subject: Subject,
+    input: TokenStream,
+    parts: TokenStream,
+    errors: &mut Errors,
+) -> Option<(Config, Declaration)> {
     let whole = |input: ParseStream<'_>| {
-        let (broken, disabled, entries) = Default::default();
-        let mut reader = Reader { config: input.parse()?, errors, broken, disabled, entries };
-        let declaration = reader.declaration(input)?;
+        let (broken, disabled, entries, origin) = Default::default();
+        let mut reader =
+            Reader { config: input.parse()?, errors, broken, disabled, entries, origin };
+        let mut declaration = reader.header(subject, input)?;
+        (|parts: ParseStream<'_>| reader.splice(parts, &mut declaration)).parse2(parts)?;
+        reader.body(input, &mut declaration)?;
         Ok((reader.config, declaration))
     };
     let parsed = whole.parse2(input);
@@ -31,6 +42,8 @@ struct Reader<'a> {
     disabled: Vec<String>,
     /// How many components, resources and events have been read.
     entries: usize,
+    /// The part whose entries are being read.
+    origin: Option<Rc<Origin>>,
 }
 
 impl Reader<'_> {
@@ -38,38 +51,35 @@ impl Reader<'_> {
         Attributes::parse(input, place, &mut self.config, self.errors)
     }
 
-    fn declaration(&mut self, input: ParseStream<'_>) -> syn::Result<Declaration> {
-        let shape = "write `struct World { components { position: Position } }`";
-        let (attributes, visibility) = (self.attributes(input, Place::World)?, input.parse()?);
-        if input.parse::<Option<Token![struct]>>()?.is_none() {
-            return Err(error(input.span(), "expected `struct`", shape));
+    /// What comes before the braces.
+    fn header(&mut self, subject: Subject, input: ParseStream<'_>) -> syn::Result<Declaration> {
+        let (noun, shape) = (subject.noun(), subject.shape());
+        let place = if subject == Subject::World { Place::World } else { Place::Part };
+        let (attributes, visibility) = (self.attributes(input, place)?, input.parse()?);
+        match (subject, input.parse::<Option<Token![struct]>>()?) {
+            (Subject::World, None) => return Err(error(input.span(), "expected `struct`", shape)),
+            (Subject::Part, Some(word)) => self.errors.add(word.span, "a part is no struct", shape),
+            (Subject::World, Some(_)) | (Subject::Part, None) => {}
         }
         let ident: Ident = input.parse()?;
         if input.peek(Token![<]) {
             let fix = "use concrete component types";
-            return Err(error(input.span(), "a world cannot be generic", fix));
+            return Err(error(input.span(), format!("a {noun} cannot be generic"), fix));
         }
         if !input.peek(token::Brace) {
-            return Err(error(ident.span(), "expected this world's sections in braces", shape));
+            let problem = format!("expected this {noun}'s sections in braces");
+            return Err(error(ident.span(), problem, shape));
         }
+        Ok(Declaration::new(subject, attributes, visibility, ident))
+    }
+
+    fn body(&mut self, input: ParseStream<'_>, world: &mut Declaration) -> syn::Result<()> {
+        let (is_world, noun) = (world.subject == Subject::World, world.subject.noun());
         let body;
         braced!(body in input);
-        let (components, resources, events, archetypes, retired) = Default::default();
-        let mut world = Declaration {
-            attributes,
-            visibility,
-            ident,
-            components,
-            resources,
-            events,
-            archetypes,
-            retired,
-            broken: Vec::new(),
-            disabled: Vec::new(),
-        };
         let mut seen = Vec::new();
         while !body.is_empty() {
-            let section = self.section(&body, &mut world, &mut seen);
+            let section = self.section(&body, world, &mut seen);
             if self.errors.keep(section).is_none() {
                 skip_body(&body)?;
                 // What was skipped may have been the components.
@@ -77,22 +87,24 @@ impl Reader<'_> {
             }
             body.parse::<Option<Token![,]>>()?;
         }
-        if !seen.contains(&Section::Components) {
-            self.errors.add(world.ident.span(), "this world has no `components` section", shape);
+        if is_world && !seen.contains(&Section::Components) && !seen.contains(&Section::Parts) {
+            let problem = "this world has no `components` section";
+            self.errors.add(world.ident.span(), problem, world.subject.shape());
         }
         if !input.is_empty() {
-            let fix = "declare each world in its own `define_world!`, and other items outside it";
-            self.errors.add(input.span(), "unexpected tokens after the world", fix);
+            let fix = format!(
+                "declare each {noun} in its own `define_{noun}!`, and other items outside it"
+            );
+            self.errors.add(input.span(), format!("unexpected tokens after the {noun}"), fix);
             input.parse::<TokenStream>()?;
         }
         world.broken = std::mem::take(&mut self.broken);
         world.disabled = std::mem::take(&mut self.disabled);
-        for entry in
-            [&mut world.components, &mut world.resources, &mut world.events].into_iter().flatten()
-        {
+        let entries = [&mut world.components, &mut world.resources, &mut world.events];
+        for entry in entries.into_iter().flatten().filter(|_| is_world) {
             entry.ty = replace_self(std::mem::take(&mut entry.ty), &world.ident);
         }
-        Ok(world)
+        Ok(())
     }
 
     fn section(
@@ -128,6 +140,7 @@ impl Reader<'_> {
             Section::Events => world.events.extend(entries(Place::Event)?),
             Section::Archetypes => world.archetypes.extend(self.archetypes(&body)?),
             Section::Retired => world.retired.extend(self.list(&body, Self::retired)?),
+            Section::Parts => world.parts.extend(self.list(&body, Self::part)?),
         }
         Ok(())
     }
@@ -212,15 +225,15 @@ impl Reader<'_> {
         }
         self.disabled.extend(attributes.disabled.then(|| name_of(&ident)));
         self.entries += 1;
-        let number = self.entries;
-        Ok((!attributes.disabled).then_some(Entry { attributes, ident, ty, value, number }))
+        let (number, origin) = (self.entries, self.origin.clone());
+        Ok((!attributes.disabled).then_some(Entry { attributes, ident, ty, value, number, origin }))
     }
 
     fn retired(&mut self, input: ParseStream<'_>) -> syn::Result<Option<Retired>> {
         let (attributes, ident) = (self.attributes(input, Place::Retired)?, input.parse()?);
         let ty =
             input.parse::<Option<Token![:]>>()?.map(|_| verbatim::<Type>(input)).transpose()?;
-        Ok((!attributes.disabled).then_some(Retired { ident, ty }))
+        Ok((!attributes.disabled).then_some(Retired { ident, ty, origin: self.origin.clone() }))
     }
 
     fn archetypes(&mut self, input: ParseStream<'_>) -> syn::Result<Vec<Archetype>> {
@@ -260,6 +273,7 @@ impl Reader<'_> {
             ident,
             parent,
             fields,
+            origin: self.origin.clone(),
         }))
     }
 
