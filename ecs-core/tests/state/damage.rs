@@ -112,8 +112,7 @@ fn a_repeated_or_unknown_entry_is_named() {
 
 #[test]
 fn a_newer_version_is_refused_whatever_follows() {
-    let expected =
-        "the save has format version 3, and this release reads versions 1 to 2: a newer release wrote it";
+    let expected = "the save has format version 3, and this release reads versions 1 to 2: a newer release wrote it";
     for (format, bytes) in [
         (Format::Json, &br#"{"version":3,"components":"new"}"#[..]),
         (Format::Value, br#"{"version":3,"addition":[]}"#),

@@ -9,7 +9,8 @@ pub struct Usage {
     pub allocations: usize,
     /// The most bytes held at once.
     pub peak: isize,
-    held: isize,
+    /// How many more bytes are held at the end than at the start.
+    pub held: isize,
 }
 
 const NOTHING: Usage = Usage { allocations: 0, peak: 0, held: 0 };

@@ -19,3 +19,4 @@ mod snapshots;
 mod soundness;
 mod steady;
 mod stored;
+mod structure;

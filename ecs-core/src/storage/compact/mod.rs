@@ -32,10 +32,11 @@ use alloc::vec::Vec;
 /// for &entity in all.iter().step_by(2) {
 ///     world.insert(entity, Velocity(1.0))?;
 /// }
-/// assert_eq!(world.query::<&Velocity>().chunks().count(), 500);
+/// let runs = |world: &World| ecs_core::ColumnUsage::of(world, &World::components()[1]).runs;
+/// assert_eq!(runs(&world), 500);
 ///
 /// world.compact();
-/// assert_eq!(world.query::<&Velocity>().chunks().count(), 1);
+/// assert_eq!(runs(&world), 1);
 /// assert_eq!(world.get::<Position>(all[7]).unwrap().0, 7.0);
 /// # Ok::<(), ecs_core::Error>(())
 /// ```

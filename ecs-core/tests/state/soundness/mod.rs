@@ -7,5 +7,5 @@ mod internals;
 mod iterators;
 mod layouts;
 mod panics;
-mod probe;
+pub mod probe;
 mod scene;
