@@ -87,7 +87,9 @@ pub use query::{
 };
 #[cfg(feature = "serde")]
 pub use reflect::{ByName, TemplateFiles};
-pub use relation::{Cascades, HasRelation, Related, Relations, Tree};
+pub use relation::{
+    Ancestors, Cascades, ChildIter, Descendants, HasRelation, Related, Relations, Tree,
+};
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
 pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};

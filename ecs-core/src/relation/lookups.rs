@@ -1,12 +1,11 @@
 //! Following a relation, in a system or in a tool.
 
-use super::{Cascades, HasRelation};
+use super::{Ancestors, Cascades, ChildIter, Descendants, HasRelation};
 use crate::declare::layout::{Layout, info};
 use crate::query::{Query, QueryData, QueryFilter, ReadItem};
 use crate::storage::{Data, Directory, Links};
 use crate::{ComponentInfo, Ecs, Entity};
 use core::fmt;
-use core::iter::successors;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
@@ -68,12 +67,8 @@ impl<'w, R> Related<'w, R> {
 
     /// See [`Relations::children`](crate::Relations::children).
     #[inline]
-    pub fn children(
-        &self,
-        parent: Entity,
-    ) -> impl DoubleEndedIterator<Item = Entity> + Clone + use<'w, R> {
-        let directory = self.directory;
-        self.links.children(self.slot(parent)).map(move |slot| directory.in_slot(slot))
+    pub fn children(&self, parent: Entity) -> ChildIter<'w> {
+        ChildIter { slots: self.links.children(self.slot(parent)), directory: self.directory }
     }
 }
 
@@ -104,18 +99,15 @@ impl<'w, R> Tree<'w, R> {
 
     /// See [`Relations::descendants`](crate::Relations::descendants).
     #[inline]
-    pub fn descendants(&self, root: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
+    pub fn descendants(&self, root: Entity) -> Descendants<'w> {
         let Related { links, directory, .. } = self.0;
-        let first = self.slot(root).and_then(|root| links.first_child(root));
-        successors(first, move |&slot| links.after(slot, root.slot()))
-            .map(move |slot| directory.in_slot(slot))
+        Descendants { links, directory, root: root.slot(), at: self.slot(root) }
     }
 
     /// See [`Relations::ancestors`](crate::Relations::ancestors).
     #[inline]
-    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> + Clone + use<'w, R> {
-        let related = self.0;
-        successors(related.parent(entity), move |&child| related.parent(child))
+    pub fn ancestors(&self, entity: Entity) -> Ancestors<'w> {
+        Ancestors { links: self.links, directory: self.directory, at: self.slot(entity) }
     }
 
     /// Visits every parent and child that both match `query`: the parent's item to read, and the

@@ -1,7 +1,9 @@
 //! Components that name another entity.
 
+mod iter;
 mod lookups;
 
+pub use iter::{Ancestors, ChildIter, Descendants};
 pub use lookups::{Related, Tree};
 
 use crate::declare::layout::info;
@@ -45,7 +47,7 @@ pub trait Relations: Ecs {
     /// The entities whose `R` names `parent`, in the order in which they were linked. None if it is
     /// dead.
     #[inline]
-    fn children<R>(&self, parent: Entity) -> impl DoubleEndedIterator<Item = Entity> + Clone
+    fn children<R>(&self, parent: Entity) -> ChildIter<'_>
     where
         Self: HasRelation<R>,
     {
@@ -62,7 +64,7 @@ pub trait Relations: Ecs {
     /// assert!(world.ancestors::<ChildOf>(wand).eq([hand, hero]));
     /// ```
     #[inline]
-    fn descendants<R>(&self, root: Entity) -> impl Iterator<Item = Entity> + Clone
+    fn descendants<R>(&self, root: Entity) -> Descendants<'_>
     where
         Self: Cascades<R>,
     {
@@ -71,7 +73,7 @@ pub trait Relations: Ecs {
 
     /// Everything above `entity`, nearest first. None if it is dead.
     #[inline]
-    fn ancestors<R>(&self, entity: Entity) -> impl Iterator<Item = Entity> + Clone
+    fn ancestors<R>(&self, entity: Entity) -> Ancestors<'_>
     where
         Self: Cascades<R>,
     {

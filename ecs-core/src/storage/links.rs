@@ -64,10 +64,10 @@ impl Links {
 
     /// The children of `parent`, if there is one.
     #[inline]
-    pub(crate) fn children(&self, parent: Option<usize>) -> Children<'_> {
+    pub(crate) fn children(&self, parent: Option<usize>) -> Siblings<'_> {
         let first = parent.and_then(|parent| self.first_child(parent));
         let ends = first.map(|first| (first, self.node(first).previous as usize));
-        Children { links: self, ends }
+        Siblings { links: self, ends }
     }
 
     /// What comes after `slot` in a depth-first walk of all that is under `root`.
@@ -209,13 +209,13 @@ impl Links {
 }
 
 #[derive(Clone)]
-pub(crate) struct Children<'a> {
+pub(crate) struct Siblings<'a> {
     links: &'a Links,
     /// The first and the last that are left.
     ends: Option<(usize, usize)>,
 }
 
-impl Iterator for Children<'_> {
+impl Iterator for Siblings<'_> {
     type Item = usize;
 
     #[inline]
@@ -226,7 +226,7 @@ impl Iterator for Children<'_> {
     }
 }
 
-impl DoubleEndedIterator for Children<'_> {
+impl DoubleEndedIterator for Siblings<'_> {
     #[inline]
     fn next_back(&mut self) -> Option<usize> {
         let (first, last) = self.ends?;

@@ -35,7 +35,7 @@ pub use compact::Compact;
 pub(crate) use directory::{Directory, Place};
 pub(crate) use edit::{Fresh, TurnedAway};
 pub(crate) use entities::Entities;
-pub(crate) use links::{Links, find_cycle};
+pub(crate) use links::{Links, Siblings, find_cycle};
 pub use restore::{Cloneable, EachClone, clone, clone_from};
 pub(crate) use row::{BLOCK, Row, word_at};
 pub use spawned::Spawned;

@@ -43,7 +43,7 @@ fn case(world: &mut Scene, _: Entity) {
 //@ descendants_of_a_plain_relation
 fn case(world: &mut Scene, entity: Entity) {
     world.descendants::<Target>(entity).count();
-    //                  ^ `Target` is not a cascading relation of `Scene` | `#[relation(cascade)]`
+    //    ^ `Target` is not a cascading relation of `Scene` | `#[relation(cascade)]`
 }
 
 //@ tree_of_a_plain_relation
