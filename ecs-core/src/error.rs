@@ -88,6 +88,14 @@ pub enum Error {
         /// The component that hides it.
         component: &'static str,
     },
+    /// A component of a scene could not be rebuilt around new handles, as its `Serialize` or
+    /// `Deserialize` failed.
+    Rewrite {
+        /// The entity, by its handle in the scene.
+        entity: Entity,
+        /// The component's name.
+        component: &'static str,
+    },
 }
 
 impl fmt::Display for Error {
@@ -126,6 +134,11 @@ impl fmt::Display for Error {
                 }
                 f.write_str(" is still `Entity::DANGLING`, but a cascading relation needs a target")
             }
+            Self::Rewrite { entity, component } => write!(
+                f,
+                "the handles in `{component}` of entity {entity} cannot be rewritten: \
+                 its `Serialize` or `Deserialize` failed"
+            ),
             Self::Disabled { entity, component } => {
                 write!(
                     f,

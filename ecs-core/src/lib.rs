@@ -42,7 +42,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | The run-time choice of AVX2. Without it the crate needs only `alloc` |
-//! | `serde` | Saves, checksums and diffs |
+//! | `serde` | Saves, checksums, diffs, scenes, template files and values by name |
 //! | `rayon` | `par_for_each`, and threads for a [`Schedule`]'s parallel groups |
 
 #![no_std]
@@ -66,6 +66,8 @@ mod relation;
 #[cfg(feature = "serde")]
 mod save;
 mod schedule;
+#[cfg(feature = "serde")]
+mod scene;
 mod spawn;
 mod storage;
 mod system;
@@ -93,6 +95,8 @@ pub use relation::{
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
 pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
+#[cfg(feature = "serde")]
+pub use scene::{Pasted, Scene, Scenes};
 pub use spawn::bundle::Bundle;
 pub use spawn::prefab::Prefab;
 pub use spawn::template::Template;
