@@ -1,8 +1,9 @@
 //! Reading and writing a world's values by the names in its declaration.
 
 use super::erased::{Component, Resource, Saved, unknown};
-use super::{TypeInfo, Value, ValueError, unknown_name};
+use super::{TypeInfo, Value, ValueError};
 use crate::save::replace_template;
+use crate::support::suggest::unknown_name;
 use crate::{Entity, Error, Mask, Prefab, Reflect};
 use alloc::vec::Vec;
 

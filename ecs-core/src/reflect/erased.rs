@@ -1,9 +1,10 @@
 //! A world's saved components and resources, found by name and with their types erased.
 
 use super::type_info::{Decoding, Encoding};
-use super::{TypeInfo, Value, ValueError, unknown_name};
+use super::{TypeInfo, Value, ValueError};
 use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
 use crate::save::{EachLoad, EachSave, unknown_component};
+use crate::support::suggest::unknown_name;
 use crate::{ComponentInfo, ComponentVisitor, Entity, Prefab, Reflect};
 use alloc::vec::Vec;
 use serde::Serialize;

@@ -4,7 +4,8 @@
 //! a changed variant are replaced whole.
 
 use super::error::path_text;
-use super::{Spelling, Step, TypeInfo, TypeShape, Value, ValueError, unknown_name};
+use super::{Spelling, Step, TypeInfo, TypeShape, Value, ValueError};
+use crate::support::suggest::unknown_name;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -6,9 +6,10 @@
 use super::error::path_text;
 use super::probe::Found;
 use super::untyped::Untyped;
-use super::{Integer, Step, TypeInfo, TypeName, TypeShape, Value, ValueError, unknown_name};
+use super::{Integer, Step, TypeInfo, TypeName, TypeShape, Value, ValueError};
 use crate::Entity;
 use crate::save::{FieldName, REPEATED};
+use crate::support::suggest::unknown_name;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;

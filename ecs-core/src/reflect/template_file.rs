@@ -1,10 +1,11 @@
 //! Templates as a file that a designer edits. `docs/data.md` describes it.
 
+use super::Value;
 use super::erased::Component;
 use super::read::Reader;
-use super::{Value, unknown_name};
 use crate::declare::layout::{EachArchetype, HasArchetype, Layout};
 use crate::save::{Lineage, REPEATED, replace_template, templates};
+use crate::support::suggest::unknown_name;
 use crate::{Entity, LoadError, Mask, Prefab, Reflect};
 use alloc::collections::BTreeMap;
 use alloc::format;
