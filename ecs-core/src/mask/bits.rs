@@ -29,13 +29,7 @@ pub trait Bits: Copy + Ord + Send + Sync + Unpin + 'static {
     /// The components in the mask, ascending.
     #[inline(always)]
     fn ones(self) -> impl Iterator<Item = usize> {
-        (0..Self::LANES.div_ceil(2)).flat_map(
-            #[inline(always)]
-            move |word| {
-                let high = if 2 * word + 1 < Self::LANES { self.lane(2 * word + 1) } else { 0 };
-                ones_in(word, u64::from(high) << 32 | u64::from(self.lane(2 * word)))
-            },
-        )
+        Ones { mask: self, word: 0, bits: word_of(self, 0) }
     }
 
     /// The mask with one more component.
@@ -138,6 +132,37 @@ macro_rules! lanes_of {
 }
 
 lanes_of!(u8, u16, u32);
+
+/// Two lanes at once, so that a mask of up to 64 components is walked in one loop.
+#[inline(always)]
+fn word_of<M: Bits>(mask: M, word: usize) -> u64 {
+    let high = if 2 * word + 1 < M::LANES { mask.lane(2 * word + 1) } else { 0 };
+    u64::from(high) << 32 | u64::from(mask.lane(2 * word))
+}
+
+struct Ones<M> {
+    mask: M,
+    word: usize,
+    bits: u64,
+}
+
+impl<M: Bits> Iterator for Ones<M> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.bits == 0 {
+            if 2 * (self.word + 1) >= M::LANES {
+                return None;
+            }
+            self.word += 1;
+            self.bits = word_of(self.mask, self.word);
+        }
+        let index = self.word * 64 + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(index)
+    }
+}
 
 /// The numbers whose bits are set in word number `word` of a bit set, ascending.
 #[inline(always)]

@@ -4,56 +4,92 @@ use super::term::Borrows;
 use crate::declare::layout::Layout;
 use crate::declare::roles::Roles;
 use crate::storage::{Columns, Header, Matcher, Row, STRIDE};
+use crate::support::dispatch::rarely;
 use core::marker::PhantomData;
+use core::ptr::NonNull;
 
 /// The macro allows no more `#[disables]` components than this.
 const MOST_DISABLERS: usize = 32;
 
 /// The `#[disables]` columns that a query does not name.
+///
+/// A query does not know its world's type, so every world runs this code. One with nothing to hide
+/// pays a comparison for each block, and one with a single such column reads it without a loop.
 #[derive(Clone, Copy)]
 pub(super) struct Hidden {
+    /// No block from this one on has a hidden row.
+    blocks: usize,
+    /// The presence bits, `blocks` long, if there is just one column.
+    only: Option<NonNull<u64>>,
+    columns: Hiders,
+}
+
+#[derive(Clone, Copy)]
+struct Hiders {
     first_header: *const Header,
-    indices: &'static [u16],
+    indices: &'static &'static [u16],
 }
 
 impl Hidden {
-    pub(super) const NONE: Self = Self { first_header: core::ptr::null(), indices: &[] };
+    pub(super) const NONE: Self = Self {
+        blocks: 0,
+        only: None,
+        columns: Hiders { first_header: core::ptr::null(), indices: &NO_INDICES },
+    };
 
     /// # Safety
     ///
     /// The result is not used once the borrow of `columns` has ended.
     #[inline(always)]
     pub(super) unsafe fn from<W: Layout, T: Borrows<W>>(columns: &Columns<W>) -> Self {
-        if Roles::<W>::HAS_DISABLERS {
-            Self { first_header: columns.first_header(), indices: Unnamed::<W, T>::INDICES }
-        } else {
-            Self::NONE
+        if !Roles::<W>::HAS_DISABLERS {
+            return Self::NONE;
+        }
+        let indices = const { &Unnamed::<W, T>::INDICES };
+        let columns = Hiders { first_header: columns.first_header(), indices };
+        let blocks = columns.headers().map(|header| header.present().blocks()).max().unwrap_or(0);
+        let only = columns.headers().next().filter(|_| indices.len() == 1);
+        Self {
+            blocks,
+            only: only.map(|header| NonNull::from_ref(header.present().words()).cast()),
+            columns,
         }
     }
 
     /// Takes the disabled rows out of a block's `bits`.
     #[inline(always)]
-    pub(super) fn without(&self, block: usize, mut bits: u64) -> u64 {
-        let mut indices = self.indices;
-        while let [index, rest @ ..] = indices {
-            bits &= !self.header(index).present().word(block);
-            indices = rest;
+    pub(super) fn without(&self, block: usize, bits: u64) -> u64 {
+        if block >= self.blocks {
+            return bits;
         }
-        bits
+        rarely();
+        match self.only {
+            // SAFETY: there are `blocks` words, which the caller of `from` keeps borrowed.
+            Some(words) => bits & !unsafe { words.add(block).read() },
+            None => bits & !self.columns.word(block),
+        }
     }
 
     /// The name of a component that disables a row.
     pub(super) fn hider(&self, row: Row) -> Option<&'static str> {
-        let mut headers = self.indices.iter().map(|index| self.header(index));
-        headers.find(|header| header.present().contains(row.0)).map(Header::name)
+        self.columns.headers().find(|header| header.present().contains(row.0)).map(Header::name)
+    }
+}
+
+const NO_INDICES: &[u16] = &[];
+
+impl Hiders {
+    #[inline]
+    fn headers(&self) -> impl Iterator<Item = &Header> {
+        // SAFETY: these are indices of the world's columns, which the caller of `Hidden::from` keeps
+        // borrowed. They lie `STRIDE` apart, and each starts with its header.
+        let header = |&index| unsafe { &*self.first_header.byte_add(usize::from(index) * STRIDE) };
+        self.indices.iter().map(header)
     }
 
-    /// `index` is one of `indices`.
-    #[inline(always)]
-    fn header(&self, index: &u16) -> &Header {
-        // SAFETY: it is the index of one of the world's columns, which the caller of `from` keeps
-        // borrowed. They lie `STRIDE` apart, and each starts with its header.
-        unsafe { &*self.first_header.byte_add(usize::from(*index) * STRIDE) }
+    #[inline(never)]
+    fn word(self, block: usize) -> u64 {
+        self.headers().fold(0, |bits, header| bits | header.present().word(block))
     }
 }
 

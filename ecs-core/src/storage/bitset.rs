@@ -2,6 +2,7 @@
 
 use super::row::{BLOCK, bit, word_at};
 use super::walk::{Matcher, Walk};
+use crate::support::dispatch::rarely;
 use crate::support::memory::{Spare, reserve_total};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -116,15 +117,33 @@ impl BitSet {
         core::iter::from_fn(move || walk.next(self))
     }
 
-    /// Faster than `members`.
+    /// Goes through the members, faster than `members` does.
     #[inline(always)]
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
+    pub(crate) fn fold<A>(&self, state: A, mut visit: impl FnMut(A, usize) -> A) -> A {
         Walk::new(self, self.blocks()).fold(
             self,
+            state,
+            #[inline(always)]
+            move |state, base, offset| visit(state, base + offset),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
+        self.fold(
             (),
             #[inline(always)]
-            |(), base, offset| visit(base + offset),
+            move |(), number| visit(number),
         );
+    }
+
+    /// Lets `edit` set bits of the words, and then brings the summary up to date.
+    #[inline]
+    pub(crate) fn edit_words(&mut self, edit: impl FnOnce(&mut [u64])) {
+        edit(&mut self.words);
+        for (summary, words) in self.summary.iter_mut().zip(self.words.chunks(64)) {
+            *summary = words.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0));
+        }
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
@@ -144,8 +163,3 @@ impl Matcher for BitSet {
         word_at(&self.words, block)
     }
 }
-
-/// Tells the compiler to keep the branch that calls this out of the straight path.
-#[cold]
-#[inline(always)]
-fn rarely() {}

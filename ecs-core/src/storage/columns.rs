@@ -81,17 +81,16 @@ impl<W: Layout> Columns<W> {
     /// Empties rows of one block in each of `components`, without dropping their values.
     #[inline(always)]
     pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
-        components.ones().for_each(
-            #[inline(always)]
-            |index| self.header_mut(index).forget(block, bits),
-        );
+        for index in components.ones() {
+            self.header_mut(index).forget(block, bits);
+        }
     }
 
     /// Applies [`Column::rearrange`] to each of `components`.
     pub(crate) fn rearrange(
         &mut self,
         components: W::Bits,
-        to: impl Fn(Row) -> Row,
+        to: impl Fn(Row) -> Row + Copy,
         held: &mut Holding,
         spare: Spare,
     ) {
@@ -121,13 +120,13 @@ struct Rearrange<'a, W: Layout, F> {
     spare: Spare,
 }
 
-impl<W: Layout, F: Fn(Row) -> Row> EachComponent<W> for Rearrange<'_, W, F> {
+impl<W: Layout, F: Fn(Row) -> Row + Copy> EachComponent<W> for Rearrange<'_, W, F> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,
     {
         if self.components.get(<W as Has<T>>::INDEX) {
-            self.columns.of_mut::<T>().rearrange(&self.to, self.held, self.spare);
+            self.columns.of_mut::<T>().rearrange(self.to, self.held, self.spare);
         }
     }
 }

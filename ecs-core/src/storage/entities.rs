@@ -287,9 +287,10 @@ impl<W: Layout> Entities<W> {
         scratch.clear();
         scratch.resize(blocks * BLOCK, 0);
         let (tenants, places, moved) = (&self.tenants[..], &mut self.places[..], &mut scratch[..]);
-        self.live.for_each(|row| {
-            places[tenants[row] as usize].row = to[row];
-            moved[to[row] as usize] = tenants[row];
+        self.live.for_each(move |row| {
+            let (slot, to) = (tenants[row], to[row]);
+            places[slot as usize].row = to;
+            moved[to as usize] = slot;
         });
         core::mem::swap(&mut self.tenants, scratch);
         spare.truncate(&mut self.masks, blocks * BLOCK);

@@ -59,3 +59,8 @@ pub(crate) use chosen::tuned;
 pub(crate) fn baseline<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
     work(a, b, c)
 }
+
+/// Tells the compiler to keep the branch that calls this out of the straight path.
+#[cold]
+#[inline(always)]
+pub(crate) fn rarely() {}

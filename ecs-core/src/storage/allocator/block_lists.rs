@@ -62,10 +62,16 @@ impl<M: Bits> BlockLists<M> {
         self.sets.lowest_of_first(STRAYS + 1)
     }
 
-    /// The lowest open block with this key, if the key has a shelf.
+    /// The lowest open block of the key that owns this key's shelf, or a number past every block.
     #[inline(always)]
-    pub(super) fn lowest_shelved(&self, key: M) -> Option<usize> {
-        self.sets.lowest(shelf(key)).filter(|_| self.owners[shelf(key)] == key)
+    pub(super) fn lowest_on_shelf(&self, key: M) -> usize {
+        self.sets.lowest_or_max(shelf(key))
+    }
+
+    /// Closes that block.
+    #[inline]
+    pub(super) fn close_lowest_on_shelf(&mut self, key: M) {
+        self.sets.pop(shelf(key));
     }
 
     /// The lowest open block with this key, if the key has no shelf.
@@ -74,7 +80,7 @@ impl<M: Bits> BlockLists<M> {
         if self.stray_counts[shelf(key)] > 0 { self.strays.lowest(key) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn open(&mut self, block: usize, key: M) {
         if self.owners[shelf(key)] == key {
             self.sets.insert(shelf(key), block);
@@ -83,6 +89,7 @@ impl<M: Bits> BlockLists<M> {
         }
     }
 
+    #[inline(never)]
     fn open_unshelved(&mut self, block: usize, key: M) {
         let shelf = shelf(key);
         if self.stray_counts[shelf] == 0 && self.sets.lowest(shelf).is_none() {

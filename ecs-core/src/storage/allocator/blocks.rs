@@ -74,14 +74,15 @@ impl<M: Bits> Blocks<M> {
     /// Takes one row. There is room.
     #[inline(always)]
     pub(super) fn take(&mut self, key: M) -> Row {
-        if let Some(index) = self.lists.lowest_shelved(key)
-            && let Some(block) = self.blocks.get_mut(index)
+        let index = self.lists.lowest_on_shelf(key);
+        if let Some(block) = self.blocks.get_mut(index)
+            && block.key == key
         {
             let row = Row(index * BLOCK + block.free.trailing_zeros() as usize);
-            block.free &= block.free - 1;
-            self.room -= 1;
-            if block.free == 0 {
-                self.lists.close(index, key);
+            let free = block.free & (block.free - 1);
+            (block.free, self.room) = (free, self.room - 1);
+            if free == 0 {
+                self.lists.close_lowest_on_shelf(key);
             }
             return row;
         }
@@ -100,9 +101,10 @@ impl<M: Bits> Blocks<M> {
     /// The block in which the next entity with this key belongs. There is room.
     #[inline(always)]
     pub(crate) fn choose(&mut self, key: M) -> usize {
-        match self.lists.lowest_shelved(key) {
-            Some(block) => block,
-            None => self.choose_unshelved(key),
+        let index = self.lists.lowest_on_shelf(key);
+        match self.blocks.get(index) {
+            Some(block) if block.key == key => index,
+            _ => self.choose_unshelved(key),
         }
     }
 
@@ -170,13 +172,18 @@ impl<M: Bits> Blocks<M> {
         let Block { free: before, key } = *block;
         block.free = before | bits;
         if block.free == ALL_FREE {
-            if before != 0 {
-                self.lists.close(index, key);
-            }
-            self.lists.add_empty(index);
+            self.emptied(index, before);
         } else if before == 0 {
             self.lists.open(index, key);
         }
+    }
+
+    #[inline(never)]
+    fn emptied(&mut self, index: usize, was_free: u64) {
+        if was_free != 0 {
+            self.lists.close(index, self.blocks[index].key);
+        }
+        self.lists.add_empty(index);
     }
 
     /// Forgets the blocks from `count` on, which are empty.

@@ -54,6 +54,12 @@ impl<const N: usize> MinSets<N> {
         (self.lowest[set] != NONE).then_some(self.lowest[set] as usize)
     }
 
+    /// The lowest member, or `u32::MAX`.
+    #[inline(always)]
+    pub(super) fn lowest_or_max(&self, set: usize) -> usize {
+        self.lowest[set] as usize
+    }
+
     /// The lowest member of any of the first `sets` sets.
     pub(super) fn lowest_of_first(&self, sets: usize) -> Option<usize> {
         let lowest = self.lowest[..sets].iter().copied().fold(NONE, u32::min);
@@ -65,18 +71,36 @@ impl<const N: usize> MinSets<N> {
     }
 
     /// `number` is covered.
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, set: usize, number: usize) {
         self.lowest[set] = self.lowest[set].min(number as u32);
         let word = &mut self.levels[0][number / 64][set];
         let before = *word;
         *word |= bit(number);
         if before == 0 {
-            let mut at = number;
-            for level in &mut self.levels[1..self.depth] {
-                at /= 64;
-                level[at / 64][set] |= bit(at);
-            }
+            self.insert_word(set, number);
+        }
+    }
+
+    /// Follows up the insertion of `number`, which is the only member in its word.
+    #[inline(never)]
+    fn insert_word(&mut self, set: usize, mut number: usize) {
+        for level in &mut self.levels[1..self.depth] {
+            number /= 64;
+            level[number / 64][set] |= bit(number);
+        }
+    }
+
+    /// Removes the lowest member, of which there is one.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, set: usize) {
+        let number = self.lowest[set] as usize;
+        let word = &mut self.levels[0][number / 64][set];
+        *word &= *word - 1;
+        if *word == 0 {
+            self.remove_word(set, number);
+        } else {
+            self.lowest[set] = (number & !63) as u32 + word.trailing_zeros();
         }
     }
 
@@ -93,6 +117,7 @@ impl<const N: usize> MinSets<N> {
     }
 
     /// Follows up the removal of `number`, which was the last member in its word.
+    #[inline(never)]
     fn remove_word(&mut self, set: usize, number: usize) {
         let mut at = number;
         for level in 1..self.depth {

@@ -77,7 +77,7 @@ impl<W: Layout> Allocator<W> {
     #[inline(always)]
     pub(crate) fn take_lowest_slot(&mut self) -> usize {
         if let Some(slot) = self.free_slots.lowest(0) {
-            self.free_slots.remove(0, slot);
+            self.free_slots.pop(0);
             return slot;
         }
         self.fresh += 1;

@@ -32,7 +32,12 @@ impl Holding {
 impl<T> Column<T> {
     /// Moves each value, with its change marks, to the row that `to` gives. If two are given one row,
     /// or if `to` panics, values leak.
-    pub(crate) fn rearrange(&mut self, to: &impl Fn(Row) -> Row, held: &mut Holding, spare: Spare) {
+    pub(crate) fn rearrange(
+        &mut self,
+        to: impl Fn(Row) -> Row + Copy,
+        held: &mut Holding,
+        spare: Spare,
+    ) {
         let Holding { bytes, rows, marks } = held;
         rows.grow(self.header.present.blocks_in_use());
         rows.copy_from(&self.header.present);
@@ -45,28 +50,33 @@ impl<T> Column<T> {
             marks.extend_from_slice(&changes.marks);
             spare.truncate(&mut changes.marks, 0);
         }
-        let (mut count, mut end) = (0, 0);
-        rows.for_each(|row| {
+        let (count, end) = rows.fold((0, 0), move |(count, end), row| {
             // SAFETY: the row was present, and no longer is, so its value can move. `bytes` has room
             // for a value from each row.
             unsafe { packed.add(count).write_unaligned(base.add(row).read()) };
-            (count, end) = (count + 1, end.max(to(Row(row)).0 + 1));
+            (count + 1, end.max(to(Row(row)).0 + 1))
         });
 
-        if spare == Spare::Release {
+        // A new buffer has no pages in use but those that are written. One that is nearly full stays.
+        if spare == Spare::Release && count <= self.capacity() * BLOCK / 4 * 3 {
             (self.values, self.base) = (Vec::new(), core::ptr::dangling_mut());
         }
         if end > 0 {
             self.cover((end - 1) / BLOCK, 0);
         }
-        count = 0;
-        rows.for_each(|row| {
-            // SAFETY: the rows come as they did above, so each packed value is read once.
-            self.put(to(Row(row)), unsafe { packed.add(count).read_unaligned() });
-            count += 1;
+        let base = self.base;
+        self.header.present.edit_words(|words| {
+            rows.fold(0, move |count, row| {
+                let row = to(Row(row));
+                words[row.block()] |= row.bit();
+                // SAFETY: the row has a word, so it is in bounds, and nothing can look at its bit before
+                // this write. The rows come as they did above, so each packed value is read once.
+                unsafe { base.add(row.0).write(packed.add(count).read_unaligned()) };
+                count + 1
+            });
         });
         if let Some(changes) = self.header.changes_mut() {
-            changes.mark_moved(marks, to);
+            changes.mark_moved(marks, &to);
         }
     }
 }

@@ -126,14 +126,15 @@ impl<W: Layout> Storage<W> {
             to[row] = kinds.count(block_key::<W>(entities.mask_at(Row(row))));
         });
 
-        let (mut len, mut moves, kinds) = (0, false, &mut kinds.list[..]);
+        let (mut len, kinds) = (0, &mut kinds.list[..]);
         for (_, count) in &mut *kinds {
             len += core::mem::replace(count, len);
         }
-        entities.live().for_each(|row| {
-            let (_, next) = &mut kinds[to[row] as usize];
-            (to[row], moves) = (*next, moves | (*next as usize != row));
-            *next += 1;
+        let moves = entities.live().fold(false, move |moves, row| {
+            let next = &mut kinds[to[row] as usize].1;
+            let place = core::mem::replace(next, *next + 1);
+            to[row] = place;
+            moves | (place as usize != row)
         });
         (len as usize, moves)
     }
@@ -162,7 +163,7 @@ impl<W: Layout> Data<W> {
         spare: Spare,
     ) {
         let every = W::Bits::from_lanes(|_| !0);
-        self.columns.rearrange(every, |row| Row(to[row.0] as usize), values, spare);
+        self.columns.rearrange(every, move |row| Row(to[row.0] as usize), values, spare);
         self.entities.rearrange(to, blocks, tenants, spare);
     }
 
