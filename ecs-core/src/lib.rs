@@ -65,9 +65,9 @@ pub mod reflect;
 mod relation;
 #[cfg(feature = "serde")]
 mod save;
-mod schedule;
 #[cfg(feature = "serde")]
 mod scene;
+mod schedule;
 mod spawn;
 mod storage;
 mod system;
@@ -94,9 +94,9 @@ pub use relation::{
 };
 #[cfg(feature = "serde")]
 pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
-pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
 #[cfg(feature = "serde")]
 pub use scene::{Pasted, Scene, Scenes};
+pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
 pub use spawn::bundle::Bundle;
 pub use spawn::prefab::Prefab;
 pub use spawn::template::Template;

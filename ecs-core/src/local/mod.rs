@@ -26,7 +26,8 @@ pub trait Reclaim: Ecs {
     /// have it, oldest first. That entity may be dead. Values wait however many ticks pass.
     ///
     /// They come from an overwrite, a despawn, the loss of a required component, a restore, a
-    /// command's remove, and a refused insert. A refused prefab's come with [`Entity::DANGLING`].
+    /// command's remove, a refused insert, and a command that a panic cancels. A refused prefab's come
+    /// with [`Entity::DANGLING`].
     /// [`remove`](Ecs::remove) gives its value to the caller instead.
     ///
     /// Dropping the world drops its values, so call [`despawn_all`](Ecs::despawn_all) and this first.

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 /// Prefabs that have passed every check, each with the handle that has been taken for it.
 pub(crate) struct Group<W: Layout> {
-    members: Vec<(Entity, Prefab<W>)>,
+    pub(super) members: Vec<(Entity, Prefab<W>)>,
 }
 
 impl<W: Layout> Group<W> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod bundle;
 pub(crate) mod group;
+pub(crate) mod pending;
 pub(crate) mod prefab;
 pub(crate) mod template;
 pub(crate) mod tree;

@@ -1,15 +1,11 @@
 //! An entity's worth of components, chosen at run time.
 
 use super::bundle::{Bundle, Masks, Shape, Sink};
-use super::group::Group;
 use super::tree::relate;
 use crate::declare::layout::{EachArchetype, EachChild, Has, HasArchetype, Layout};
 use crate::declare::requirements::broken_requirements;
-use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
-use crate::storage::{
-    Allocator, Cloneable, Data, EachClone, Entities, Fresh, Row, Storage, TurnedAway,
-};
+use crate::storage::{Cloneable, Data, EachClone, Fresh, Row, Storage, TurnedAway};
 use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -170,42 +166,10 @@ impl<W: Ecs> Prefab<W> {
         core::mem::take(&mut self.children)
     }
 
-    /// Takes the handles that it needs, if it can be spawned, and returns its own. Either way, the
-    /// rest is to be done to the world by the closure.
-    pub(crate) fn reserve(
-        mut self,
-        allocator: &mut Allocator<W>,
-        entities: &Entities<W>,
-    ) -> (Result<Entity, Error>, impl FnOnce(&mut Storage<W>) + use<W>) {
-        let mut group = None;
-        let checked = self.check().and_then(|()| self.check_targets(Entity::DANGLING));
-        let outcome = checked.and_then(|()| {
-            if self.tree_size() > allocator.room() {
-                Err(Error::Full)
-            } else if !Roles::<W>::HAS_RELATIONS || self.children.is_empty() {
-                Ok(entities.in_slot(allocator.take_slot(self.mask().0)))
-            } else {
-                let tree = alloc::vec![core::mem::take(&mut self)];
-                let (reserved, roots) =
-                    Group::reserve(tree, allocator, entities, |_, _| Ok::<_, Error>(()))?;
-                group = Some(reserved);
-                Ok(roots[0])
-            }
-        });
-        let spawn = move |storage: &mut Storage<W>| match (outcome, group) {
-            (_, Some(group)) if Roles::<W>::HAS_RELATIONS => group.spawn(storage),
-            (Ok(entity), _) => {
-                let (_, row) = storage.occupy(entity.slot(), self.mask().0);
-                self.fill(&mut Fresh { data: &mut storage.data, row });
-                storage.settle(entity);
-            }
-            (Err(_), _) => {
-                let (columns, entity) = (&mut storage.data.columns, Entity::DANGLING);
-                let mut sink = TurnedAway { columns, entity };
-                self.parts.into_values().for_each(|part| part.turn_away(&mut sink));
-            }
-        };
-        (outcome, spawn)
+    /// Drops it, except for the values that are to be reclaimed.
+    pub(super) fn turn_away(self, storage: &mut Storage<W>, entity: Entity) {
+        let mut sink = TurnedAway { columns: &mut storage.data.columns, entity };
+        self.parts.into_values().for_each(|part| part.turn_away(&mut sink));
     }
 
     pub(super) fn fill(self, sink: &mut Fresh<'_, W>) {

@@ -6,7 +6,8 @@ use crate::query::Access;
 use crate::support::compile_error::fail;
 
 pub enum Claim {
-    /// Only what no parameter can change.
+    /// It reads only what stays fixed while a system runs, such as lists of removals and the index of a
+    /// relation, so it can clash with no other parameter.
     Nothing,
     Query(Access),
     Read(ResourceInfo),

@@ -1,9 +1,10 @@
 //! Changing which entities and components exist, from inside a system.
 
-use super::queue::Queue;
+use super::queue::{Fate, Queue};
 use crate::declare::layout::HasArchetype;
 use crate::error::panic_full;
 use crate::spawn::bundle::{Bundle, Masks, assert_targets_set};
+use crate::spawn::pending::Pending;
 use crate::spawn::tree::{take_slots, tree_size};
 use crate::storage::{Allocator, DeadTarget, Entities, Storage};
 use crate::{Ecs, Entity, Error, Prefab, Template};
@@ -73,7 +74,10 @@ impl<'w, W: Ecs> Commands<'w, W> {
         const { Masks::<W, B>::check_spawn() };
         assert_targets_set::<W, B>(&mut bundle);
         let entity = self.reserve(Masks::<W, B>::mask());
-        self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), bundle));
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => _ = storage.spawn_at(entity.slot(), bundle),
+            Fate::Cancel => storage.turn_away(entity, bundle),
+        });
         entity
     }
 
@@ -140,8 +144,11 @@ impl<'w, W: Ecs> Commands<'w, W> {
     ///
     /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab).
     pub fn spawn_prefab(&mut self, prefab: Prefab<W>) -> Result<Entity, Error> {
-        let (outcome, spawn) = prefab.reserve(self.allocator, self.entities);
-        self.queue.push(spawn);
+        let (pending, outcome) = Pending::reserve(prefab, self.allocator, self.entities);
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => pending.spawn(storage),
+            Fate::Cancel => pending.cancel(storage),
+        });
         outcome
     }
 
@@ -151,8 +158,11 @@ impl<'w, W: Ecs> Commands<'w, W> {
     pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
         const { Masks::<W, B>::check() };
         let caller = Location::caller();
-        self.queue.push(move |storage| {
-            expect_allowed(storage.insert(entity, bundle, DeadTarget::Settle), entity, caller);
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => {
+                expect_allowed(storage.insert(entity, bundle, DeadTarget::Settle), entity, caller)
+            }
+            Fate::Cancel => storage.turn_away(entity, bundle),
         });
     }
 

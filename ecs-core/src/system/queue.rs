@@ -2,15 +2,22 @@
 
 use crate::declare::layout::Layout;
 use crate::storage::Storage;
-use crate::support::unwind::repair_on_panic;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
+/// What becomes of a command.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Apply,
+    /// The system or an earlier command has panicked.
+    Cancel,
+}
+
 /// Precedes each closure in the buffer.
 struct Head<W: Layout> {
-    /// Moves the closure out, and calls it or, given no world, drops it.
-    consume: unsafe fn(*const MaybeUninit<u8>, Option<&mut W>),
+    /// Moves the closure out, and calls it.
+    consume: unsafe fn(*const MaybeUninit<u8>, &mut W, Fate),
     size: u32,
     /// Whether it lets the other commands go first.
     waits: bool,
@@ -34,26 +41,43 @@ impl<W: Layout> Queue<W> {
 
     #[inline]
     pub(super) fn push(&mut self, command: impl FnOnce(&mut Storage<W>) + 'static) {
-        self.push_closure(move |world| command(W::__storage_mut(world)), false);
+        self.push_or_cancel(move |storage, fate| {
+            if fate == Fate::Apply {
+                command(storage);
+            }
+        });
+    }
+
+    /// Adds a closure that is called whatever its fate, as it may hold values to reclaim.
+    #[inline]
+    pub(super) fn push_or_cancel(&mut self, command: impl FnOnce(&mut Storage<W>, Fate) + 'static) {
+        self.push_closure(move |world, fate| command(W::__storage_mut(world), fate), false);
     }
 
     /// Adds a closure that [`apply`](Self::apply) leaves for [`finish`](Self::finish).
     #[inline]
     pub(super) fn push_waiting(&mut self, command: impl FnOnce(&mut W) + 'static) {
-        self.push_closure(command, true);
+        let unless_cancelled = move |world: &mut W, fate| {
+            if fate == Fate::Apply {
+                command(world);
+            }
+        };
+        self.push_closure(unless_cancelled, true);
     }
 
     #[inline]
-    fn push_closure<C: FnOnce(&mut W) + 'static>(&mut self, command: C, waits: bool) {
+    fn push_closure<C: FnOnce(&mut W, Fate) + 'static>(&mut self, command: C, waits: bool) {
         /// # Safety
         ///
         /// `at` holds a `C` that nothing will read again.
-        unsafe fn consume<W, C: FnOnce(&mut W)>(at: *const MaybeUninit<u8>, world: Option<&mut W>) {
+        unsafe fn consume<W, C: FnOnce(&mut W, Fate)>(
+            at: *const MaybeUninit<u8>,
+            world: &mut W,
+            fate: Fate,
+        ) {
             // SAFETY: as the caller promises.
             let command = unsafe { at.cast::<C>().read_unaligned() };
-            if let Some(world) = world {
-                command(world);
-            }
+            command(world, fate);
         }
 
         let size = u32::try_from(size_of::<C>()).expect("a command is smaller than 4 GiB");
@@ -70,7 +94,7 @@ impl<W: Layout> Queue<W> {
 
     /// Consumes what is left, oldest first. With `defer`, a closure that waits moves to the back.
     #[inline]
-    fn drain(&mut self, mut world: Option<&mut W>, defer: bool) {
+    fn drain(&mut self, world: &mut W, fate: Fate, defer: bool) {
         let end = self.bytes.len();
         while self.next < end {
             // SAFETY: a head lies at `next`, made by `push_closure` for the closure that follows it.
@@ -83,7 +107,7 @@ impl<W: Layout> Queue<W> {
                 if waits && defer {
                     self.bytes.extend_from_within(start..self.next);
                 } else {
-                    consume(head.add(1).cast(), world.as_deref_mut());
+                    consume(head.add(1).cast(), world, fate);
                 }
             }
         }
@@ -92,19 +116,18 @@ impl<W: Layout> Queue<W> {
     /// Calls the closures that do not wait, in order.
     #[inline]
     pub(super) fn apply(&mut self, world: &mut W) {
-        self.drain(Some(world), true);
+        self.drain(world, Fate::Apply, true);
     }
 
     /// Calls the closures that waited, in order, and hands the buffer back.
     #[inline]
-    pub(super) fn finish(mut self, world: &mut W) -> Vec<MaybeUninit<u8>> {
-        self.drain(Some(world), false);
+    pub(super) fn finish(&mut self, world: &mut W) -> Vec<MaybeUninit<u8>> {
+        self.drain(world, Fate::Apply, false);
         core::mem::take(&mut self.bytes)
     }
-}
 
-impl<W: Layout> Drop for Queue<W> {
-    fn drop(&mut self) {
-        repair_on_panic(self, |queue| queue.drain(None, false), |queue| queue.drain(None, false));
+    /// Cancels the closures that are left. A queue that is just dropped would leak them.
+    pub(super) fn cancel(&mut self, world: &mut W) {
+        self.drain(world, Fate::Cancel, false);
     }
 }

@@ -162,17 +162,20 @@ pub(crate) fn lend_ref<W: Layout, P: ReadOnlyParam<W>, Out>(
 /// Calls a system that takes `Commands`, and applies them.
 #[inline(always)]
 fn with_commands<W: Layout, Out>(world: &mut W, system: impl FnOnce(Context<'_, W>) -> Out) -> Out {
-    let work = |world: &mut W| {
+    let queue = Queue::new(core::mem::take(&mut W::__storage_mut(world).command_buffer));
+    let work = |(world, queue): &mut (&mut W, Queue<W>)| {
         let storage = W::__storage_mut(world);
-        let mut queue = Queue::new(core::mem::take(&mut storage.command_buffer));
-        let commands = Commands::new(&mut storage.allocator, &storage.data.entities, &mut queue);
+        let commands = Commands::new(&mut storage.allocator, &storage.data.entities, queue);
         let out = system(Context { data: &storage.data, commands: Some(commands) });
         queue.apply(world);
         // No slot is reserved any more, so the closures may do anything to the world.
         W::__storage_mut(world).command_buffer = queue.finish(world);
         out
     };
-    repair_on_panic(world, work, |world| W::__storage_mut(world).release_reserved())
+    repair_on_panic(&mut (world, queue), work, |(world, queue)| {
+        queue.cancel(world);
+        W::__storage_mut(world).release_reserved();
+    })
 }
 
 #[inline(always)]

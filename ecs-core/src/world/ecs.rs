@@ -7,6 +7,7 @@ use crate::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Wit
 #[cfg(feature = "serde")]
 use crate::save::{self, Difference, LoadError, Loadable, Savable};
 use crate::spawn::bundle::{Bundle, Masks};
+use crate::spawn::pending::Pending;
 use crate::spawn::tree::tree_size;
 use crate::storage::{Allocator, Cloneable, DeadTarget, Spawned, Storage};
 use crate::system::{self, ReadOnlySystem, Removed, System, Takes};
@@ -498,8 +499,9 @@ pub trait Ecs: Layout {
     /// [`Error::Requirement`], [`Error::UnsetTarget`] or [`Error::Full`]. The prefab is dropped.
     fn spawn_prefab(&mut self, prefab: Prefab<Self>) -> Result<Entity, Error> {
         let storage = Self::__storage_mut(self);
-        let (outcome, spawn) = prefab.reserve(&mut storage.allocator, &storage.data.entities);
-        spawn(storage);
+        let (pending, outcome) =
+            Pending::reserve(prefab, &mut storage.allocator, &storage.data.entities);
+        pending.spawn(storage);
         outcome
     }
 

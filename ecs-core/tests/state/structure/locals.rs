@@ -67,6 +67,22 @@ super::on_both_worlds! {
     }
 
     #[test]
+    fn the_values_of_commands_that_a_panic_cancels_wait_too() {
+        let mut world = World::new();
+        let (bare, mut spawned) = (world.spawn(()), Vec::new());
+        panic_message(|| {
+            world.run(|mut commands: Commands<World>| {
+                commands.insert(bare, Body(1));
+                commands.insert(bare, (Place(0), Body(2)));
+                spawned.push(commands.spawn((Place(0), Body(3))));
+                spawned.extend(commands.spawn_prefab(Prefab::new().with((Place(0), Body(4)))));
+            })
+        });
+        assert_eq!(freed(&mut world), [(bare, 1), (bare, 2), (spawned[0], 3), (spawned[1], 4)]);
+        assert_eq!(world.len(), 1);
+    }
+
+    #[test]
     fn a_restore_keeps_a_value_only_on_the_very_same_spawn() {
         let mut world = World::new();
         let (hole, kept, bare) = (world.spawn(Health(0)), world.spawn((Place(0), Body(1))), world.spawn(()));
