@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: runs the suites in `benches/` with the build flags that each section needs.
 
 use crate::process::{cargo, run as run_command, target_dir};
+use crate::released;
 use anyhow::Result;
 use clap::ValueEnum;
 use std::process::Command;
@@ -18,13 +19,13 @@ pub struct Args {
     /// Add the other libraries. With --quick or a filter, run their table alone
     #[arg(long)]
     peers: bool,
-    /// Run these sections of docs/performance.md instead
+    /// Run these sections instead
     #[arg(long, value_delimiter = ',')]
     section: Vec<Section>,
-    /// Run every section, with the other libraries
+    /// Run every section of the manual, with the other libraries
     #[arg(long, conflicts_with_all = ["section", "filters"])]
     all: bool,
-    /// For tuning: interleave the contenders in short rounds instead of running criterion
+    /// Interleave the contenders in short rounds instead of running criterion
     #[arg(long)]
     quick: bool,
     /// Time per row with --quick [default: 1]
@@ -36,8 +37,11 @@ pub struct Args {
     /// Check that the contenders agree, and time nothing
     #[arg(long, conflicts_with = "quick")]
     check: bool,
+    /// Build the suites, and run nothing
+    #[arg(long)]
+    no_run: bool,
     /// Write the tables and charts into docs/
-    #[arg(long, conflicts_with_all = ["filters", "quick", "only", "check"])]
+    #[arg(long, conflicts_with_all = ["filters", "only", "check"])]
     publish: bool,
 }
 
@@ -53,12 +57,20 @@ enum Section {
     Debug,
     /// Iteration in a world with holes
     Aged,
+    /// Propagating, spawning and reparenting trees
+    Relations,
+    /// What `compact()` costs
+    Compaction,
+    /// Costs that must not grow with the size of a world or its number of kinds
+    Cliffs,
     /// Threads, unused features, snapshots and saves
     Features,
     /// Resident memory with many rare components
     Memory,
     /// Build times
     Builds,
+    /// This library against its released commit. Not in the manual
+    Released,
 }
 
 impl Section {
@@ -68,25 +80,29 @@ impl Section {
 
     fn suite(self) -> String {
         match self {
-            Self::Native | Self::Debug | Self::Aged => Self::Peers.name(),
+            Self::Native | Self::Debug | Self::Aged | Self::Compaction => Self::Peers.name(),
             _ => self.name(),
         }
     }
 }
 
 impl Args {
-    fn sections(&self) -> &[Section] {
+    fn sections(&self) -> Vec<Section> {
+        let every = Section::value_variants().iter().copied();
         match self {
-            Self { all: true, .. } => Section::value_variants(),
-            Self { section, .. } if !section.is_empty() => section,
-            Self { peers: false, .. } => &[Section::Layouts],
-            _ if self.quick || !self.filters.is_empty() => &[Section::Peers],
-            _ => &[Section::Layouts, Section::Peers],
+            Self { all: true, .. } => every.filter(|&it| it != Section::Released).collect(),
+            Self { section, .. } if !section.is_empty() => section.clone(),
+            Self { peers: false, .. } => vec![Section::Layouts],
+            _ if self.quick || !self.filters.is_empty() => vec![Section::Peers],
+            _ => vec![Section::Layouts, Section::Peers],
         }
     }
 
     /// `cargo bench` for the section's suite, without the suite's own arguments.
-    fn cargo_bench(&self, section: Section) -> Command {
+    fn cargo_bench(&self, section: Section) -> Result<Command> {
+        if section == Section::Released {
+            return released::cargo_bench();
+        }
         let mut command = cargo(&["bench", "--package", "benches", "--bench", &section.suite()]);
         if self.peers || self.all {
             command.args(["--features", "peers"]);
@@ -101,7 +117,7 @@ impl Args {
                 .arg(target_dir().join("native")),
             _ => &mut command,
         };
-        command
+        Ok(command)
     }
 
     fn suite_arguments(&self, section: Section) -> Vec<String> {
@@ -118,13 +134,16 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let sections = args.sections();
     // Build everything first, so that a compile error does not come minutes into a run.
-    for &section in sections {
-        run_command(args.cargo_bench(section).arg("--no-run"))?;
+    for &section in &sections {
+        run_command(args.cargo_bench(section)?.arg("--no-run"))?;
+    }
+    if args.no_run {
+        return Ok(());
     }
     let mut durations = Vec::new();
-    for &section in sections {
+    for &section in &sections {
         let start = Instant::now();
-        let mut command = args.cargo_bench(section);
+        let mut command = args.cargo_bench(section)?;
         command.args(["--quiet", "--"]).args(args.suite_arguments(section));
         run_command(command.env("GLIBC_TUNABLES", PINNED_ALLOCATOR))?;
         durations.push(format!("{} {} s", section.name(), start.elapsed().as_secs()));
