@@ -1,13 +1,13 @@
 //! SVG charts. Both kinds use logarithmic scales, so that equal ratios are equal distances.
 
-use crate::Measured;
+use crate::{COMPACTABLE, Measured, OURS};
 
 const INK: &str = "#24292f";
 const GRID: &str = "#d8dee4";
-const WIN: &str = "#0072b2";
-const LOSS: &str = "#d55e00";
+const BLUE: &str = "#0072b2";
+const ORANGE: &str = "#d55e00";
 /// The Okabe-Ito colours, which colour-blind readers can tell apart.
-const PALETTE: [&str; 6] = [LOSS, "#e69f00", "#cc79a7", WIN, "#009e73", "#56b4e9"];
+const PALETTE: [&str; 6] = [ORANGE, "#e69f00", "#cc79a7", BLUE, "#009e73", "#56b4e9"];
 
 /// An SVG document with a title, on white so that it also reads on a dark page.
 struct Svg(String);
@@ -73,38 +73,36 @@ fn tick_label(tick: f64) -> String {
     (tick as f32).to_string()
 }
 
-/// A bar for each row's ratio, growing from 1, with a mark at its target.
+/// For each row, a bar from 1 to the ratio of a plain world, and one to that of a compactable world.
 pub fn ratios(title: &str, results: &[Measured]) -> String {
-    const ROW: f64 = 24.0;
+    const ROW: f64 = 28.0;
+    const BARS: [(&str, &str, f64); 2] = [(OURS, BLUE, -5.0), (COMPACTABLE, ORANGE, 5.0)];
     let (left, right, top) = (450.0, 790.0, 44.0);
-    let bars: Vec<_> =
-        results.iter().filter_map(|result| Some((result, result.ratio()?))).collect();
-    let bottom = top + ROW * bars.len() as f64;
-    let values = bars.iter().flat_map(|(result, ratio)| [*ratio, result.row.target.unwrap_or(1.0)]);
-    let axis = Axis::new(values.chain([1.0]), (left, right));
+    let bottom = top + ROW * results.len() as f64;
+    let values = results.iter().flat_map(|result| BARS.map(|(name, ..)| result.ratio(name)));
+    let axis = Axis::new(values.flatten().chain([1.0]), (left, right));
 
-    let mut svg = Svg::new(920.0, bottom + 48.0, title);
+    let mut svg = Svg::new(960.0, bottom + 48.0, title);
     for &tick in &axis.ticks {
         svg.line((axis.at(tick), top), (axis.at(tick), bottom), GRID, 1.0);
         svg.text((axis.at(tick), bottom + 16.0), CENTRED, &tick_label(tick));
     }
-    for (index, (result, ratio)) in bars.iter().enumerate() {
+    for (index, result) in results.iter().enumerate() {
         let y = top + ROW * (index as f64 + 0.5);
         svg.text((left - 10.0, y + 4.0), RIGHT, &result.row.title);
-        svg.line(
-            (axis.at(1.0), y),
-            (axis.at(*ratio), y),
-            if *ratio <= 1.0 { WIN } else { LOSS },
-            14.0,
-        );
-        if let Some(x) = result.row.target.map(|target| axis.at(target)) {
-            svg.line((x, y - 10.0), (x, y + 10.0), INK, 2.5);
+        let mut figures = Vec::new();
+        for (name, colour, offset) in BARS {
+            if let Some(ratio) = result.ratio(name) {
+                svg.line((axis.at(1.0), y + offset), (axis.at(ratio), y + offset), colour, 9.0);
+                figures.push(format!("{ratio:.2}"));
+            }
         }
         let rival = result.rival().map_or("", |rival| rival.name);
-        svg.text((right + 10.0, y + 4.0), "", &format!("{ratio:.2} of {rival}"));
+        svg.text((right + 10.0, y + 4.0), "", &format!("{} of {rival}", figures.join(", ")));
     }
     svg.line((axis.at(1.0), top), (axis.at(1.0), bottom), "#8c959f", 1.0);
-    let caption = "Left of 1 is faster. A black mark is a target.";
+    let caption =
+        "Left of 1 is faster. Blue, above: a plain world. Orange, below: a compactable one.";
     svg.text(((left + right) / 2.0, bottom + 36.0), CENTRED, caption);
     svg.finish()
 }

@@ -12,5 +12,5 @@ mod table;
 pub use measure::{check_agreement, measure};
 pub use options::{Options, Section};
 pub use report::{Report, output_dir, replace_section, workspace_root};
-pub use row::{Measured, OURS, Row, Timing};
-pub use table::{Table, format_time, ratio_table, verdict};
+pub use row::{COMPACTABLE, Measured, OURS, Row, Target, Timing};
+pub use table::{Table, Verdict, format_time, ratio_table};

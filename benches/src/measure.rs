@@ -1,7 +1,7 @@
 //! Checking that contenders agree, then timing them.
 
 use crate::row::label;
-use crate::{Measured, Options, Row, Timing, format_time, output_dir, verdict};
+use crate::{COMPACTABLE, Measured, Options, Row, Timing, format_time, output_dir};
 use anyhow::{Context, Result, ensure};
 use bench_peers::{Case, Entry};
 use criterion::{Criterion, SamplingMode};
@@ -138,10 +138,9 @@ fn print_row(measured: &Measured) {
     let mut timings = measured.timings.clone();
     timings.sort_by(|a, b| a.nanos.total_cmp(&b.nanos));
     for timing in timings {
-        let mark = if timing.name == measured.row.subject { '*' } else { ' ' };
-        println!("  {mark} {:>9}  {}", format_time(timing.nanos), timing.label());
-    }
-    if let Some(ratio) = measured.ratio() {
-        println!("    ratio {ratio:.2}  {}\n", verdict(ratio, measured.row.target));
+        let ours = [measured.row.subject, COMPACTABLE].contains(&timing.name);
+        let ratio = measured.rival().filter(|_| ours).map(|rival| timing.nanos / rival.nanos);
+        let ratio = ratio.map_or(String::new(), |ratio| format!("{ratio:.2}"));
+        println!("  {ratio:>7} {:>9}  {}", format_time(timing.nanos), timing.label());
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::{Parser, ValueEnum};
 
-/// A part of docs/performance.md.
+/// A table or group of tables, most of which have a place in the manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[allow(missing_docs)]
 pub enum Section {
@@ -11,9 +11,13 @@ pub enum Section {
     Native,
     Debug,
     Aged,
+    Relations,
+    Compaction,
+    Cliffs,
     Features,
     Memory,
     Builds,
+    Released,
 }
 
 impl Section {
@@ -24,7 +28,21 @@ impl Section {
 
     /// Whether the section compares every peer, and so is incomplete without them.
     pub fn needs_peers(self) -> bool {
-        matches!(self, Self::Peers | Self::Native | Self::Debug)
+        matches!(self, Self::Peers | Self::Native | Self::Debug | Self::Relations)
+    }
+
+    /// The page in `docs/` that shows the section.
+    pub fn page(self) -> Option<&'static str> {
+        match self {
+            Self::Layouts => Some("layouts.md"),
+            Self::Peers | Self::Aged | Self::Relations | Self::Compaction | Self::Memory => {
+                Some("performance.md")
+            }
+            Self::Native | Self::Debug | Self::Cliffs | Self::Features | Self::Builds => {
+                Some("benchmarks.md")
+            }
+            Self::Released => None,
+        }
     }
 }
 
@@ -48,8 +66,8 @@ pub struct Options {
     /// Check that the contenders agree, and time nothing
     #[arg(long, conflicts_with = "quick")]
     pub check: bool,
-    /// Replace the section in docs/performance.md, and its charts
-    #[arg(long, conflicts_with_all = ["filters", "quick", "only", "check"])]
+    /// Replace the section in the manual, and its charts
+    #[arg(long, conflicts_with_all = ["filters", "only", "check"])]
     pub publish: bool,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]

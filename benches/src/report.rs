@@ -1,8 +1,9 @@
-//! One section's tables and charts: printed, saved, and published in docs/performance.md.
+//! One section's tables and charts: printed, saved, and published in the manual.
 
-use crate::{Options, Section};
+use crate::{Measured, Options, Section, Verdict, ratio_table};
 use anyhow::{Context, Result, ensure};
 use std::fmt::{Display, Write};
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -23,6 +24,7 @@ pub struct Report<'a> {
     options: &'a Options,
     markdown: String,
     charts: Vec<(String, String)>,
+    verdicts: Vec<Verdict>,
 }
 
 impl<'a> Report<'a> {
@@ -33,13 +35,30 @@ impl<'a> Report<'a> {
             ensure!(complete, "the {} section is only published with --peers", section.name());
             page_with(section, "")?;
         }
-        Ok(Self { section, options, markdown: String::new(), charts: Vec::new() })
+        Ok(Self {
+            section,
+            options,
+            markdown: String::new(),
+            charts: Vec::new(),
+            verdicts: Vec::new(),
+        })
     }
 
     /// Adds a paragraph or a table.
     pub fn add(&mut self, block: impl Display) {
         write!(self.markdown, "{}\n\n", block.to_string().trim_end())
             .expect("a String takes any text");
+    }
+
+    /// Adds the table of these rows' ratios, and notes how they did against their targets.
+    pub fn add_ratios(&mut self, results: &[Measured]) {
+        self.add(ratio_table(results));
+        self.verdicts.extend(results.iter().flat_map(Verdict::of));
+    }
+
+    /// Notes a figure that should be at most `target`. It is printed, but not published.
+    pub fn judge(&mut self, figure: impl Into<String>, value: f64, target: f64) {
+        self.verdicts.push(Verdict { figure: figure.into(), value, target });
     }
 
     /// Adds a chart, stored as `charts/<name>.svg`.
@@ -68,12 +87,17 @@ impl<'a> Report<'a> {
         let name = self.section.name();
         let peers =
             if self.section.needs_peers() && cfg!(feature = "peers") { " --peers" } else { "" };
-        let quick = if self.options.quick { " --quick" } else { "" };
+        let quick =
+            self.options.quick.then(|| format!(" --quick --seconds {}", self.options.seconds));
+        let quick = quick.unwrap_or_default();
         self.add(format_args!(
             "`cargo xtask bench{peers}{quick} --section {name}` on {}.",
             machine()
         ));
         print!("\n{}", self.markdown);
+        if !self.verdicts.is_empty() {
+            println!("{}", Verdict::table(&self.verdicts));
+        }
 
         let mut directories = vec![output_dir()];
         write_atomically(&output_dir().join(format!("{name}.md")), &self.markdown)?;
@@ -86,21 +110,21 @@ impl<'a> Report<'a> {
             }
         }
         if self.options.publish {
-            write_atomically(
-                &docs.join("performance.md"),
-                &page_with(self.section, &self.markdown)?,
-            )?;
-            println!("Updated the {name} section of docs/performance.md");
+            let (path, page) = page_with(self.section, &self.markdown)?;
+            write_atomically(&path, &page)?;
+            println!("Updated the {name} section of {}", path.display());
         }
         Ok(())
     }
 }
 
-fn page_with(section: Section, markdown: &str) -> Result<String> {
-    let path = workspace_root().join("docs/performance.md");
+/// The path of the section's page, and its text with `markdown` in that section.
+fn page_with(section: Section, markdown: &str) -> Result<(PathBuf, String)> {
+    let file = section.page().with_context(|| format!("no page shows {}", section.name()))?;
+    let path = workspace_root().join("docs").join(file);
     let page = fs::read_to_string(&path).map_err(anyhow::Error::from);
-    page.and_then(|page| replace_section(&page, section, markdown))
-        .context(path.display().to_string())
+    let page = page.and_then(|page| replace_section(&page, section, markdown));
+    page.context(path.display().to_string()).map(|page| (path, page))
 }
 
 /// `page` with `markdown` in place of whatever stood between the section's two markers.
@@ -116,10 +140,13 @@ pub fn replace_section(page: &str, section: Section, markdown: &str) -> Result<S
 
 fn write_atomically(path: &Path, text: &str) -> Result<()> {
     let write = || {
-        let temporary = path.with_extension("tmp");
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&temporary, text)?;
-        fs::rename(temporary, path)
+        let folder = path.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        // Made as any other file is, since a temporary file's default is to be private.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        anyhow::Ok(file.persist(path).map(drop)?)
     };
     write().with_context(|| format!("could not write {}", path.display()))
 }

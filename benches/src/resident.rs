@@ -33,14 +33,23 @@ pub fn serve(answer: impl FnOnce(&[usize]) -> u64) {
 
 /// Makes a value, and says by how many bytes that grew the process's resident data.
 pub fn growth<T>(make: impl FnOnce() -> T) -> (T, u64) {
-    let before = resident_bytes();
+    let before = status_bytes("RssAnon:");
     let value = std::hint::black_box(make());
-    (value, resident_bytes().saturating_sub(before))
+    (value, status_bytes("RssAnon:").saturating_sub(before))
 }
 
-fn resident_bytes() -> u64 {
+/// By how many bytes the process's resident memory had grown at the worst moment of `work`.
+pub fn peak_growth<T>(work: impl FnOnce() -> T) -> u64 {
+    // Linux forgets the process's earlier peak when it is sent this code.
+    std::fs::write("/proc/self/clear_refs", "5").expect("Linux has /proc");
+    let before = status_bytes("VmRSS:");
+    std::hint::black_box(work());
+    status_bytes("VmHWM:").saturating_sub(before)
+}
+
+fn status_bytes(field: &str) -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").expect("Linux has /proc");
-    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
+    let line = status.lines().find_map(|line| line.strip_prefix(field));
     let kibibytes = line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok());
-    1024 * kibibytes.expect("/proc/self/status gives RssAnon")
+    1024 * kibibytes.unwrap_or_else(|| panic!("/proc/self/status has no {field}"))
 }

@@ -1,6 +1,6 @@
 //! Markdown tables, padded so that they also read well in a terminal.
 
-use crate::Measured;
+use crate::{COMPACTABLE, Measured};
 use std::fmt;
 
 /// A table whose first column is text and whose others are aligned right.
@@ -51,35 +51,58 @@ pub fn format_time(nanos: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
-/// A target and whether `value` stays within it, or nothing if there is no target.
-pub fn verdict(value: f64, target: Option<f64>) -> String {
-    match target {
-        Some(target) if value <= target => format!("{target:.2}: met"),
-        Some(target) => format!("{target:.2}: **missed**"),
-        None => String::new(),
-    }
-}
-
-/// Each row's subject beside its fastest rival. Has a column of targets if any row has one.
+/// Each row's subject beside its fastest rival, and a compactable world's ratio if one ran too.
 pub fn ratio_table(results: &[Measured]) -> Table {
-    let columns = 5 + usize::from(results.iter().any(|measured| measured.row.target.is_some()));
-    let headings = ["Workload", "Time", "Against", "Its time", "Ratio", "Target"];
+    let beside = |it: &Measured| it.ratio(COMPACTABLE).filter(|_| it.row.subject != COMPACTABLE);
+    let columns = 5 + usize::from(results.iter().any(|measured| beside(measured).is_some()));
+    let headings = ["Workload", "Time", "Against", "Its time", "Ratio", "Compactable"];
     let mut table = Table::new(headings.into_iter().take(columns));
     for measured in results {
         let row = &measured.row;
         let (Some(subject), Some(rival)) = (measured.best(row.subject), measured.rival()) else {
             continue;
         };
-        let ratio = subject.nanos / rival.nanos;
         let cells = [
             row.title.clone(),
             format_time(subject.nanos),
             rival.label(),
             format_time(rival.nanos),
-            format!("{ratio:.2}"),
-            verdict(ratio, row.target),
+            format!("{:.2}", subject.nanos / rival.nanos),
+            beside(measured).map_or(String::new(), |ratio| format!("{ratio:.2}")),
         ];
         table.push(cells.into_iter().take(columns));
     }
     table
+}
+
+/// A figure that has a limit. These are for whoever tunes the library, and stay out of the manual.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// What was measured.
+    pub figure: String,
+    /// How it came out.
+    pub value: f64,
+    /// The highest acceptable value.
+    pub target: f64,
+}
+
+impl Verdict {
+    /// One for each of a row's targets whose contenders ran.
+    pub fn of(measured: &Measured) -> impl Iterator<Item = Self> {
+        measured.row.targets.iter().filter_map(|target| {
+            let (value, rival) = measured.reached(target)?;
+            let figure = format!("{}: {} over {}", measured.row.id, target.subject, rival.name);
+            Some(Self { figure, value, target: target.ratio })
+        })
+    }
+
+    /// Says which targets were met.
+    pub fn table(verdicts: &[Self]) -> Table {
+        let mut table = Table::new(["Figure", "Measured", "Target", ""]);
+        for Self { figure, value, target } in verdicts {
+            let outcome = if value <= target { "met" } else { "MISSED" };
+            table.push([figure, &format!("{value:.2}"), &format!("{target:.2}"), outcome]);
+        }
+        table
+    }
 }

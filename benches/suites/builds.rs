@@ -1,7 +1,7 @@
 //! How long a user's crate takes to build in debug: the builds section.
 
 use anyhow::{Context, Result, ensure};
-use benches::{OURS, Options, Report, Section, Table, output_dir, verdict, workspace_root};
+use benches::{OURS, Options, Report, Section, Table, output_dir, workspace_root};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -182,17 +182,15 @@ fn main() -> Result<()> {
     }
     report.add(table);
 
-    let mut targets = Table::new(["Figure", "Measured", "Target"]);
     let clean = clean_ours.zip(clean_bevy).map(|(ours, bevy)| ours / bevy);
     for (title, value, target) in [
         ("Clean build at 16 components, over bevy_ecs's", clean, CLEAN_TARGET),
         ("Seconds for the slower edit at 64 components", edit, EDIT_TARGET),
     ] {
         if let Some(value) = value {
-            targets.push([title.into(), format!("{value:.2}"), verdict(value, Some(target))]);
+            report.judge(title, value, target);
         }
     }
-    report.add(targets);
     report.add_versions(&["hecs", "bevy_ecs"])?;
     report.finish()
 }

@@ -1,5 +1,6 @@
 //! What gets timed, and how contenders are shown to agree.
 
+use crate::Idiom;
 use serde::Serialize;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -27,6 +28,15 @@ impl Entry {
     /// An entry for a contender that has one way to do the work.
     pub fn new(name: &'static str, build: impl Fn() -> Box<dyn Case> + 'static) -> Self {
         Self { name, idiom: "", build: Box::new(build) }
+    }
+
+    /// An entry for one of a library's idioms.
+    pub fn with_idiom(
+        name: &'static str,
+        idiom: Idiom,
+        build: impl Fn(Idiom) -> Box<dyn Case> + 'static,
+    ) -> Self {
+        Self { idiom: idiom.label(), ..Self::new(name, move || build(idiom)) }
     }
 }
 

@@ -96,6 +96,10 @@ component! {
     Velocity(Vec3) = |n| Vec3 { x: 1.0, y: n, z: 0.5 }
 }
 component! {
+    /// Where an entity of a tree is, once its ancestors' positions are added in.
+    Placed(Vec3) = |n| Vec3 { x: 0.0, y: 0.0, z: n }
+}
+component! {
     /// Three angles.
     Rotation(Vec3) = |n| Vec3 { x: 0.0, y: 0.25, z: n }
 }

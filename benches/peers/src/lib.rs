@@ -9,6 +9,7 @@ mod libraries;
 mod library;
 pub mod saves;
 pub mod systems;
+pub mod trees;
 pub mod workloads;
 
 pub use case::{Case, Digest, Entry, Steps};

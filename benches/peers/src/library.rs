@@ -22,8 +22,10 @@ pub enum Idiom {
     Batch,
     /// Spawn and despawn with one call per entity.
     OneByOne,
-    /// Keep the status component outside the tables.
+    /// Keep the status component, or the parent, outside the tables.
     Sparse,
+    /// Spawn a whole tree from one description of it.
+    Template,
 }
 
 impl Idiom {
@@ -38,6 +40,7 @@ impl Idiom {
             Self::Batch => "batch",
             Self::OneByOne => "one by one",
             Self::Sparse => "sparse",
+            Self::Template => "template",
         }
     }
 }
@@ -106,6 +109,10 @@ macro_rules! declare_library {
                 self.spawn(count, move |_| template, |_, _| {});
             }
 
+            /// Packs the entities that match a query together, in a library that does not do so
+            /// as they spawn and change.
+            fn settle(&mut self) {}
+
             /// Despawns live entities.
             fn despawn(&mut self, entities: &[Handle<Self>]);
 
@@ -128,8 +135,11 @@ pub trait Reshapes:
     + Spawn<Bullet, Handle = Handle<Self>>
     + Spawn<Monster, Handle = Handle<Self>>
 {
-    /// Gives an entity a velocity. Never timed.
-    fn launch(&mut self, entity: Handle<Self>, velocity: Velocity);
+    /// Gives velocities to entities that lack one.
+    fn launch(&mut self, launches: &[(Handle<Self>, Velocity)]);
+
+    /// Removes the velocity from entities that have one.
+    fn halt(&mut self, entities: &[Handle<Self>]);
 
     /// Adds the status to entities that lack it.
     fn poison(&mut self, entities: &[Handle<Self>], poison: Poison);

@@ -170,3 +170,17 @@ macro_rules! impl_contexts {
     };
 }
 impl_contexts!(Transform Position Rotation Velocity);
+
+/// As many entities as a snapshot has, with other values, so that the digest shows the copy.
+pub fn stale(count: usize) -> impl ExactSizeIterator<Item = Full> {
+    (count..2 * count).map(Full::nth)
+}
+
+/// `clone_from` of `count` full entities into a warm world.
+pub fn restore<W: Saved + Clone>(count: usize) -> Box<dyn Case> {
+    Steps::repeat(
+        (W::of((0..count).map(Full::nth)), W::of(stale(count))),
+        |(source, copy)| copy.clone_from(source),
+        |(_, copy)| copy.digest(),
+    )
+}

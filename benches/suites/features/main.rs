@@ -2,37 +2,15 @@
 
 mod snapshots;
 mod unused;
+mod world;
 
 use anyhow::Result;
 use bench_peers::components::{bundle::Full, *};
 use bench_peers::saves::{self, Direction, Format, Saved};
 use bench_peers::{Entry, Steps, systems};
-use benches::{OURS, Options, Report, Row, Section, measure, ratio_table};
-use ecs_core::prelude::*;
-
-define_world! {
-    #[derive(Clone, Serialize, Deserialize)]
-    struct World {
-        components {
-            transform: Transform,
-            position: Position,
-            rotation: Rotation,
-            velocity: Velocity,
-        }
-    }
-}
-
-impl Saved for World {
-    fn of(entities: impl ExactSizeIterator<Item = Full>) -> Self {
-        let mut world = Self::new();
-        world.spawn_batch(entities);
-        world
-    }
-
-    fn visit(&mut self, visit: impl FnMut((&Transform, &Position, &Rotation, &Velocity))) {
-        self.query::<(&Transform, &Position, &Rotation, &Velocity)>().for_each(visit);
-    }
-}
+use benches::{OURS, Options, Report, Row, Section, measure};
+use ecs_core::prelude::{self, Ecs};
+use world::World;
 
 fn world_of(count: usize) -> World {
     World::of((0..count).map(Full::nth))
@@ -45,7 +23,7 @@ fn main() -> Result<()> {
     rows.extend(unused::rows());
     rows.extend(snapshots::rows());
     rows.extend(save_rows());
-    report.add(ratio_table(&measure(&options, rows)?));
+    report.add_ratios(&measure(&options, rows)?);
     report.add_versions(&["hecs", "postcard", "serde_json", "ron", "rayon"])?;
     report.finish()
 }
@@ -59,12 +37,9 @@ fn threads() -> Row {
         }),
         entry("for_each", |world| world.query_mut::<&mut Transform>().for_each(systems::invert)),
     ];
-    Row {
-        subject: "par_for_each",
-        // 1.8 times as fast, on two cores.
-        target: Some(1.0 / 1.8),
-        ..Row::new("threads", "`par_for_each`: 100 matrix inversions on each of 10,000", entries)
-    }
+    let title = "`par_for_each`: 100 matrix inversions on each of 10,000";
+    // 1.8 times as fast, on two cores.
+    Row::new("threads", title, entries).about("par_for_each").target(1.0 / 1.8)
 }
 
 fn save_rows() -> Vec<Row> {
@@ -77,7 +52,7 @@ fn save_rows() -> Vec<Row> {
             let id = format!("{direction:?}-{name}").to_lowercase();
             let title = format!("{direction:?} 1,000 full entities as {name}");
             let entries = vec![ours, saves::hecs(format, direction)];
-            rows.push(Row { target: Some(1.0), ..Row::new(id, title, entries) });
+            rows.push(Row::new(id, title, entries).target(1.0));
         }
     }
     rows

@@ -1,33 +1,20 @@
 //! `clone_from` into a warm world, against copying the components' bytes and nothing else.
 
-use crate::{World, world_of};
+use crate::World;
 use bench_peers::components::{Numbered, bundle::Full};
-use bench_peers::saves::Saved;
+use bench_peers::saves::{restore, stale};
 use bench_peers::{Case, Digest, Entry, Steps};
 use benches::{OURS, Row};
 
 pub fn rows() -> [Row; 2] {
     [(10_000, "10,000"), (100_000, "100,000")].map(|(count, label)| {
         let entries = vec![
-            Entry::new(OURS, move || restore(count)),
+            Entry::new(OURS, move || restore::<World>(count)),
             Entry::new("memcpy", move || copy(count)),
         ];
         let title = format!("`clone_from` of {label} full entities");
-        Row { target: Some(1.5), ..Row::new(format!("snapshot-{count}"), title, entries) }
+        Row::new(format!("snapshot-{count}"), title, entries).target(1.5)
     })
-}
-
-/// As many entities as the source has, with other values, so that the digest shows the copy.
-fn stale(count: usize) -> impl ExactSizeIterator<Item = Full> {
-    (count..2 * count).map(Full::nth)
-}
-
-fn restore(count: usize) -> Box<dyn Case> {
-    Steps::repeat(
-        (world_of(count), World::of(stale(count))),
-        |(source, copy)| copy.clone_from(source),
-        |(_, copy)| copy.digest(),
-    )
 }
 
 fn copy(count: usize) -> Box<dyn Case> {

@@ -81,9 +81,8 @@ pub fn rows() -> impl Iterator<Item = Row> {
         ("unused-churn", "despawn and respawn 1,000"),
     ];
     let pairs = declared::entries().into_iter().zip(plain::entries());
-    pairs.zip(workloads).map(|((declared, plain), (id, work))| Row {
-        subject: DECLARED,
-        target: Some(TARGET),
-        ..Row::new(id, format!("Unused events and tracking: {work}"), vec![declared, plain])
+    pairs.zip(workloads).map(|((declared, plain), (id, work))| {
+        let title = format!("Unused events and tracking: {work}");
+        Row::new(id, title, vec![declared, plain]).about(DECLARED).target(TARGET)
     })
 }

@@ -1,13 +1,16 @@
 //! This library's side of the workloads, through its public API alone.
+//!
+//! The file is compiled once for each sort of world. Its parent module gives the `NAME`, the
+//! `prelude`, the `world!` macro that declares the world, and the way to `settle` it.
 
+use super::{NAME, prelude::*, settle};
 use bench_peers::components::{bundle::Full, bundle::*, *};
 use bench_peers::{Ages, Digest, Handle, Idiom, Library, Operation, Reshapes, Spawn, Systems};
 use bench_peers::{bundles, components, impl_ages, systems};
-use ecs_core::prelude::*;
 
 macro_rules! declare_world {
     ($($field:ident: $C:ident,)*) => {
-        define_world! {
+        world! {
             pub struct World {
                 components { $($field: $C,)* }
                 archetypes {
@@ -71,7 +74,7 @@ macro_rules! impl_spawn {
 bundles!(impl_spawn);
 
 impl Library for Ours {
-    const NAME: &'static str = benches::OURS;
+    const NAME: &'static str = NAME;
 
     fn idioms(operation: Operation) -> &'static [Idiom] {
         match operation {
@@ -86,6 +89,10 @@ impl Library for Ours {
 
     fn stamp(&mut self, count: usize) {
         self.world.stamp_many::<Stamped>(count, |_, _| {});
+    }
+
+    fn settle(&mut self) {
+        settle(&mut self.world);
     }
 
     fn despawn(&mut self, entities: &[Entity]) {
@@ -118,8 +125,16 @@ impl Library for Ours {
 }
 
 impl Reshapes for Ours {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
-        self.world.insert(entity, velocity).unwrap();
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
+        for &(entity, velocity) in launches {
+            self.world.insert(entity, velocity).unwrap();
+        }
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        for &entity in entities {
+            self.world.remove::<Velocity>(entity).unwrap().unwrap();
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {

@@ -3,7 +3,7 @@
 use bench_peers::components::{Numbered, Position, Transform, Velocity};
 use bench_peers::workloads::{Workload, bare_vecs};
 use bench_peers::{Digest, Entry, Steps, peers, systems};
-use benches::{Measured, OURS, Row, Section, Timing};
+use benches::{COMPACTABLE, Measured, OURS, Row, Section, Target, Timing, Verdict};
 use benches::{chart, check_agreement, format_time, ratio_table, replace_section, workspace_root};
 use clap::ValueEnum;
 
@@ -58,9 +58,15 @@ fn an_even_number_of_inversions_comes_back() {
 }
 
 fn measured(target: f64) -> Measured {
-    let timings = [(OURS, "", 30.0), ("a", "slow", 90.0), ("a", "fast", 40.0), ("b", "", 50.0)];
+    let timings = [
+        (OURS, "", 30.0),
+        (COMPACTABLE, "", 10.0),
+        ("a", "slow", 90.0),
+        ("a", "fast", 40.0),
+        ("b", "", 50.0),
+    ];
     Measured {
-        row: Row { target: Some(target), ..Row::new("row", "Fish & chips", Vec::new()) },
+        row: Row::new("row", "Fish & chips", Vec::new()).target(target),
         timings: timings.map(|(name, idiom, nanos)| Timing { name, idiom, nanos }).into(),
     }
 }
@@ -68,12 +74,26 @@ fn measured(target: f64) -> Measured {
 #[test]
 fn the_ratio_is_against_the_fastest_idiom_of_the_fastest_peer() {
     let expected = "\
-| Workload     |    Time |  Against | Its time | Ratio |           Target |
-| ------------ | ------: | -------: | -------: | ----: | ---------------: |
-| Fish & chips | 30.0 ns | a (fast) |  40.0 ns |  0.75 |        0.75: met |
-| Fish & chips | 30.0 ns | a (fast) |  40.0 ns |  0.75 | 0.70: **missed** |
+| Workload     |    Time |  Against | Its time | Ratio | Compactable |
+| ------------ | ------: | -------: | -------: | ----: | ----------: |
+| Fish & chips | 30.0 ns | a (fast) |  40.0 ns |  0.75 |        0.25 |
 ";
-    assert_eq!(ratio_table(&[measured(0.75), measured(0.7)]).to_string(), expected);
+    assert_eq!(ratio_table(&[measured(0.75)]).to_string(), expected);
+}
+
+#[test]
+fn each_target_is_judged_against_its_own_rivals() {
+    let mut results = [measured(0.75), measured(0.7)];
+    results[1].row.targets.push(Target { subject: COMPACTABLE, against: &["b"], ratio: 0.2 });
+    let verdicts: Vec<_> = results.iter().flat_map(Verdict::of).collect();
+    let expected = "\
+| Figure                  | Measured | Target |        |
+| ----------------------- | -------: | -----: | -----: |
+| row: ecs-core over a    |     0.75 |   0.75 |    met |
+| row: ecs-core over a    |     0.75 |   0.70 | MISSED |
+| row: compactable over b |     0.20 |   0.20 |    met |
+";
+    assert_eq!(Verdict::table(&verdicts).to_string(), expected);
 }
 
 #[test]
@@ -109,9 +129,10 @@ fn damaged_markers_are_refused() {
 }
 
 #[test]
-fn the_page_has_a_place_for_every_section() {
-    let page = std::fs::read_to_string(workspace_root().join("docs/performance.md")).unwrap();
-    for &section in Section::value_variants() {
+fn the_manual_has_a_place_for_every_published_section() {
+    for &section in Section::value_variants().iter().filter(|&&it| it != Section::Released) {
+        let path = workspace_root().join("docs").join(section.page().unwrap());
+        let page = std::fs::read_to_string(path).unwrap();
         assert!(replace_section(&page, section, "new").unwrap().contains("\n\nnew\n\n"));
     }
 }

@@ -98,6 +98,9 @@ impl<B: bevy_ecs::bundle::Bundle<Effect: bevy_ecs::bundle::NoBundleEffect>> Spaw
         make: impl Fn(usize) -> B,
         mut keep: impl FnMut(usize, Entity),
     ) {
+        if self.idiom == Idiom::OneByOne {
+            return (0..count).for_each(|i| keep(i, self.world.spawn(make(i)).id()));
+        }
         let spawned = self.world.spawn_batch((0..count).map(make));
         spawned.enumerate().for_each(|(i, entity)| keep(i, entity));
     }
@@ -146,8 +149,15 @@ impl Library for Bevy {
 }
 
 impl Reshapes for Bevy {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
-        self.world.entity_mut(entity).insert(velocity);
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
+        self.world.insert_batch(launches.iter().copied());
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        self.world.clear_trackers();
+        for &entity in entities {
+            self.world.entity_mut(entity).remove::<Velocity>();
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {

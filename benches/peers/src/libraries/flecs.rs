@@ -5,8 +5,9 @@ use crate::systems::over_slices;
 use crate::{Digest, Idiom, Library, Operation, Reshapes, Spawn, Systems};
 use crate::{bundles, components, systems};
 use flecs_ecs::core::{
-    Builder, Entity, EntityView, Query, QueryAPI, QueryBuilderImpl, World, flecs,
+    Builder, Entity, EntityView, IdOperations, Query, QueryAPI, QueryBuilderImpl, World, flecs,
 };
+use flecs_ecs::sys;
 
 pub struct Flecs {
     // Declared before the world, because they must be dropped first.
@@ -14,6 +15,28 @@ pub struct Flecs {
     world: World,
     idiom: Idiom,
     staging: Staging,
+}
+
+/// A table to spawn single entities in. The binding's own way moves an entity once per component.
+/// It must be used with the world that it came from.
+#[derive(Clone, Copy)]
+pub struct Table(*mut sys::ecs_table_t);
+
+impl Table {
+    /// The table of entities that have nothing.
+    pub const NONE: Self = Self(std::ptr::null_mut());
+
+    /// The table that also has the component or pair `id`.
+    pub fn with(self, world: &World, id: u64) -> Self {
+        // SAFETY: the table is null or this world's, and flecs deletes a table only with one of its ids.
+        Self(unsafe { sys::ecs_table_add_id(world.ptr_mut(), self.0, id) })
+    }
+
+    /// An entity whose components have their default values.
+    pub fn spawn(self, world: &World) -> EntityView<'_> {
+        // SAFETY: as in `with`.
+        EntityView::new_from(world, unsafe { sys::ecs_new_w_table(world.ptr_mut(), self.0) })
+    }
 }
 
 macro_rules! declare_staging {
@@ -88,6 +111,13 @@ macro_rules! impl_spawn {
                 make: impl Fn(usize) -> $Bundle,
                 mut keep: impl FnMut(usize, Entity),
             ) {
+                if self.idiom == Idiom::OneByOne {
+                    let table = Table::NONE$(.with(&self.world, *self.world.component_id::<$C>()))+;
+                    return (0..count).for_each(|i| {
+                        let ($($field,)+) = make(i);
+                        keep(i, table.spawn(&self.world)$(.set($field))+.id());
+                    });
+                }
                 $(self.staging.$field.clear();)+
                 for ($($field,)+) in (0..count).map(make) {
                     $(self.staging.$field.push($field);)+
@@ -155,8 +185,17 @@ impl Flecs {
 }
 
 impl Reshapes for Flecs {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
-        self.view(entity).set(velocity);
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
+        for &(entity, velocity) in launches {
+            self.view(entity).set(velocity);
+        }
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        let velocity = self.world.component_id::<Velocity>();
+        for &entity in entities {
+            self.view(entity).remove(velocity);
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {

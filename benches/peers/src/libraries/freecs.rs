@@ -23,14 +23,17 @@ mod generated {
     components!(declare_world);
 }
 
-pub struct Freecs(World);
+pub struct Freecs {
+    world: World,
+    idiom: Idiom,
+}
 
 macro_rules! impl_systems {
     ($($system:ident($($field:ident: [$($mut:tt)?] $C:ident),+))*) => {
         impl Systems for Freecs { $(
             fn $system(&mut self) {
                 let mask = paste!($([<$field:upper>])|+);
-                for table in self.0.tables.iter_mut().filter(|table| table.mask & mask == mask) {
+                for table in self.world.tables.iter_mut().filter(|table| table.mask & mask == mask) {
                     over_slices!(systems::$system, $(&$($mut)? table.$field[..]),+);
                 }
             }
@@ -50,12 +53,20 @@ macro_rules! impl_spawn {
                 make: impl Fn(usize) -> $Bundle,
                 mut keep: impl FnMut(usize, Entity),
             ) {
-                let mut next = 0;
-                let spawned = self.0.spawn_batch(paste!($([<$field:upper>])|+), count, |table, row| {
-                    ($(table.$field[row],)+) = make(next);
-                    next += 1;
-                });
-                spawned.into_iter().enumerate().for_each(|(i, entity)| keep(i, entity));
+                let mask = paste!($([<$field:upper>])|+);
+                let mut spawn = |first: usize, count| {
+                    let mut next = first;
+                    let spawned = self.world.spawn_batch(mask, count, |table, row| {
+                        ($(table.$field[row],)+) = make(next);
+                        next += 1;
+                    });
+                    spawned.into_iter().zip(first..).for_each(|(entity, i)| keep(i, entity));
+                };
+                // It has no call for one entity, so that is a batch of one.
+                match self.idiom {
+                    Idiom::OneByOne => (0..count).for_each(|i| spawn(i, 1)),
+                    _ => spawn(0, count),
+                }
             }
         }
     )* };
@@ -65,25 +76,30 @@ bundles!(impl_spawn);
 impl Library for Freecs {
     const NAME: &'static str = "freecs";
 
-    fn new(_: Idiom) -> Self {
-        Self(World::default())
+    fn new(idiom: Idiom) -> Self {
+        Self { world: World::default(), idiom }
     }
 
     fn despawn(&mut self, entities: &[Entity]) {
         // Emptied as a game would each frame, the log of changes stays in the cache.
-        self.0.clear_structural_log();
-        self.0.despawn_entities(entities);
+        self.world.clear_structural_log();
+        match self.idiom {
+            Idiom::OneByOne => {
+                entities.chunks(1).for_each(|one| _ = self.world.despawn_entities(one))
+            }
+            _ => _ = self.world.despawn_entities(entities),
+        }
     }
 
     fn look_up(&mut self, entities: &[Entity], mut visit: impl FnMut(&Position)) {
         for &entity in entities {
-            visit(self.0.get_position(entity).unwrap());
+            visit(self.world.get_position(entity).unwrap());
         }
     }
 
     fn digest(&mut self) -> Digest {
         let mut digest = Digest::default();
-        for table in &self.0.tables {
+        for table in &self.world.tables {
             macro_rules! add {
                 ($($field:ident: $C:ident,)*) => {
                     $(table.$field.iter().for_each(|value| digest.add(value));)*
@@ -96,20 +112,29 @@ impl Library for Freecs {
 }
 
 impl Reshapes for Freecs {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
-        self.0.set_velocity(entity, velocity);
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
+        for &(entity, velocity) in launches {
+            self.world.set_velocity(entity, velocity);
+        }
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        self.world.clear_structural_log();
+        for &entity in entities {
+            assert!(self.world.remove_velocity(entity));
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {
         for &entity in entities {
-            self.0.set_poison(entity, poison);
+            self.world.set_poison(entity, poison);
         }
     }
 
     fn cure(&mut self, entities: &[Entity]) {
-        self.0.clear_structural_log();
+        self.world.clear_structural_log();
         for &entity in entities {
-            assert!(self.0.remove_poison(entity));
+            assert!(self.world.remove_poison(entity));
         }
     }
 }

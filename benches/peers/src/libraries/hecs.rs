@@ -58,6 +58,9 @@ macro_rules! impl_spawn {
                 make: impl Fn(usize) -> $Bundle,
                 mut keep: impl FnMut(usize, Entity),
             ) {
+                if self.idiom == Idiom::OneByOne {
+                    return (0..count).for_each(|i| keep(i, self.world.spawn(make(i))));
+                }
                 let keep = |(i, entity)| keep(i, entity);
                 if self.idiom != Idiom::Columns {
                     return self.world.spawn_batch((0..count).map(make)).enumerate().for_each(keep);
@@ -123,8 +126,16 @@ impl Library for Hecs {
 }
 
 impl Reshapes for Hecs {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
-        self.world.insert_one(entity, velocity).unwrap();
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
+        for &(entity, velocity) in launches {
+            self.world.insert_one(entity, velocity).unwrap();
+        }
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        for &entity in entities {
+            self.world.remove_one::<Velocity>(entity).unwrap();
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {

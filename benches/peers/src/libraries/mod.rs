@@ -3,7 +3,7 @@
 #[cfg(feature = "peers")]
 mod bevy;
 #[cfg(feature = "peers")]
-mod flecs;
+pub(crate) mod flecs;
 #[cfg(feature = "peers")]
 mod freecs;
 #[cfg(feature = "peers")]
@@ -36,7 +36,7 @@ pub fn peers(workload: Workload) -> Vec<Entry> {
     hecs
 }
 
-/// The entry of hecs, which stands for the libraries whose tables never have holes.
-pub fn aged_peer(aged: Aged) -> Entry {
-    aged.entry::<hecs::Hecs>()
+/// The entries of hecs, which stands for the libraries whose tables never have holes.
+pub fn aged_peer(aged: Aged) -> Vec<Entry> {
+    aged.entries::<hecs::Hecs>()
 }

@@ -107,8 +107,18 @@ impl Library for Shipyard {
 }
 
 impl Reshapes for Shipyard {
-    fn launch(&mut self, entity: EntityId, velocity: Velocity) {
-        self.world.add_component(entity, velocity);
+    fn launch(&mut self, launches: &[(EntityId, Velocity)]) {
+        let mut storage = self.world.borrow::<ViewMut<Velocity>>().unwrap();
+        for &(entity, velocity) in launches {
+            storage.add_component_unchecked(entity, velocity);
+        }
+    }
+
+    fn halt(&mut self, entities: &[EntityId]) {
+        let mut storage = self.world.borrow::<ViewMut<Velocity>>().unwrap();
+        for &entity in entities {
+            assert!(storage.delete(entity));
+        }
     }
 
     fn poison(&mut self, entities: &[EntityId], poison: Poison) {

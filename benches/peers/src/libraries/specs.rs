@@ -3,9 +3,12 @@
 use crate::components::{bundle::*, *};
 use crate::*;
 use specs::storage::MaskedStorage;
-use specs::{Component, Entity, Join, VecStorage, World, WorldExt};
+use specs::{Builder, Component, Entity, Join, VecStorage, World, WorldExt};
 
-pub struct Specs(World);
+pub struct Specs {
+    world: World,
+    idiom: Idiom,
+}
 
 macro_rules! impl_component {
     ($($field:ident: $C:ident,)*) => { $(
@@ -18,13 +21,13 @@ components!(impl_component);
 
 impl Specs {
     fn knows<C: Component>(&self) -> bool {
-        self.0.has_value::<MaskedStorage<C>>()
+        self.world.has_value::<MaskedStorage<C>>()
     }
 
     /// A despawn visits every registered storage, so register only those that a workload uses.
     fn register<C: Component<Storage: Default>>(&mut self) {
         if !self.knows::<C>() {
-            self.0.register::<C>();
+            self.world.register::<C>();
         }
     }
 }
@@ -33,7 +36,7 @@ macro_rules! impl_systems {
     ($($system:ident($($field:ident: [$($mut:tt)?] $C:ident),+))*) => {
         impl Systems for Specs { $(
             fn $system(&mut self) {
-                $(let $($mut)? $field = self.0.write_storage::<$C>();)+
+                $(let $($mut)? $field = self.world.write_storage::<$C>();)+
                 ($(&$($mut)? $field,)+).join().for_each(|($($field,)+)| systems::$system($($field),+));
             }
         )* }
@@ -53,9 +56,12 @@ macro_rules! impl_spawn {
                 mut keep: impl FnMut(usize, Entity),
             ) {
                 $(self.register::<$C>();)+
-                let entities: Vec<_> = self.0.create_iter().take(count).collect();
+                let entities: Vec<_> = match self.idiom {
+                    Idiom::OneByOne => (0..count).map(|_| self.world.create_entity().build()).collect(),
+                    _ => self.world.create_iter().take(count).collect(),
+                };
                 paste::paste! {
-                    $(let mut [<$field _storage>] = self.0.write_storage::<$C>();)+
+                    $(let mut [<$field _storage>] = self.world.write_storage::<$C>();)+
                     for (i, entity) in entities.into_iter().enumerate() {
                         let ($($field,)+) = make(i);
                         $([<$field _storage>].insert(entity, $field).unwrap();)+
@@ -71,16 +77,21 @@ bundles!(impl_spawn);
 impl Library for Specs {
     const NAME: &'static str = "specs";
 
-    fn new(_: Idiom) -> Self {
-        Self(World::new())
+    fn new(idiom: Idiom) -> Self {
+        Self { world: World::new(), idiom }
     }
 
     fn despawn(&mut self, entities: &[Entity]) {
-        self.0.delete_entities(entities).unwrap();
+        match self.idiom {
+            Idiom::OneByOne => {
+                entities.iter().for_each(|&one| self.world.delete_entity(one).unwrap())
+            }
+            _ => self.world.delete_entities(entities).unwrap(),
+        }
     }
 
     fn look_up(&mut self, entities: &[Entity], mut visit: impl FnMut(&Position)) {
-        let positions = self.0.read_storage::<Position>();
+        let positions = self.world.read_storage::<Position>();
         for &entity in entities {
             visit(positions.get(entity).unwrap());
         }
@@ -91,7 +102,7 @@ impl Library for Specs {
         macro_rules! add {
             ($($field:ident: $C:ident,)*) => { $(
                 if self.knows::<$C>() {
-                    self.0.read_storage::<$C>().join().for_each(|value| digest.add(value));
+                    self.world.read_storage::<$C>().join().for_each(|value| digest.add(value));
                 }
             )* };
         }
@@ -101,21 +112,31 @@ impl Library for Specs {
 }
 
 impl Reshapes for Specs {
-    fn launch(&mut self, entity: Entity, velocity: Velocity) {
+    fn launch(&mut self, launches: &[(Entity, Velocity)]) {
         self.register::<Velocity>();
-        self.0.write_storage().insert(entity, velocity).unwrap();
+        let mut storage = self.world.write_storage();
+        for &(entity, velocity) in launches {
+            storage.insert(entity, velocity).unwrap();
+        }
+    }
+
+    fn halt(&mut self, entities: &[Entity]) {
+        let mut storage = self.world.write_storage::<Velocity>();
+        for &entity in entities {
+            storage.remove(entity).unwrap();
+        }
     }
 
     fn poison(&mut self, entities: &[Entity], poison: Poison) {
         self.register::<Poison>();
-        let mut storage = self.0.write_storage();
+        let mut storage = self.world.write_storage();
         for &entity in entities {
             storage.insert(entity, poison).unwrap();
         }
     }
 
     fn cure(&mut self, entities: &[Entity]) {
-        let mut storage = self.0.write_storage::<Poison>();
+        let mut storage = self.world.write_storage::<Poison>();
         for &entity in entities {
             storage.remove(entity).unwrap();
         }

@@ -1,7 +1,7 @@
 //! `position += velocity` in worlds that have seen many entities come and go.
 
-use super::{draw, entry};
-use crate::{Ages, Case, Digest, Entry, Handle, Idiom, Steps};
+use super::{draw, entries};
+use crate::{Ages, Case, Digest, Entry, Handle, Idiom, Operation, Steps};
 use fastrand::Rng;
 
 const KINDS: usize = 20;
@@ -24,9 +24,9 @@ pub enum Aged {
 }
 
 impl Aged {
-    /// A library's entry, which iterates with `for_each`.
-    pub fn entry<L: Ages>(self) -> Entry {
-        entry::<L>(Idiom::ForEach, move |idiom| self.case::<L>(idiom))
+    /// A library's entries: one for each of its ways to iterate.
+    pub fn entries<L: Ages>(self) -> Vec<Entry> {
+        entries::<L>(Operation::Iterate, move |idiom| self.case::<L>(idiom))
     }
 
     /// Each step visits the next of several worlds, whose holes differ. On a single world the
@@ -62,6 +62,7 @@ impl Aged {
                 }
             }
         }
+        population.world.settle();
         population.world
     }
 }

@@ -3,7 +3,7 @@
 use super::{full_world, populate, shuffled};
 use crate::components::{bundle::*, *};
 use crate::systems::{integrate, over_slices};
-use crate::{Case, Digest, Entry, Idiom, Library, Reshapes, Steps, letters};
+use crate::{Case, Digest, Entry, Idiom, Library, Steps, letters};
 
 const FULL_COUNT: usize = 10_000;
 
@@ -43,6 +43,7 @@ pub fn mixed<L: Library>(idiom: Idiom) -> Box<dyn Case> {
             _ => drop(populate::<Monster, L>(&mut world, n, 1)),
         }
     }
+    world.settle();
     Steps::repeat(world, L::integrate, L::digest)
 }
 
@@ -54,21 +55,8 @@ pub fn fragmented<L: Library>(idiom: Idiom) -> Box<dyn Case> {
         };
     }
     letters!(spawn_kinds);
+    world.settle();
     Steps::repeat(world, L::double, L::digest)
-}
-
-pub fn scattered<L: Reshapes>(idiom: Idiom, percent: usize) -> Box<dyn Case> {
-    const COUNT: usize = 100_000;
-    let mut world = L::new(idiom);
-    let handles = populate::<Point, L>(&mut world, 0, COUNT);
-    let mut chosen = shuffled(COUNT);
-    chosen.truncate(COUNT * percent / 100);
-    // In spawn order, as a system would add them. That is also the best case for sparse sets.
-    chosen.sort_unstable();
-    for n in chosen {
-        world.launch(handles[n], Velocity::nth(n));
-    }
-    Steps::repeat(world, L::integrate, L::digest)
 }
 
 pub fn schedule<L: Library>(idiom: Idiom) -> Box<dyn Case> {

@@ -4,12 +4,14 @@ mod aged;
 mod frame;
 mod iterate;
 mod structural;
+mod velocity;
 
 use crate::components::{Numbered, bundle::*};
 use crate::{Case, Entry, Handle, Idiom, Library, Operation, Reshapes, Spawn};
 pub use aged::Aged;
 use fastrand::Rng;
 pub use iterate::bare_vecs;
+pub use velocity::{chosen, traffic};
 
 /// A row of the table of peers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,10 @@ pub enum Workload {
         /// How many in a hundred match.
         percent: usize,
     },
+    /// Give a random half of 100,000 a velocity, and pack them together.
+    LaunchHalf,
+    /// `position += velocity` on half of 100,000, after 167 have gained a velocity and 167 lost it.
+    Traffic,
     /// Three systems that swap floats, over four kinds of 10,000 entities.
     Schedule,
     /// Invert a matrix 100 times on each of 1,000 entities.
@@ -41,7 +47,7 @@ pub enum Workload {
     LookUp,
     /// Despawn a random 1,000 of 10,000 full entities, then spawn 1,000.
     Churn,
-    /// The same with [`Idiom::OneByOne`]. A library that lacks that idiom works as in `Churn`.
+    /// The same with a call per entity, in every library.
     ChurnOneByOne,
     /// Five systems on 100,000 entities, with 1% respawned and 2% gaining or losing a status.
     Frame,
@@ -53,7 +59,9 @@ impl Workload {
     pub fn fixed_entries<L: Library>(self) -> Vec<Entry> {
         match self {
             Self::IterateFull => entries::<L>(Operation::Iterate, iterate::full::<L>),
-            Self::IterateForLoop => vec![entry::<L>(Idiom::ForLoop, iterate::full::<L>)],
+            Self::IterateForLoop => {
+                vec![Entry::with_idiom(L::NAME, Idiom::ForLoop, iterate::full::<L>)]
+            }
             Self::IterateMixed => entries::<L>(Operation::Iterate, iterate::mixed::<L>),
             Self::IterateFragmented => entries::<L>(Operation::Iterate, iterate::fragmented::<L>),
             Self::Schedule => entries::<L>(Operation::Iterate, iterate::schedule::<L>),
@@ -62,8 +70,14 @@ impl Workload {
             Self::SpawnBatch => entries::<L>(Operation::Spawn, structural::spawn_batch::<L>),
             Self::LookUp => entries::<L>(Operation::Other, structural::look_up::<L>),
             Self::Churn => entries::<L>(Operation::Spawn, structural::churn::<L>),
-            Self::ChurnOneByOne => vec![entry::<L>(Idiom::OneByOne, structural::churn::<L>)],
-            Self::IterateScattered { .. } | Self::AddRemove | Self::Frame => Vec::new(),
+            Self::ChurnOneByOne => {
+                vec![Entry::with_idiom(L::NAME, Idiom::OneByOne, structural::churn::<L>)]
+            }
+            Self::IterateScattered { .. }
+            | Self::LaunchHalf
+            | Self::Traffic
+            | Self::AddRemove
+            | Self::Frame => Vec::new(),
         }
     }
 
@@ -71,8 +85,10 @@ impl Workload {
     pub fn entries<L: Reshapes>(self) -> Vec<Entry> {
         match self {
             Self::IterateScattered { percent } => entries::<L>(Operation::Iterate, move |idiom| {
-                iterate::scattered::<L>(idiom, percent)
+                velocity::scattered::<L>(idiom, percent)
             }),
+            Self::LaunchHalf => entries::<L>(Operation::Other, velocity::launch_half::<L>),
+            Self::Traffic => entries::<L>(Operation::Iterate, velocity::traffic::<L, false>),
             Self::AddRemove => entries::<L>(Operation::Reshape, structural::add_remove::<L>),
             Self::Frame => entries::<L>(Operation::Reshape, frame::frame::<L>),
             _ => self.fixed_entries::<L>(),
@@ -80,15 +96,11 @@ impl Workload {
     }
 }
 
-fn entry<L: Library>(idiom: Idiom, build: impl Fn(Idiom) -> Box<dyn Case> + 'static) -> Entry {
-    Entry { idiom: idiom.label(), ..Entry::new(L::NAME, move || build(idiom)) }
-}
-
 fn entries<L: Library>(
     operation: Operation,
     build: impl Fn(Idiom) -> Box<dyn Case> + Copy + 'static,
 ) -> Vec<Entry> {
-    L::idioms(operation).iter().map(|&idiom| entry::<L>(idiom, build)).collect()
+    L::idioms(operation).iter().map(|&idiom| Entry::with_idiom(L::NAME, idiom, build)).collect()
 }
 
 /// Spawns entities numbered from `first`, and returns their handles.
@@ -104,7 +116,7 @@ fn full_world<L: Library>(idiom: Idiom, count: usize) -> (L, Vec<Handle<L>>) {
     (world, handles)
 }
 
-fn seeded() -> Rng {
+pub(crate) fn seeded() -> Rng {
     Rng::with_seed(1)
 }
 
