@@ -5,6 +5,8 @@ pub use crate::declare::layout::{EachArchetype, EachChild, EachComponent, Layout
 pub use crate::mask::set::ComponentSet;
 #[cfg(feature = "serde")]
 pub use crate::save::{DefaultOf, EachLoad, EachSave, Lineage, NoDefault, deserialize, serialize};
+#[cfg(feature = "serde")]
+pub use crate::save::{DebugOf, NoDebug};
 pub use crate::spawn::bundle::{Holds, One, Shape, Sink, Source};
 pub use crate::spawn::template::template;
 pub use crate::storage::{Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate};

@@ -6,6 +6,7 @@ use crate::save::replace_template;
 use crate::support::suggest::unknown_name;
 use crate::{Entity, Error, Mask, Prefab, Reflect};
 use alloc::vec::Vec;
+use core::fmt::Debug;
 
 /// Where a value lives in a world. Each name may be an alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,12 @@ pub trait ByName: Reflect {
                     .unwrap_or_else(|| Err(not_in_archetype()))
             }
         })
+    }
+
+    /// An entity's `#[transient]` component, which has no [`Value`], to print. `None` if the entity
+    /// lacks it or its type is not `Debug`. The world need not derive `Debug`.
+    fn transient(&self, entity: Entity, name: &str) -> Option<&dyn Debug> {
+        Self::__transient(self, entity, Mask::<Self>::named(name)?.iter().next()?.index())
     }
 
     /// The events of one name: those of the last closed tick, and those of the open one.

@@ -22,7 +22,7 @@ pub(crate) use prefab::replace_template;
 pub use read::deserialize;
 pub(crate) use read::load;
 pub(crate) use record::FieldName;
-pub use reflect::{ComponentVisitor, DefaultOf, NoDefault, Reflect};
+pub use reflect::{ComponentVisitor, DebugOf, DefaultOf, NoDebug, NoDefault, Reflect};
 pub use repair::Repair;
 pub use report::LoadError;
 pub use write::serialize;

@@ -1,6 +1,7 @@
 //! Reaching every saved component's type from generic code.
 
-use crate::{ComponentInfo, Ecs, Has};
+use crate::{ComponentInfo, Ecs, Entity, Has};
+use core::fmt::Debug;
 use core::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -36,6 +37,12 @@ use serde::de::DeserializeOwned;
 pub trait Reflect: Ecs + super::Savable + super::Loadable {
     /// Shows `visitor` each component that is not `#[transient]`, in the order of the declaration.
     fn visit_components<V: ComponentVisitor<Self>>(visitor: &mut V);
+
+    /// The `#[transient]` component with this index, if the entity has it and its type is `Debug`.
+    #[doc(hidden)]
+    fn __transient(_world: &Self, _entity: Entity, _index: usize) -> Option<&dyn Debug> {
+        None
+    }
 }
 
 /// Work that is generic over a component's type. See [`Reflect`].
@@ -61,3 +68,22 @@ pub trait NoDefault<T> {
 }
 
 impl<T> NoDefault<T> for DefaultOf<T> {}
+
+/// As [`DefaultOf`], for `Debug`.
+#[doc(hidden)]
+pub struct DebugOf<T>(PhantomData<T>);
+
+impl<T: Debug> DebugOf<T> {
+    pub fn __ecs_show(value: &T) -> Option<&dyn Debug> {
+        Some(value)
+    }
+}
+
+#[doc(hidden)]
+pub trait NoDebug<T> {
+    fn __ecs_show(_value: &T) -> Option<&dyn Debug> {
+        None
+    }
+}
+
+impl<T> NoDebug<T> for DebugOf<T> {}

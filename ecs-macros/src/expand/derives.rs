@@ -220,6 +220,7 @@ impl Context<'_> {
             let default = quote!(#private::DefaultOf::<#ty>::MAKE);
             quote!(__EcsIf::<#ty>::__ecs_reflect((&mut *__ecs_visitor, &__ecs_infos[#index], #default));)
         });
+        let transient = self.transient_fn();
         quote! {
             impl<__EcsT> __EcsIf<__EcsT>
             where
@@ -244,8 +245,37 @@ impl Context<'_> {
                     let __ecs_infos = <Self as #core::Ecs>::components();
                     #(#visits)*
                 }
+                #transient
             }
         }
+    }
+
+    /// Shows each `#[transient]` component whose type happens to be `Debug`.
+    fn transient_fn(&self) -> Option<TokenStream> {
+        let Self { core, private, model, .. } = self;
+        let components = model.declaration.components.iter().enumerate();
+        let (indices, types): (Vec<_>, Vec<_>) = components
+            .filter(|(_, component)| component.attributes.transient.is_some())
+            .map(|(index, component)| (index, component.alias()))
+            .unzip();
+        (!indices.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn __transient(
+                    __ecs_world: &Self,
+                    __ecs_entity: #core::Entity,
+                    __ecs_index: ::core::primitive::usize,
+                ) -> ::core::option::Option<&dyn ::core::fmt::Debug> {
+                    use #private::NoDebug as _;
+                    match __ecs_index {
+                        #(#indices => #private::DebugOf::<#types>::__ecs_show(
+                            #core::Ecs::get::<#types>(__ecs_world, __ecs_entity)?,
+                        ),)*
+                        _ => ::core::option::Option::None,
+                    }
+                }
+            }
+        })
     }
 }
 
