@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const LIBRARIES: [&str; 3] = ["ecs-macros", "ecs-core", "ecs-tiled"];
+const LIBRARIES: [&str; 4] = ["ecs-macros", "ecs-core", "ecs-tiled", "ecs-inspector"];
 const DEMOS: [&str; 2] = ["demo-catch", "demo-pinball"];
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
@@ -59,7 +59,7 @@ fn package_and_build(folder: &Path) -> Result<String> {
     let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"ecs-*\"]";
     fs::write(folder.join("Cargo.toml"), format!("{workspace}\n\n{patch}"))?;
     process::run(cargo_in(folder).args(["build", "--quiet", "--all-features"]))?;
-    println!("The three libraries package, and their packages build.");
+    println!("The libraries package, and their packages build.");
     Ok(patch)
 }
 

@@ -1,0 +1,108 @@
+//! The changes that the panel can make to a world.
+
+mod apply;
+mod undo;
+
+pub use undo::Undo;
+
+use crate::Inspect;
+use crate::value::{Address, Home, same};
+use ecs_core::reflect::{Step, Value};
+use ecs_core::{ByName, Entity, Scenes};
+use std::fmt;
+
+/// The game's say in an edit. It gets the world before and after.
+pub type Check<W> = Box<dyn Fn(&W, &mut W) -> Result<(), String> + Send + Sync>;
+
+/// Why an edit was not made, for the user to read.
+pub struct Refusal(pub String);
+
+impl<E: std::error::Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Set(Address, Value),
+    Add(Entity, &'static str, Value),
+    Remove(Entity, &'static str),
+    Spawn(&'static str),
+    Duplicate(Entity),
+    Despawn(Entity),
+}
+
+impl Edit {
+    /// Makes the edit whole or not at all. Returns the edit that takes it back, if one can.
+    pub fn make<W: Inspect>(self, world: &mut W) -> Result<Option<Self>, Refusal> {
+        Ok(match self {
+            Self::Set(address, value) => Some(set(world, address, value)?),
+            Self::Add(entity, name, value) => {
+                world.insert_value(entity, name, &value)?;
+                Some(Self::Remove(entity, name))
+            }
+            Self::Remove(entity, name) => {
+                let old = world.value(Home::Component(entity, name).place());
+                world.remove_value(entity, name)?;
+                old.ok().map(|old| Self::Add(entity, name, old))
+            }
+            Self::Spawn(archetype) => {
+                let prefab = world.template_prefab(archetype).expect("the world listed the name");
+                Some(Self::Despawn(world.spawn_prefab(prefab)?))
+            }
+            Self::Duplicate(entity) => Some(Self::Despawn(world.duplicate(entity)?)),
+            Self::Despawn(entity) => {
+                world.despawn(entity)?;
+                None
+            }
+        })
+    }
+
+    /// The same edit, with `picked` for each handle in its value that is not set.
+    pub fn aimed_at(mut self, picked: Entity) -> Self {
+        if let Self::Set(_, value) | Self::Add(_, _, value) = &mut self {
+            value.for_each_entity(&mut |entity| {
+                if *entity == Entity::DANGLING {
+                    *entity = picked;
+                }
+            });
+        }
+        self
+    }
+}
+
+/// As the Undo button names it.
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set(address, _) => write!(f, "set {address}"),
+            Self::Add(_, name, _) => write!(f, "add {name}"),
+            Self::Remove(_, name) => write!(f, "remove {name}"),
+            Self::Spawn(archetype) => write!(f, "spawn {archetype}"),
+            Self::Duplicate(entity) => write!(f, "duplicate {entity}"),
+            Self::Despawn(entity) => write!(f, "despawn {entity}"),
+        }
+    }
+}
+
+fn set<W: Inspect>(world: &mut W, mut address: Address, value: Value) -> Result<Edit, Refusal> {
+    let old = address.read_whole(world)?;
+    let mut new = old.clone();
+    let gone = || Refusal(format!("`{address}` is no longer there"));
+    *new.at_mut(&address.path).ok_or_else(gone)? = value;
+    // A map may reorder its entries as it is rebuilt, so the way back sets all of it.
+    let in_map = address.path.iter().position(|it| matches!(it, Step::Key(_) | Step::Entry(_)));
+    let key = address.path.iter().rposition(|step| matches!(step, Step::Key(_)));
+    if let Some(at) = key
+        && let Some(Value::Map(entries)) = new.at(&address.path[..at])
+        && let Some(key) = new.at(&address.path[..=at])
+        && entries.iter().filter(|entry| same(&entry.0, key)).count() > 1
+    {
+        return Err(Refusal("the map already has that key".into()));
+    }
+    world.set_value(address.home.place(), &new)?;
+    address.path.truncate(in_map.unwrap_or(usize::MAX));
+    let part = old.at(&address.path).expect("the whole path was there").clone();
+    Ok(Edit::Set(address, part))
+}
