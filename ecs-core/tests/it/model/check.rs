@@ -1,16 +1,19 @@
 //! Comparing the world with the model.
 
 use super::Run;
+use super::kits::Kit;
 use super::naive::present;
+use super::parts::*;
 use super::terms::Filter;
-use super::world::*;
+use super::worlds::Subject;
+use ecs_core::Within;
 use ecs_core::prelude::*;
 
-impl Run<'_> {
+impl<W: Subject> Run<'_, W> {
     /// After every step: each value exists exactly as often as the models say.
     pub fn check_counts(&self) {
         assert_eq!(self.world.len(), self.naive.rows.len());
-        assert_eq!(self.world.room(), self.naive.slots.room());
+        assert_eq!(self.world.room(), self.naive.places.room());
         let mut counts = [0; KINDS];
         self.naive.count(&mut counts);
         self.snapshots.iter().for_each(|(_, naive)| naive.count(&mut counts));
@@ -19,31 +22,33 @@ impl Run<'_> {
 
     pub fn check_everything(&mut self) {
         let Self { world, naive, .. } = &*self;
-        assert!(world.query::<Entity>().eq(naive.rows.keys().copied()));
+        assert!(world.query::<Entity>().eq(naive.matches::<Entity, ()>()));
+        assert!(world.query_mask(Mask::of::<()>()).eq(naive.in_order(|_| true)));
         for &entity in self.handles.iter().rev().take(500).chain(naive.rows.keys()) {
             self.check_entity(entity);
+            W::check_links(self, entity);
         }
         self.check_tracking::<Speed>();
         self.check_tracking::<Health>();
+        self.check_tracking::<Target>();
+        self.check_tracking::<ChildOf>();
 
         let numbers = |hits: &[Hit]| hits.iter().map(|hit| *hit.0).collect::<Vec<_>>();
         assert_eq!(numbers(world.events::<Hit>().last_tick()), naive.events.closed);
         assert_eq!(numbers(world.events::<Hit>().this_tick()), naive.events.open);
         assert_eq!(*world.resource::<u64>(), naive.score);
-        let templates = [world.template::<Mover>().values(), world.template::<Hero>().values()];
-        assert_eq!(templates, naive.templates);
+        let templates =
+            [world.template::<W::Mover>().values(), world.template::<W::Hero>().values()];
+        assert_eq!(templates, naive.templates[..2]);
 
         let kinds = [(); 2].map(|()| self.choices.below(NAMES.len()));
         let [first, second] = kinds.map(|kind| Mask::named(NAMES[kind]).unwrap());
-        let having = self.naive.rows.iter().filter(|(_, row)| kinds.iter().all(|&k| row.has(k)));
-        assert!(self.world.query_mask(first | second).eq(having.map(|(&entity, _)| entity)));
+        let having = self.naive.in_order(|row| kinds.iter().all(|&kind| row.has(kind)));
+        assert!(self.world.query_mask(first | second).eq(having));
     }
 
     fn check_entity(&self, entity: Entity) {
-        fn get<T: Part>(world: &World, entity: Entity) -> Option<u32>
-        where
-            World: Has<T>,
-        {
+        fn get<W: Has<T>, T: Part>(world: &W, entity: Entity) -> Option<u32> {
             world.get::<T>(entity).map(T::value)
         }
 
@@ -57,19 +62,19 @@ impl Run<'_> {
 
     fn check_tracking<T: Part>(&self)
     where
-        World: Tracks<T>,
+        W: Tracks<T>,
     {
         self.check_filter::<Added<T>>();
         self.check_filter::<Changed<T>>();
         self.check_filter::<AddedThisTick<T>>();
         self.check_filter::<ChangedThisTick<T>>();
         let (removed, expected) = (self.world.removed::<T>(), &self.naive.removed[T::KIND]);
-        assert_eq!(removed.last_tick(), expected.closed);
-        assert_eq!(removed.this_tick(), expected.open);
+        assert_eq!(removed.last_tick(), expected.closed, "{}", NAMES[T::KIND]);
+        assert_eq!(removed.this_tick(), expected.open, "{}", NAMES[T::KIND]);
     }
 
-    fn check_filter<F: Filter>(&self) {
+    fn check_filter<F: Filter + Within<W>>(&self) {
         let found: Vec<_> = self.world.query_filtered::<Entity, F>().collect();
-        assert_eq!(found, self.matches::<Entity, F>(), "{}", std::any::type_name::<F>());
+        assert_eq!(found, self.naive.matches::<Entity, F>(), "{}", std::any::type_name::<F>());
     }
 }

@@ -1,5 +1,6 @@
 //! Turning bytes into decisions.
 
+#[derive(Clone)]
 pub struct Choices<'a>(std::slice::Iter<'a, u8>);
 
 impl<'a> Choices<'a> {

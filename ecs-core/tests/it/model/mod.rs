@@ -7,73 +7,124 @@ mod check;
 mod choices;
 mod commands;
 mod edits;
+mod kits;
+mod links;
 mod naive;
+mod parts;
 mod queries;
+mod scenes;
 pub mod slots;
+mod spawns;
 mod state;
 mod terms;
-mod world;
+mod worlds;
 
 use choices::Choices;
 use ecs_core::prelude::*;
+use kits::Seed;
 use naive::Naive;
-use world::World;
+use worlds::{Subject, compactable, full, linked, plain};
 
 /// The most entities that one batch spawns. It spans more than two blocks.
 const BATCH: usize = if cfg!(miri) { 70 } else { 200 };
 
-/// Spends `bytes` on choosing operations and their arguments. Any bytes are valid.
+/// Spends `bytes` on choosing a world, operations and their arguments. Any bytes are valid. The
+/// first, modulo 4, chooses the world to start in.
 pub fn run(bytes: &[u8]) {
     let mut choices = Choices::new(bytes);
-    let (world, naive) = new_world(&mut choices);
-    let mut run = Run { choices, world, naive, snapshots: Vec::new(), handles: Vec::new() };
-    while !run.choices.is_spent() {
-        run.step();
+    let (mut world, mut save) = (choices.below(WORLDS.len()), None);
+    while let Some((next, left)) = WORLDS[world](&mut choices, save) {
+        (world, save) = (next, Some(left));
+    }
+    assert_eq!(parts::alive(), [0; parts::KINDS], "values outlived their worlds");
+}
+
+/// Plays in one world, new or loaded, and may leave a save for another of these.
+type Stay = fn(&mut Choices<'_>, Option<Save>) -> Option<(usize, Save)>;
+
+const WORLDS: [Stay; 4] =
+    [stay::<plain::World>, stay::<compactable::World>, stay::<linked::World>, stay::<full::World>];
+
+/// What passes from one world to the next.
+struct Save {
+    bytes: Vec<u8>,
+    naive: Naive,
+    handles: Vec<Entity>,
+    /// The world that wrote it.
+    from: usize,
+}
+
+fn stay<W: Subject>(choices: &mut Choices<'_>, save: Option<Save>) -> Option<(usize, Save)> {
+    let ((world, naive), handles) = match save {
+        None => (new_world::<W>(choices), Vec::new()),
+        Some(save) => match state::load(&save.bytes, &save.naive) {
+            Some(loaded) => (loaded, save.handles),
+            None => return Some((save.from, save)),
+        },
+    };
+    let mut run = Run { choices: choices.clone(), world, naive, snapshots: Vec::new(), handles };
+    run.check_everything();
+    let mut next = None;
+    while next.is_none() && !run.choices.is_spent() {
+        next = run.step();
         run.check_counts();
     }
     run.check_everything();
-    drop(run);
-    assert_eq!(world::alive(), [0; world::KINDS], "values outlived their worlds");
+
+    let Run { world, naive, handles, .. } = run;
+    *choices = run.choices;
+    let from = usize::from(W::RULES.compactable) + 2 * usize::from(W::RULES.linked);
+    Some((next?, Save { bytes: postcard::to_allocvec(&world).unwrap(), naive, handles, from }))
 }
 
-fn new_world(choices: &mut Choices<'_>) -> (World, Naive) {
+fn new_world<W: Subject>(choices: &mut Choices<'_>) -> (W, Naive) {
     let size = choices.below(2 * BATCH);
     match choices.below(4) {
-        0 => (World::new(), Naive::new(None)),
-        1 => (World::with_capacity(size), Naive::new(None)),
-        _ => (World::bounded(size), Naive::new(Some(size))),
+        0 => (W::new(), Naive::new(W::RULES, None)),
+        1 => (W::with_capacity(size), Naive::new(W::RULES, None)),
+        _ => (W::bounded(size), Naive::new(W::RULES, Some(size))),
     }
 }
 
-struct Run<'a> {
+pub struct Run<'a, W> {
     choices: Choices<'a>,
-    world: World,
+    world: W,
     naive: Naive,
-    snapshots: Vec<(World, Naive)>,
+    snapshots: Vec<(W, Naive)>,
     /// Every handle that was ever given out, in any timeline.
     handles: Vec<Entity>,
 }
 
-impl Run<'_> {
-    fn step(&mut self) {
-        match self.choices.below(64) {
+impl<W: Subject> Run<'_, W> {
+    /// One operation, or the choice of a world to move to.
+    fn step(&mut self) -> Option<usize> {
+        match self.choices.below(88) {
             0..=7 => self.spawn_any(),
             8..=10 => self.stamp_any(),
             11..=14 => self.spawn_prefab(),
-            15..=21 => self.insert_any(),
-            22..=27 => self.remove_any(),
-            28..=32 => self.despawn(),
-            33..=34 => self.get_mut_any(),
-            35..=44 => self.query_any(),
-            45 => self.chunks(),
-            46..=48 => self.commands(),
-            49..=51 => self.events(),
-            52..=54 => self.end_tick(),
-            55 => self.edit_resources(),
-            56..=58 => self.snapshot(),
-            59 => self.save_and_load(),
+            15..=28 => self.insert_any(),
+            29..=35 => self.remove_any(),
+            36..=40 => self.despawn(),
+            41..=42 => self.get_mut_any(),
+            43..=52 => self.query_any(),
+            53 => self.chunks(),
+            54..=57 => self.commands(),
+            58..=60 => self.events(),
+            61..=63 => self.end_tick(),
+            64 => self.edit_resources(),
+            65..=68 => self.snapshot(),
+            69 => self.save_and_load(),
+            70 => return self.choices.flip().then(|| self.choices.below(WORLDS.len())),
+            71..=72 => self.compact(),
+            73..=79 => W::linked_step(self),
+            80..=82 => self.scene(),
             _ => self.check_everything(),
         }
+        None
+    }
+
+    fn one_of<R>(&mut self, steps: &[fn(&mut Self) -> R]) -> R {
+        self.choices.pick(steps)(self)
     }
 
     /// Mostly a live entity, sometimes a stale handle, rarely one that never lived.
@@ -89,14 +140,29 @@ impl Run<'_> {
         .unwrap_or(Entity::DANGLING)
     }
 
+    /// Often one of the first few entities, so that relations meet, form trees and try to cycle.
+    fn popular(&mut self) -> Entity {
+        let popular = self.naive.rows.keys().nth(self.choices.below(16)).copied();
+        popular.filter(|_| self.choices.flip()).unwrap_or_else(|| self.entity())
+    }
+
     /// One entity or, now and then, every `n`th of a stretch, which makes holes and runs.
     fn entities(&mut self) -> Vec<Entity> {
-        let first = self.entity();
+        let first = self.popular();
         if self.choices.below(4) != 0 {
             return vec![first];
         }
         let (step, count) = (1 + self.choices.below(20), self.choices.below(BATCH));
         let stretch = self.naive.rows.range(first..).take(count);
         stretch.step_by(step).map(|(&entity, _)| entity).collect()
+    }
+
+    /// For a bundle of this shape.
+    fn seed(&mut self, shape: parts::Values) -> Seed {
+        let mut seed = Seed::from(self.choices.value());
+        if naive::present(shape).any(|(kind, _)| parts::holds_handle(kind)) {
+            seed.handles = [self.popular(), self.popular()];
+        }
+        seed
     }
 }

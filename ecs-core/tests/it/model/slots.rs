@@ -12,6 +12,10 @@ struct Block {
     generations: [u32; BLOCK],
 }
 
+pub fn tenant(slot: usize, generation: u32) -> Entity {
+    Entity::from_bits(u64::from(generation) << 32 | slot as u64).unwrap()
+}
+
 /// Predicts the handles that a world gives out.
 #[derive(Clone)]
 pub struct Slots {
@@ -24,6 +28,30 @@ impl Slots {
     /// No slots yet.
     pub fn new(bound: Option<usize>) -> Self {
         Self { blocks: Vec::new(), bound, live: 0 }
+    }
+
+    /// Slots with these generations. `key` gives the key of a block, from the slots that it has taken.
+    pub fn with(bound: Option<usize>, generations: &[u32], key: impl Fn(&[usize]) -> u32) -> Self {
+        let blocks = generations.chunks(BLOCK).enumerate().map(|(index, chunk)| {
+            let taken = (0..chunk.len()).filter(|&offset| chunk[offset] % 2 == 1);
+            let taken: Vec<_> = taken.map(|offset| index * BLOCK + offset).collect();
+            Block {
+                key: if taken.is_empty() { 0 } else { key(&taken) },
+                taken: taken.len(),
+                generations: std::array::from_fn(|offset| *chunk.get(offset).unwrap_or(&0)),
+            }
+        });
+        let blocks: Vec<_> = blocks.collect();
+        Self { live: blocks.iter().map(|block| block.taken).sum(), blocks, bound }
+    }
+
+    pub fn bound(&self) -> Option<usize> {
+        self.bound
+    }
+
+    /// By slot.
+    pub fn generations(&self) -> Vec<u32> {
+        self.blocks.iter().flat_map(|block| block.generations).collect()
     }
 
     /// How many more may be taken.
@@ -53,14 +81,17 @@ impl Slots {
         block.generations[free] += 1;
         block.taken += 1;
         self.live += 1;
-        let generation = u64::from(block.generations[free]);
-        Entity::from_bits(generation << 32 | (index * BLOCK + free) as u64).unwrap()
+        tenant(index * BLOCK + free, block.generations[free])
     }
 
     /// Frees a live entity's slot.
     pub fn release(&mut self, entity: Entity) {
-        let block = &mut self.blocks[entity.slot() / BLOCK];
-        block.generations[entity.slot() % BLOCK] += 1;
+        self.release_at(entity.slot());
+    }
+
+    pub fn release_at(&mut self, slot: usize) {
+        let block = &mut self.blocks[slot / BLOCK];
+        block.generations[slot % BLOCK] += 1;
         block.taken -= 1;
         self.live -= 1;
     }

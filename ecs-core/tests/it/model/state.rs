@@ -1,12 +1,15 @@
-//! Operations on what is not an entity: events, ticks, resources, snapshots and saves.
+//! Operations on the whole world: events, ticks, resources, snapshots, saves and compaction.
 
-use super::world::*;
+use super::kits::{Kit, Stamp, declared};
+use super::naive::Naive;
+use super::parts::*;
+use super::worlds::Subject;
 use super::{Run, new_world};
 use ecs_core::prelude::*;
 
 const MOST_SNAPSHOTS: usize = 3;
 
-impl Run<'_> {
+impl<W: Subject> Run<'_, W> {
     pub fn events(&mut self) {
         for _ in 0..self.choices.below(3) {
             let value = self.choices.value();
@@ -41,16 +44,17 @@ impl Run<'_> {
                 self.naive.score += u64::from(value);
             }
             1 => {
-                *self.world.template_mut::<Mover>() = Mover::make(value);
-                self.naive.templates[Mover::INDEX] = Mover::make(value).values();
+                *self.world.template_mut::<W::Mover>() = W::Mover::make(value.into());
+                self.naive.templates[W::Mover::INDEX] = W::Mover::make(value.into()).values();
             }
             2 => {
-                self.world.run(|mut hero: ResMut<Template<Hero>>| hero.health.set(value));
-                self.naive.templates[Hero::INDEX][Health::KIND] = Some(value);
+                self.world
+                    .run(|mut hero: ResMut<Template<W::Hero>>| W::health(&mut hero).set(value));
+                self.naive.templates[W::Hero::INDEX][Health::KIND] = Some(value);
             }
             _ => {
                 self.world.reset_templates();
-                self.naive.templates = TEMPLATES;
+                self.naive.templates = declared();
             }
         }
     }
@@ -61,28 +65,62 @@ impl Run<'_> {
             // An unrelated world makes a restore change the bound too.
             return self.snapshots.push(match self.choices.below(4) {
                 1 => new_world(&mut self.choices),
-                _ => (self.world.clone(), self.naive.clone()),
+                _ => (self.world.clone(), self.naive.snapshot()),
             });
         };
         if self.choices.flip() {
             world.clone_from(&self.world);
-            naive.clone_from(&self.naive);
+            naive.restore(&self.naive);
         } else {
             self.world.clone_from(world);
-            self.naive.clone_from(naive);
+            self.naive.restore(naive);
         }
         assert_eq!(world.checksum(), self.world.checksum());
         if self.choices.flip() {
             std::mem::swap(world, &mut self.world);
+            std::mem::swap(naive, &mut self.naive);
         }
     }
 
     pub fn save_and_load(&mut self) {
         let (bytes, checksum) =
             (postcard::to_allocvec(&self.world).unwrap(), self.world.checksum());
-        self.world = World::load(&mut postcard::Deserializer::from_bytes(&bytes)).unwrap();
+        let (world, naive) = load::<W>(&bytes, &self.naive).unwrap();
+        if self.choices.flip() {
+            (self.world, self.naive) = (world, naive);
+        } else {
+            self.world.clone_from(&world);
+            self.naive.restore(&naive);
+        }
         assert_eq!(self.world.checksum(), checksum);
         assert_eq!(postcard::to_allocvec(&self.world).unwrap(), bytes);
-        self.naive.rows.values_mut().for_each(|row| row.values[Cache::KIND] = None);
     }
+
+    pub fn compact(&mut self) {
+        if W::RULES.compactable {
+            self.world.compact_rows();
+            self.naive.compact();
+            if self.choices.below(4) == 1 {
+                let checksum = self.world.checksum();
+                self.world.compact_rows();
+                assert_eq!(
+                    self.world.checksum(),
+                    checksum,
+                    "a second compaction changed something"
+                );
+            }
+        }
+    }
+}
+
+/// Opens a save from any of the worlds, of which `saved` is the model. `None` if it is rightly refused.
+pub fn load<W: Subject>(bytes: &[u8], saved: &Naive) -> Option<(W, Naive)> {
+    let world = W::load(&mut postcard::Deserializer::from_bytes(bytes));
+    let objections = if W::RULES.linked { saved.objections() } else { Vec::new() };
+    if !objections.is_empty() {
+        let error = world.err().expect("a bad relation was let in").to_string();
+        assert!(objections.iter().any(|word| error.contains(word)), "{error}");
+        return None;
+    }
+    Some((world.unwrap(), saved.loaded(W::RULES)))
 }

@@ -1,9 +1,9 @@
 //! What each query term and filter means for one row of the model.
 
 use super::naive::Row;
-use super::world::{NAMES, Part, World, kept};
+use super::parts::{NAMES, Part, kept};
 use ecs_core::prelude::*;
-use ecs_core::{QueryData, QueryFilter, Within};
+use ecs_core::{QueryData, QueryFilter};
 
 /// What a visit read: handles and values, with `None` for an absent option.
 pub type Seen = Vec<Option<u64>>;
@@ -13,7 +13,10 @@ pub fn bumped(kind: usize, value: u32) -> u32 {
     kept(kind, (value * 7 + 1) % 10_007)
 }
 
-pub trait Term: QueryData + Within<World> + Send {
+pub trait Term: QueryData + Send {
+    /// A bit for each component that it mentions.
+    const NAMED: u32 = 0;
+
     /// The first component that the term needs and the row lacks.
     fn missing(_: &Row) -> Option<&'static str> {
         None
@@ -40,11 +43,10 @@ impl Term for Entity {
 
 /// Implements a term that reads a component, and writes it if its value passes `$writes`.
 macro_rules! component_term {
-    ($term:ty, $bound:ident, $writes:expr, |$item:pat_param, $value:pat_param| $write:expr) => {
-        impl<T: Part> Term for $term
-        where
-            World: $bound<T>,
-        {
+    ($term:ty, $writes:expr, |$item:pat_param, $value:pat_param| $write:expr) => {
+        impl<T: Part> Term for $term {
+            const NAMED: u32 = 1 << T::KIND;
+
             fn missing(row: &Row) -> Option<&'static str> {
                 missing::<T>(row)
             }
@@ -69,11 +71,13 @@ macro_rules! component_term {
     };
 }
 
-component_term!(&T, Has, |_| false, |_, _| {});
-component_term!(&mut T, Has, |_| true, |item, value| item.set(value));
-component_term!(Mut<'_, T>, Tracks, |value| value % 3 == 0, |mut item, value| item.set(value));
+component_term!(&T, |_| false, |_, _| {});
+component_term!(&mut T, |_| true, |item, value| item.set(value));
+component_term!(Mut<'_, T>, |value| value % 3 == 0, |mut item, value| item.set(value));
 
 impl<Q: Term> Term for Option<Q> {
+    const NAMED: u32 = Q::NAMED;
+
     fn visit(item: Self::Item<'_>, seen: &mut Seen) {
         match item {
             Some(item) => Q::visit(item, seen),
@@ -90,6 +94,8 @@ impl<Q: Term> Term for Option<Q> {
 }
 
 impl<A: Term, B: Term> Term for (A, B) {
+    const NAMED: u32 = A::NAMED | B::NAMED;
+
     fn missing(row: &Row) -> Option<&'static str> {
         A::missing(row).or(B::missing(row))
     }
@@ -105,7 +111,10 @@ impl<A: Term, B: Term> Term for (A, B) {
     }
 }
 
-pub trait Filter: QueryFilter + Within<World> {
+pub trait Filter: QueryFilter {
+    /// As for [`Term::NAMED`].
+    const NAMED: u32 = 0;
+
     fn passes(row: &Row) -> bool;
 
     /// As for [`Term::missing`].
@@ -115,11 +124,10 @@ pub trait Filter: QueryFilter + Within<World> {
 }
 
 macro_rules! component_filters {
-    ($($filter:ident, $bound:ident, $needs:literal, |$row:ident| $passes:expr;)*) => {$(
-        impl<T: Part> Filter for $filter<T>
-        where
-            World: $bound<T>,
-        {
+    ($($filter:ident, $needs:literal, |$row:ident| $passes:expr;)*) => {$(
+        impl<T: Part> Filter for $filter<T> {
+            const NAMED: u32 = 1 << T::KIND;
+
             fn passes($row: &Row) -> bool {
                 $passes
             }
@@ -132,12 +140,12 @@ macro_rules! component_filters {
 }
 
 component_filters! {
-    With, Has, true, |row| row.has(T::KIND);
-    Without, Has, false, |row| !row.has(T::KIND);
-    Added, Tracks, true, |row| row.added[T::KIND].closed;
-    Changed, Tracks, true, |row| row.changed[T::KIND].closed;
-    AddedThisTick, Tracks, true, |row| row.added[T::KIND].open;
-    ChangedThisTick, Tracks, true, |row| row.changed[T::KIND].open;
+    With, true, |row| row.has(T::KIND);
+    Without, false, |row| !row.has(T::KIND);
+    Added, true, |row| row.added[T::KIND].closed;
+    Changed, true, |row| row.changed[T::KIND].closed;
+    AddedThisTick, true, |row| row.added[T::KIND].open;
+    ChangedThisTick, true, |row| row.changed[T::KIND].open;
 }
 
 impl Filter for () {
@@ -147,6 +155,8 @@ impl Filter for () {
 }
 
 impl<A: Filter, B: Filter> Filter for (A, B) {
+    const NAMED: u32 = A::NAMED | B::NAMED;
+
     fn passes(row: &Row) -> bool {
         A::passes(row) && B::passes(row)
     }
@@ -157,6 +167,8 @@ impl<A: Filter, B: Filter> Filter for (A, B) {
 }
 
 impl<A: Filter, B: Filter> Filter for Or<(A, B)> {
+    const NAMED: u32 = A::NAMED | B::NAMED;
+
     fn passes(row: &Row) -> bool {
         A::passes(row) || B::passes(row)
     }

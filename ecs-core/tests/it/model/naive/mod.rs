@@ -1,9 +1,28 @@
 //! What a world should hold, as a map from handles to numbers.
 
-use super::slots::Slots;
-use super::world::{Cache, HIT, KINDS, NAMES, Part, REQUIRES, TEMPLATES, Values};
+mod changes;
+mod links;
+mod moments;
+mod places;
+mod scenes;
+
+pub use changes::Plan;
+pub use scenes::Scene;
+
+use super::kits::declared;
+use super::parts::*;
 use ecs_core::{Entity, Error};
+use places::Places;
 use std::collections::BTreeMap;
+
+/// Which attributes a world has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rules {
+    pub compactable: bool,
+    /// Relations, `#[children]`, disabling and local components. Without them, the same components
+    /// are ordinary or transient.
+    pub linked: bool,
+}
 
 /// Something that is recorded for the open tick and the one before.
 #[derive(Clone, Copy, Default)]
@@ -21,6 +40,10 @@ impl<T: Default> Ticks<T> {
 /// One entity. Marks are kept for every component, and read for the tracked ones.
 #[derive(Clone, Default)]
 pub struct Row {
+    /// Its place in the order of queries.
+    pub number: usize,
+    /// Tells this spawn from every other, in any timeline.
+    pub serial: u64,
     pub values: Values,
     pub added: [Ticks<bool>; NAMES.len()],
     pub changed: [Ticks<bool>; NAMES.len()],
@@ -29,6 +52,10 @@ pub struct Row {
 impl Row {
     pub fn has(&self, kind: usize) -> bool {
         self.values[kind].is_some()
+    }
+
+    pub fn target(&self, kind: usize) -> Option<Entity> {
+        self.values[kind].map(handle)
     }
 
     pub fn set(&mut self, kind: usize, value: u32) {
@@ -40,14 +67,21 @@ impl Row {
 
 #[derive(Clone)]
 pub struct Naive {
-    pub slots: Slots,
+    pub rules: Rules,
+    pub places: Places,
     pub rows: BTreeMap<Entity, Row>,
+    /// By relation and target.
+    pub children: BTreeMap<(usize, Entity), Vec<Entity>>,
+    /// The bodies that are to be reclaimed, oldest first.
+    pub waiting: Vec<(Entity, u32)>,
     pub removed: [Ticks<Vec<Entity>>; NAMES.len()],
-    pub templates: [Values; 2],
+    pub templates: [Values; 4],
     pub score: u64,
     pub events: Ticks<Vec<u32>>,
     /// For each cursor, every event that it has not read, expired or not.
     pub unread: [Vec<u32>; 2],
+    /// While commands apply, the slots of the dead are not given out again.
+    pub in_commands: bool,
 }
 
 /// The kinds that are present, each with its value.
@@ -63,63 +97,50 @@ pub fn check_requirements(values: Values) -> Result<(), Error> {
     })
 }
 
+/// The saved components, which alone decide where an entity is placed.
+fn key(values: Values) -> u32 {
+    present(values).filter(|(kind, _)| !UNSAVED.contains(kind)).map(|(kind, _)| 1 << kind).sum()
+}
+
 impl Naive {
-    pub fn new(bound: Option<usize>) -> Self {
+    pub fn new(rules: Rules, bound: Option<usize>) -> Self {
         Self {
-            slots: Slots::new(bound),
+            rules,
+            places: Places::new(bound, rules.compactable),
             rows: BTreeMap::new(),
+            children: BTreeMap::new(),
+            waiting: Vec::new(),
             removed: Default::default(),
-            templates: TEMPLATES,
+            templates: declared(),
             score: 0,
             events: Ticks::default(),
             unread: Default::default(),
+            in_commands: false,
         }
     }
 
-    pub fn spawn(&mut self, values: Values) -> Result<Entity, Error> {
-        check_requirements(values)?;
-        if self.slots.room() == 0 {
-            return Err(Error::Full);
-        }
-        let saved = present(values).filter(|&(kind, _)| kind != Cache::KIND);
-        let entity = self.slots.take(saved.map(|(kind, _)| 1 << kind).sum());
-        self.rows.insert(entity, Row::default());
-        self.insert(entity, values).map(|()| entity)
+    /// The entities that pass, disabled or not, in the order of queries.
+    pub fn in_order(&self, passes: impl Fn(&Row) -> bool) -> Vec<Entity> {
+        let passing = self.rows.iter().filter(|(_, row)| passes(row));
+        let mut found: Vec<_> = passing.map(|(&entity, row)| (row.number, entity)).collect();
+        found.sort_unstable_by_key(|&(number, _)| number);
+        found.into_iter().map(|(_, entity)| entity).collect()
     }
 
-    pub fn insert(&mut self, entity: Entity, values: Values) -> Result<(), Error> {
-        let row = self.rows.get_mut(&entity).ok_or(Error::Dead(entity))?;
-        check_requirements(std::array::from_fn(|kind| values[kind].or(row.values[kind])))?;
-        present(values).for_each(|(kind, value)| row.set(kind, value));
-        Ok(())
+    pub fn locals(&self) -> &'static [usize] {
+        if self.rules.linked { &LOCAL } else { &[] }
     }
 
-    /// Removes the kinds that `shape` has.
-    pub fn remove(&mut self, entity: Entity, shape: Values) -> Result<Option<Values>, Error> {
-        let row = self.rows.get_mut(&entity).ok_or(Error::Dead(entity))?;
-        if !present(shape).all(|(kind, _)| row.has(kind)) {
-            return Ok(None);
-        }
-        let (mut taken, mut left) = (Values::default(), row.values);
-        present(shape).for_each(|(kind, _)| taken[kind] = left[kind].take());
-        check_requirements(left)?;
-        row.values = left;
-        for (kind, _) in present(shape) {
-            (row.added[kind], row.changed[kind]) = Default::default();
-            self.removed[kind].open.push(entity);
-        }
-        Ok(Some(taken))
+    /// What a clone keeps.
+    pub fn copied(&self, mut values: Values) -> Values {
+        self.locals().iter().for_each(|&kind| values[kind] = None);
+        values
     }
 
-    /// Ends an entity, but leaves its slot taken.
-    pub fn kill(&mut self, entity: Entity) -> Result<(), Error> {
-        let row = self.rows.remove(&entity).ok_or(Error::Dead(entity))?;
-        present(row.values).for_each(|(kind, _)| self.removed[kind].open.push(entity));
-        Ok(())
-    }
-
-    pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        self.kill(entity).map(|()| self.slots.release(entity))
+    /// The world lets go of `values`, which `entity` had or was to have.
+    pub fn discard(&mut self, entity: Entity, values: Values) {
+        let body = values[Body::KIND].filter(|_| self.rules.linked);
+        self.waiting.extend(body.map(|body| (entity, body)));
     }
 
     pub fn end_tick(&mut self) {
@@ -138,9 +159,10 @@ impl Naive {
     pub fn count(&self, counts: &mut [isize; KINDS]) {
         for values in self.rows.values().map(|row| &row.values).chain(&self.templates) {
             for kind in 0..NAMES.len() {
-                counts[kind] += isize::from(values[kind].is_some());
+                counts[kind] += values[kind].is_some() as isize;
             }
         }
+        counts[Body::KIND] += self.waiting.len() as isize;
         counts[HIT] += self.kept_events() as isize;
     }
 }
