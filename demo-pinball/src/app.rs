@@ -1,6 +1,6 @@
 //! The game as the shell sees it, with all that touches files or the screen.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -10,11 +10,13 @@ use glam::Vec2;
 
 use crate::arcade::{Arcade, Mode};
 use crate::buttons::{LAUNCH, START};
+use crate::records::Records;
 use crate::render::{self, Inspector, Renderer, Scene};
 use crate::resources::{Faults, Game, Phase, TICK_RATE, Tick};
-use crate::storage::{self, HighScore, ScoreFile};
-use crate::table::{self, Builtin, Watcher};
-use crate::{Bot, World, controls};
+use crate::rules::Revision;
+use crate::storage;
+use crate::table::{self, Builtin, Loaded, Watcher};
+use crate::{Bot, World, controls, review};
 
 /// How long the bot admires its score before it starts again.
 const BOT_PAUSE_TICKS: u32 = 5 * TICK_RATE;
@@ -26,7 +28,7 @@ pub struct Options {
     pub builtin: Builtin,
     /// A Tiled map to play instead of the built-in tables.
     pub table: Option<PathBuf>,
-    /// Where high scores and the save are kept. Without one, nothing is kept.
+    /// Where high scores and saves are kept. Without one, nothing is kept.
     pub data_folder: Option<PathBuf>,
 }
 
@@ -39,10 +41,9 @@ pub struct Pinball {
     watcher: Option<Watcher>,
     /// Why the latest edit of the table was refused.
     table_error: Option<String>,
-    scores: Option<ScoreFile>,
+    records: Records,
     /// Where the game that just ended came among the high scores, from 0.
     rank: Option<usize>,
-    save_path: Option<PathBuf>,
     /// Messages that wait for the next frame.
     notices: Vec<String>,
 }
@@ -51,11 +52,13 @@ impl Pinball {
     /// Loads the tables and starts in the attract mode.
     pub fn new(launch: Launch<'_>, options: Options) -> Result<Self> {
         let mut watcher = None;
+        let mut records = Records::new(options.data_folder, launch.pilot);
         let tables = match (launch.setup, options.table) {
             (Some(setup), _) => storage::unpack_tables(setup).context("the replay's tables")?,
             (None, Some(path)) => {
-                let loaded = watcher.insert(Watcher::new(path)).load()?;
-                loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+                let loaded = watcher.insert(Watcher::new(path.clone())).load()?;
+                warn(&loaded, &path);
+                records.table_file = Some(path.canonicalize().unwrap_or(path));
                 vec![loaded.world]
             }
             (None, None) => {
@@ -63,21 +66,19 @@ impl Pinball {
                 [options.builtin].iter().chain(others).map(|it| it.load()).collect()
             }
         };
-        let folder = options.data_folder;
-        let scores = folder.as_deref().filter(|_| launch.pilot == Pilot::Human).map(ScoreFile::new);
+        let arcade = Arcade::new(tables, launch.seed, Revision::numbered(launch.revision));
         let mut game = Self {
-            arcade: Arcade::new(tables, launch.seed).context("the replay holds no table")?,
+            arcade: arcade.context("the replay holds no table")?,
             bot: Bot::new(launch.seed),
             renderer: Renderer::default(),
             inspector: None,
             watcher,
             table_error: None,
-            scores,
+            records,
             rank: None,
-            save_path: folder.map(|folder| folder.join(storage::SAVE_FILE)),
             notices: Vec::new(),
         };
-        if let Some(Err(error)) = game.scores.as_mut().map(ScoreFile::refresh) {
+        if let Err(error) = game.records.refresh() {
             game.report(&error);
         }
         Ok(game)
@@ -105,27 +106,21 @@ impl Pinball {
     }
 
     fn record_score(&mut self) {
-        let score = self.world().resource::<Game>().score;
-        let entry = HighScore { score, assisted: self.arcade.assisted };
-        let Some(scores) = &mut self.scores else { return };
-        let (rank, problems) = scores.record(table::name(&self.arcade.world), entry);
+        let (rank, problems) = self.records.enter(&self.arcade);
         self.rank = rank;
         problems.iter().for_each(|problem| self.report(problem));
     }
 
-    fn save_path(&self) -> Result<&PathBuf> {
-        self.save_path.as_ref().context("There is no data folder to keep a save in")
-    }
-
     fn save(&self, host: &mut Host) -> Result<()> {
-        ensure!(self.arcade.in_game(), "Start a game before you save");
-        storage::write_save(self.save_path()?, self.world())?;
+        // A replay's table may be anybody's, under any title.
+        ensure!(host.pilot() != Pilot::Replay, "Not during a replay: saving");
+        self.records.save(&self.arcade)?;
         host.notify("Saved. F9 comes back here.");
         Ok(())
     }
 
     fn load(&mut self, host: &mut Host) -> Result<()> {
-        let saved = storage::read_save(self.save_path()?)?;
+        let saved = self.records.load(&self.arcade)?;
         if host.replace_state("loading a save") {
             self.arcade.resume(saved);
             host.notify("Loaded.");
@@ -134,12 +129,13 @@ impl Pinball {
     }
 
     fn reload_table(&mut self, host: &mut Host) {
-        match self.watcher.as_mut().and_then(Watcher::poll) {
+        let Some(watcher) = &mut self.watcher else { return };
+        match watcher.poll() {
             Some(Ok(loaded)) if host.replace_state("reloading the table") => {
+                let warnings = warn(&loaded, watcher.path());
                 self.arcade.replace_table(loaded.world);
                 self.table_error = None;
-                loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-                host.notify(match loaded.warnings.len() {
+                host.notify(match warnings {
                     0 => "Table reloaded.",
                     _ => "Table reloaded, with warnings: see the terminal.",
                 });
@@ -153,6 +149,14 @@ impl Pinball {
     }
 }
 
+/// Prints what can be said about a table without playing it, and counts the warnings.
+fn warn(loaded: &Loaded, path: &Path) -> usize {
+    let found = review::at_a_glance(&loaded.world);
+    loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    found.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
+    loaded.warnings.len() + found.len()
+}
+
 impl demo_shell::Game for Pinball {
     const NAME: &str = "pinball";
     const TITLE: &str = "Pinball";
@@ -160,6 +164,7 @@ impl demo_shell::Game for Pinball {
     const STYLE: Style = Style::Smooth;
     const CONTROLS: &[(Key, demo_shell::Button)] = controls::KEYS;
     const TICKS_PER_SECOND: u32 = TICK_RATE;
+    const REVISION: u32 = Revision::LATEST as u32;
 
     fn tick(&mut self, input: demo_shell::Input) {
         self.arcade.tick(input);
@@ -185,10 +190,9 @@ impl demo_shell::Game for Pinball {
     }
 
     fn draw(&mut self, canvas: &mut Canvas) {
-        let name = table::name(&self.arcade.world);
         let scene = Scene {
             arcade: &self.arcade,
-            high_scores: self.scores.as_ref().map_or(&[], |scores| scores.of(name)),
+            high_scores: self.records.high_scores(&self.arcade.world),
             rank: self.rank,
             inspector: self.inspector.as_ref(),
             error: self.table_error.as_deref(),

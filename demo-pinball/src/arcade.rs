@@ -4,9 +4,10 @@
 use ecs_core::Snapshots;
 use ecs_core::prelude::*;
 
-use crate::buttons::{LAUNCH, NEXT_TABLE, REWIND, START};
+use crate::buttons::{LAUNCH, NEXT_TABLE, RESTART, REWIND, START};
 use crate::resources::{Game, Input, Phase, TICK_RATE};
-use crate::{Bot, World, tick};
+use crate::rules::{Revision, tick_by};
+use crate::{Bot, World};
 
 /// How far back a player can rewind.
 pub(crate) const REWIND_TICKS: usize = 10 * TICK_RATE as usize;
@@ -28,23 +29,25 @@ pub(crate) struct Arcade {
     /// Each table as it was loaded. A new game is a clone of one.
     tables: Vec<World>,
     chosen: usize,
+    revision: Revision,
     demonstrator: Bot,
     history: Snapshots<World>,
     pub world: World,
     pub mode: Mode,
     /// Whether this game has been rewound or loaded.
     pub assisted: bool,
-    /// Goes up whenever `world` becomes another table, so that cached pictures can be dropped.
+    /// Goes up whenever `world` becomes another game, perhaps on another table.
     pub edition: u32,
 }
 
 impl Arcade {
     /// Starts in the attract mode of the first table, or gives `None` if there is none.
-    pub fn new(tables: Vec<World>, seed: u64) -> Option<Self> {
+    pub fn new(tables: Vec<World>, seed: u64, revision: Revision) -> Option<Self> {
         Some(Self {
             world: tables.first()?.clone(),
             tables,
             chosen: 0,
+            revision,
             demonstrator: Bot::new(!seed),
             history: Snapshots::new(REWIND_TICKS),
             mode: Mode::Attract,
@@ -69,8 +72,13 @@ impl Arcade {
     pub fn tick(&mut self, input: demo_shell::Input) {
         let between_games = !self.in_game();
         let start = input.pressed(START) || self.mode == Mode::Attract && input.pressed(LAUNCH);
+        let can_rewind = match self.mode {
+            Mode::Attract => false,
+            Mode::Playing | Mode::Rewinding => true,
+            Mode::GameOver(_) => self.revision >= Revision::Second,
+        };
         match self.mode {
-            _ if between_games && start => self.reset(Mode::Playing),
+            _ if between_games && start || input.pressed(RESTART) => self.reset(Mode::Playing),
             _ if self.can_change_table() && input.pressed(NEXT_TABLE) => {
                 self.chosen = (self.chosen + 1) % self.tables.len();
                 self.reset(Mode::Attract);
@@ -78,20 +86,20 @@ impl Arcade {
             Mode::Attract if self.is_over() => self.reset(Mode::Attract),
             Mode::Attract => {
                 let input = self.demonstrator.play(&self.world);
-                tick(&mut self.world, input);
+                tick_by(self.revision, &mut self.world, input);
             }
-            Mode::Playing | Mode::Rewinding if input.held(REWIND) => {
+            _ if can_rewind && input.held(REWIND) => {
                 self.assisted |= self.history.rewind(0, &mut self.world);
                 self.mode = Mode::Rewinding;
             }
             Mode::Playing | Mode::Rewinding => {
                 self.history.push(&self.world);
-                tick(&mut self.world, input.into());
+                tick_by(self.revision, &mut self.world, input.into());
                 self.mode = if self.is_over() { Mode::GameOver(0) } else { Mode::Playing };
             }
             Mode::GameOver(GAME_OVER_TICKS..) => self.reset(Mode::Attract),
             Mode::GameOver(ticks) => {
-                tick(&mut self.world, Input::default());
+                tick_by(self.revision, &mut self.world, Input::default());
                 self.mode = Mode::GameOver(ticks + 1);
             }
         }

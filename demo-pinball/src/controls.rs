@@ -27,6 +27,8 @@ pub mod buttons {
     pub const NEXT_TABLE: Button = Button::new(7);
     /// Runs the game backward.
     pub const REWIND: Button = Button::new(8);
+    /// Gives up the game and starts another.
+    pub const RESTART: Button = Button::new(9);
 }
 
 pub(crate) const KEYS: &[(Key, demo_shell::Button)] = &[
@@ -46,6 +48,7 @@ pub(crate) const KEYS: &[(Key, demo_shell::Button)] = &[
     (Key::NumpadEnter, START),
     (Key::Tab, NEXT_TABLE),
     (Key::KeyR, REWIND),
+    (Key::F2, RESTART),
 ];
 
 const NUDGES: [(demo_shell::Button, Nudge); 3] =

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use demo_pinball::{Builtin, Options, Pinball, storage, table};
+use demo_pinball::{Builtin, Options, Pinball, review, storage, table};
 
 /// Pinball, on tables built in the Tiled editor
 #[derive(Parser)]
@@ -17,7 +17,7 @@ struct Args {
     /// Play a Tiled map, and reload it whenever it is saved
     #[arg(long, value_name = "FILE", conflicts_with = "builtin")]
     table: Option<PathBuf>,
-    /// Report what is wrong with a table, and exit
+    /// Let the bot try a table, report what is wrong with it, and exit
     #[arg(long, value_name = "FILE", exclusive = true)]
     check: Option<PathBuf>,
     /// Write the game's components and classes into a Tiled project, and exit
@@ -43,10 +43,15 @@ fn main() -> ExitCode {
 
 fn check_table(path: &Path) -> Result<()> {
     let loaded = table::load_file(path)?;
-    for warning in &loaded.warnings {
-        eprintln!("warning: {warning}");
-    }
-    println!("{}: \"{}\" is playable.", path.display(), table::name(&loaded.world));
+    let found = review(&loaded.world).into_iter().map(|it| format!("{}: {it}", path.display()));
+    let warnings: Vec<_> = loaded.warnings.into_iter().chain(found).collect();
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let verdict = match warnings.len() {
+        0 => "is playable".to_owned(),
+        1 => "loads, with 1 warning".to_owned(),
+        count => format!("loads, with {count} warnings"),
+    };
+    println!("{}: \"{}\" {verdict}.", path.display(), table::name(&loaded.world));
     Ok(())
 }
 

@@ -44,7 +44,7 @@ pub enum Finish {
     Rails,
 }
 
-/// Draws the entity's shape.
+/// Draws the entity's shape. With nothing set, it is drawn in plain steel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
     /// The inside. An open polyline has none.

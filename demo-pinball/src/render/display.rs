@@ -4,7 +4,8 @@ use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-use super::{Scene, fit, ink, mix, panel, with_commas};
+use super::layout::PANEL_LEFT;
+use super::{Scene, fit, ink, mix, with_commas};
 use crate::arcade::Mode;
 use crate::components::{Table, rgb};
 use crate::resources::{Banner, Game, Phase, Tick, Tilt};
@@ -16,7 +17,7 @@ const PITCH: f32 = 3.0;
 const BANNER_SECONDS: f32 = 1.8;
 
 /// Where the display's top left dot is, and its size.
-pub(super) const CORNER: Vec2 = Vec2::new(panel::LEFT, 84.0);
+pub(super) const CORNER: Vec2 = Vec2::new(PANEL_LEFT, 84.0);
 pub(super) const SIZE: Vec2 = Vec2::new(DOTS.0 as f32 * PITCH, DOTS.1 as f32 * PITCH);
 
 pub(super) struct Display {

@@ -3,6 +3,7 @@
 mod display;
 mod inspector;
 mod layer;
+mod layout;
 mod overlay;
 mod panel;
 mod playfield;
@@ -13,6 +14,8 @@ use ecs_core::prelude::*;
 use glam::Vec2;
 
 pub(crate) use inspector::Inspector;
+pub(crate) use layout::{SIZE, STAGE};
+pub(crate) use panel::misfit_rules;
 
 use crate::World;
 use crate::arcade::Arcade;
@@ -20,11 +23,6 @@ use crate::components::{Bounds, Table};
 use crate::storage::HighScore;
 use layer::Layer;
 use playfield::Playfield;
-
-/// The picture's size in logical units: the table on the left, and the panel beside it.
-pub(crate) const SIZE: (u32, u32) = (820, 800);
-/// The part of the picture that the table is fitted into.
-const STAGE: Vec2 = Vec2::new(460.0, 800.0);
 
 /// All that a frame shows.
 pub(crate) struct Scene<'a> {

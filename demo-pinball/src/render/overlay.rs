@@ -25,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
                 canvas,
                 table,
                 heading,
-                &[&with_commas(game.score), "Enter: play again", next_table],
+                &[&with_commas(game.score), "Enter: play again", "Hold R to rewind", next_table],
             );
         }
         (Mode::Rewinding, _) => {

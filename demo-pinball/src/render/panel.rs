@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::display::{self, Display};
 use super::layer::Layer;
+use super::layout::PANEL_LEFT as LEFT;
 use super::sprite::Pen;
 use super::{SIZE, STAGE, Scene, View, fit, ink, mix, with_commas};
 use crate::arcade::REWIND_TICKS;
@@ -15,13 +16,14 @@ use crate::resources::{Game, Tilt};
 use crate::rules::WARNING_SWING;
 use crate::storage::ScoreFile;
 
-/// The left edge of the panel's contents.
-pub(super) const LEFT: f32 = STAGE.x + 24.0;
 const WIDTH: f32 = display::SIZE.x;
 const GAUGES_TOP: f32 = 206.0;
 const METERS_TOP: f32 = 268.0;
 const RULES_TOP: f32 = 308.0;
 const RULE_LINES: usize = 8;
+/// The size of a rule's letters, and the least that a long rule can shrink to and be read.
+const RULE_SIZE: f32 = 14.0;
+const LEGIBLE_SIZE: f32 = 11.0;
 const SCORES_TOP: f32 = 490.0;
 const CONTROLS_TOP: f32 = 626.0;
 const ROW: f32 = 18.0;
@@ -117,7 +119,7 @@ pub(super) fn backdrop(table: &Table, scale: f32) -> Layer {
         canvas.fill_rect(left, top + 17.0, WIDTH, 1.0, ink(edge, 1.0));
     }
     for (row, rule) in table.rules.lines().take(RULE_LINES).enumerate() {
-        let size = fit(canvas, rule, Text::sans, 14.0, WIDTH);
+        let size = fit(canvas, rule, Text::sans, RULE_SIZE, WIDTH);
         let top = RULES_TOP + 25.0 + ROW * row as f32;
         canvas.text(rule, left, top, Text::sans(size).color(ink(INK, 1.0)));
     }
@@ -131,6 +133,22 @@ pub(super) fn backdrop(table: &Table, scale: f32) -> Layer {
         canvas.text(action, corner.x + 64.0, corner.y + 3.0, Text::sans(14.0).color(ink(INK, 1.0)));
     }
     layer
+}
+
+/// Each way in which a rule card is too much for the panel.
+pub(crate) fn misfit_rules(rules: &str) -> Vec<String> {
+    let mut canvas = Canvas::new((1, 1), 1.0);
+    let mut misfits = Vec::new();
+    for (number, rule) in (1..).zip(rules.lines().take(RULE_LINES)) {
+        if fit(&mut canvas, rule, Text::sans, RULE_SIZE, WIDTH) < LEGIBLE_SIZE {
+            misfits.push(format!("line {number} is so long that it shrinks past reading"));
+        }
+    }
+    let lines = rules.trim_end().lines().count();
+    if lines > RULE_LINES {
+        misfits.push(format!("it has {lines} lines, and only {RULE_LINES} are shown"));
+    }
+    misfits
 }
 
 /// The numbers that change.

@@ -19,6 +19,7 @@ use crate::physics::contact;
 pub(super) const GLOW: f32 = 14.0;
 const WHITE: Color = rgb(0xffffff);
 const BLACK: Color = rgb(0x000000);
+const STEEL: Color = rgb(0xb8c4dc);
 
 /// The components that say how an entity looks.
 #[derive(Clone, Copy)]
@@ -35,7 +36,7 @@ pub(super) struct Look<'a> {
 
 impl<'a> Look<'a> {
     pub fn of(world: &'a World, entity: Entity) -> Option<Self> {
-        Some(Self {
+        let mut look = Self {
             shape: world.get(entity)?,
             at: *world.get(entity)?,
             sprite: world.get(entity).copied().unwrap_or_default(),
@@ -43,7 +44,30 @@ impl<'a> Look<'a> {
             caption: world.get(entity),
             speckles: world.get(entity),
             light: world.get(entity),
-        })
+        };
+        if world.has::<Sprite>(entity) && look.is_blank() {
+            look.fill_in(world.get(entity));
+        }
+        Some(look)
+    }
+
+    /// Whether the sprite is much as Tiled adds it, with nothing to see. One that a class gave and
+    /// a designer made transparent still has its width, and stays hidden.
+    fn is_blank(&self) -> bool {
+        let Sprite { fill, fill_to, gradient, width, .. } = self.sprite;
+        let painted = fill.a > 0 || gradient != Gradient::Solid && fill_to.a > 0;
+        let decorated = self.caption.is_some() || self.speckles.is_some();
+        width == 0.0 && !(painted && self.is_filled()) && !decorated
+    }
+
+    /// Gives a blank sprite an outline, in whatever colour it has, and an inside.
+    fn fill_in(&mut self, collider: Option<&Collider>) {
+        let Sprite { fill, stroke, .. } = self.sprite;
+        self.sprite.stroke = [stroke, fill].into_iter().find(|it| it.a > 0).unwrap_or(STEEL);
+        self.sprite.width = collider.map_or(0.0, |collider| collider.thickness).max(1.5);
+        if stroke.a == 0 && self.light.is_none() {
+            self.sprite.fill = mix(STEEL, BLACK, 0.7);
+        }
     }
 
     /// Paints the entity with its light off.

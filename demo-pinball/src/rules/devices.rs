@@ -68,6 +68,11 @@ pub(super) fn empty_holes(
     }
 }
 
+/// More seconds than any ball needs for a track: the slowest climb and fall, then a cruise.
+pub(super) fn longest_ride(track: &Shape) -> f32 {
+    5.0 + track.length() / RAMP_CRUISE
+}
+
 pub(super) fn board_ramps(
     fired: Events<Fired>,
     ramps: Query<&Ramp>,

@@ -18,8 +18,28 @@ pub(crate) use scoring::POPUP_SECONDS;
 use crate::resources::{Controls, Input, Tick};
 use crate::{World, physics};
 
+/// A version of the rules. A replay is played by the one that it was recorded with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Revision {
+    First = 1,
+    /// A ball can be stuck in a hole or on a ramp, and a game can be rewound from its end.
+    Second,
+}
+
+impl Revision {
+    pub const LATEST: Self = Self::Second;
+
+    pub fn numbered(number: u32) -> Self {
+        if number <= Self::First as u32 { Self::First } else { Self::Second }
+    }
+}
+
 /// Plays one tick. The same world and input give the same next world on every platform.
 pub fn tick(world: &mut World, input: Input) {
+    tick_by(Revision::LATEST, world, input);
+}
+
+pub(crate) fn tick_by(revision: Revision, world: &mut World, input: Input) {
     let controls = world.resource_mut::<Controls>();
     controls.before = std::mem::replace(&mut controls.now, input);
 
@@ -51,6 +71,9 @@ pub fn tick(world: &mut World, input: Input) {
 
     world.run(flow::drain);
     world.run(serve::recover_strays);
+    if revision >= Revision::Second {
+        world.run(serve::recover_trapped);
+    }
     world.run(flow::end_ball);
 
     world.run(lights::indicate);

@@ -3,9 +3,10 @@
 use ecs_core::prelude::*;
 use glam::Vec2;
 
+use super::devices::longest_ride;
 use crate::World;
 use crate::components::{
-    Ball, Bounds, Motion, Plunger, RigidBody, Shape, Table, Touches, Transform,
+    Ball, Bounds, Held, Hole, Motion, Plunger, Ramp, Riding, RigidBody, Shape, Table, Touches, Transform,
 };
 use crate::physics::{BALL_RADIUS, Rolling};
 use crate::resources::{Banner, Controls, Faults, Game, Phase, Tick};
@@ -91,6 +92,42 @@ pub(super) fn recover_strays(
         if ball.is_some() {
             game.to_serve += 1;
             banner.show(if stuck { "BALL STUCK" } else { "BALL ESCAPED" }, *now);
+        }
+    }
+}
+
+/// Serves again any ball that cannot leave a hole or a ramp, because another lies in its way.
+#[expect(clippy::too_many_arguments, reason = "a system's parameters are what it accesses")]
+pub(super) fn recover_trapped(
+    mut carried: Query<(Entity, &mut Ball, Option<&Held>, Option<&Riding>)>,
+    holes: Query<&Hole>,
+    ramps: Query<&Ramp>,
+    tracks: Query<&Shape>,
+    now: Res<Tick>,
+    mut game: ResMut<Game>,
+    mut faults: ResMut<Faults>,
+    mut banner: ResMut<Banner>,
+    mut commands: Commands<World>,
+) {
+    for (entity, ball, held, riding) in &mut carried {
+        let lingered = now.since(ball.lingers_since);
+        let overdue = if let Some(held) = held {
+            // Or a hole that is meant to hold a ball for long would let it out already stuck.
+            if lingered >= STUCK_SECONDS - 1.0 {
+                ball.lingers_since = *now;
+            }
+            now.since(held.since) - holes.get(held.by).map_or(0.0, |hole| hole.seconds)
+        } else if let Some(riding) = riding {
+            let track = ramps.get(riding.ramp).and_then(|ramp| tracks.get(ramp.track?));
+            lingered - track.map_or(0.0, longest_ride)
+        } else {
+            continue;
+        };
+        if overdue >= STUCK_SECONDS {
+            faults.stuck += 1;
+            game.to_serve += 1;
+            banner.show("BALL STUCK", *now);
+            commands.despawn(entity);
         }
     }
 }

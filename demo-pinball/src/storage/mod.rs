@@ -1,5 +1,6 @@
 //! What the game keeps on disk. Each format is JSON that starts with its name and version.
 
+mod identity;
 mod save;
 mod scores;
 
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use identity::TableId;
 pub use save::{SAVE_FILE, read_save, write_save};
 pub(crate) use save::{pack_tables, unpack_tables};
 pub use scores::{HighScore, SCORE_FILE, ScoreFile};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Format, TooNew};
+use super::{Format, TableId, TooNew};
 
 /// The name of the score file in the data folder.
 pub const SCORE_FILE: &str = "scores.json";
@@ -46,6 +46,14 @@ impl ScoreFile {
         self.tables.get(table).map_or(&[], Vec::as_slice)
     }
 
+    /// A table's scores, which start from any that were stored under its title alone.
+    pub(crate) fn of_table(&self, table: TableId) -> &[HighScore] {
+        match self.of(&table.key()) {
+            [] if table.owns_title() => self.of(table.title),
+            own => own,
+        }
+    }
+
     /// Reads the file. A damaged one is set aside under another name. One that cannot be read, or
     /// is from a newer release, is left as it is and never written. Each of these is an error.
     pub fn refresh(&mut self) -> Result<()> {
@@ -69,14 +77,28 @@ impl ScoreFile {
     /// Adds a game to the file as it is now, since another window may have written it. Gives the
     /// game's place from 0, if it has one, and whatever went wrong with the file.
     pub fn record(&mut self, table: &str, entry: HighScore) -> (Option<usize>, Vec<Error>) {
+        self.record_over(TableId { title: table, file: None }, entry, None)
+    }
+
+    /// As [`record`](Self::record), but the entry takes the place of `superseded`.
+    pub(crate) fn record_over(
+        &mut self,
+        table: TableId,
+        entry: HighScore,
+        superseded: Option<HighScore>,
+    ) -> (Option<usize>, Vec<Error>) {
         let mut problems = Vec::from_iter(self.refresh().err());
-        let place = self.of(table).partition_point(|other| other.score >= entry.score);
+        let mut scores = self.of_table(table).to_vec();
+        if let Some(place) = scores.iter().position(|&other| Some(other) == superseded) {
+            scores.remove(place);
+        }
+        let place = scores.partition_point(|other| other.score >= entry.score);
         if place >= Self::PLACES || entry.score == 0 {
             return (None, problems);
         }
-        let scores = self.tables.entry(table.to_owned()).or_default();
         scores.insert(place, entry);
         scores.truncate(Self::PLACES);
+        self.tables.insert(table.key(), scores);
         if !self.read_only {
             problems.extend(SCORES.write(&self.path, &self.tables).err());
         }

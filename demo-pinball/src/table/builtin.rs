@@ -28,6 +28,8 @@ macro_rules! embed {
 }
 
 impl Builtin {
+    pub(crate) const TITLES: [&str; 2] = ["Nova", "Abyss"];
+
     /// The table, before the first ball.
     pub fn load(self) -> World {
         let source = match self {

@@ -18,6 +18,8 @@ const ANGLE: RangeInclusive<f32> = -360.0..=360.0;
 const FORCE: RangeInclusive<f32> = -50_000.0..=50_000.0;
 /// The widest and tallest that a table, or anything on it, may be.
 const MAX_SIZE: f32 = 10_000.0;
+/// The most objects on a table. The rewind keeps 600 copies of each.
+pub(crate) const MOST_OBJECTS: usize = 50_000;
 
 /// Everything that would keep the table from playing properly.
 pub(crate) fn check(world: &World) -> Vec<String> {
@@ -67,6 +69,10 @@ impl Report<'_> {
 
 fn essentials(report: &mut Report) {
     let world = report.world;
+    let objects = world.query::<&Name>().count();
+    if objects > MOST_OBJECTS {
+        report.problems.push(format!("it has {objects} objects, and the limit is {MOST_OBJECTS}"));
+    }
     let parts = [
         (world.query::<&Table>().count(), "table", "Playfield"),
         (world.query::<&Plunger>().count(), "plunger", "Shooter"),
@@ -95,8 +101,14 @@ fn essentials(report: &mut Report) {
 fn bodies(report: &mut Report) {
     let world = report.world;
     for (entity, shape, at) in world.query::<(Entity, &Shape, &Transform)>() {
-        report.range(entity, "its size", shape.reach(), 0.0..=MAX_SIZE);
-        let distance = at.position.abs().max_element();
+        let finite = shape.points.iter().all(|point| point.is_finite());
+        let size = if finite { shape.reach() } else { f32::INFINITY };
+        report.range(entity, "its size", size, 0.0..=MAX_SIZE);
+        if !at.rotation.is_finite() {
+            report.add(entity, "its rotation is out of range: give it from -360 to 360 degrees");
+        }
+        let finite = at.position.is_finite();
+        let distance = if finite { at.position.abs().max_element() } else { f32::INFINITY };
         report.range(entity, "its distance from the map's corner", distance, 0.0..=10.0 * MAX_SIZE);
     }
     for (entity, shape, body) in world.query::<(Entity, &Shape, &RigidBody)>() {

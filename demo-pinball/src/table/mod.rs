@@ -12,7 +12,7 @@ use ecs_core::prelude::*;
 use ecs_tiled::{Exported, Exporter, Loader, Source};
 
 pub use builtin::Builtin;
-pub(crate) use check::check;
+pub(crate) use check::{MOST_OBJECTS, check};
 pub(crate) use watch::Watcher;
 
 use crate::World;

@@ -24,6 +24,10 @@ impl Watcher {
         Self { path, files: Vec::new() }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Loads the table, and watches every file that went into it, even if it is broken.
     pub fn load(&mut self) -> Result<Loaded, Error> {
         // Stamped first, so that a save which ends during the load is noticed.

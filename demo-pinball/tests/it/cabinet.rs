@@ -2,53 +2,15 @@
 
 use std::fs;
 
-use demo_pinball::buttons::{NEXT_TABLE, REWIND, START};
+use demo_pinball::buttons::{NEXT_TABLE, RESTART, REWIND, START};
 use demo_pinball::resources::Tick;
 use demo_pinball::storage::ScoreFile;
 use demo_pinball::{Options, Pinball, table};
-use demo_shell::{Buttons, Canvas, Event, Flags, Game, Host, Input, Key, Pilot};
+use demo_shell::{Buttons, Canvas, Event, Game, Key, Pilot};
 use ecs_core::prelude::*;
 
+use crate::player::Cabinet;
 use crate::support::*;
-
-struct Cabinet {
-    game: Pinball,
-    host: Host,
-    input: Input,
-}
-
-impl Cabinet {
-    fn new(pilot: Pilot, options: Options) -> Self {
-        let flags = Flags { seed: Some(5), ticks: Some(0), headless: true, ..Flags::default() };
-        let outcome = demo_shell::play(&flags, |mut launch| {
-            launch.pilot = pilot;
-            Pinball::new(launch, options)
-        });
-        Self { game: outcome.unwrap().game, host: Host::detached(pilot), input: Input::default() }
-    }
-
-    fn hold(&mut self, buttons: impl Into<Buttons> + Copy, ticks: u32) {
-        for _ in 0..ticks {
-            self.input = self.input.then(buttons);
-            self.game.tick(self.input);
-        }
-    }
-
-    fn autoplay(&mut self, ticks: u32) {
-        for _ in 0..ticks {
-            let buttons = self.game.autoplay(self.input);
-            self.hold(buttons, 1);
-        }
-    }
-
-    fn key(&mut self, key: Key) {
-        self.game.event(Event::Key(key), &mut self.host);
-    }
-
-    fn picture(&mut self) -> Vec<u8> {
-        Canvas::screenshot(&mut self.game).take()
-    }
-}
 
 #[test]
 fn the_attract_mode_plays_for_no_points_until_a_game_starts() {
@@ -107,10 +69,7 @@ fn only_a_persons_finished_game_is_a_high_score_and_only_once() {
             pilot,
             Options { data_folder: Some(folder.path().into()), ..Options::default() },
         );
-        while !cabinet.game.is_over() {
-            let buttons = cabinet.game.unattended(cabinet.input);
-            cabinet.hold(buttons, 1);
-        }
+        cabinet.lose();
         let score = cabinet.game.score();
         cabinet.hold(REWIND, 60);
         cabinet.hold(Buttons::NONE, 1200);
@@ -177,5 +136,48 @@ fn every_pixel_is_painted_at_any_window_size() {
         let mut canvas = Canvas::new(Pinball::SIZE, scale);
         cabinet.game.draw(&mut canvas);
         assert!(canvas.pixmap().pixels().iter().all(|pixel| pixel.alpha() == 255), "at {scale}");
+    }
+}
+
+#[test]
+fn a_game_with_points_can_be_restarted() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    cabinet.autoplay(600);
+    assert!(cabinet.game.score() > 0);
+    cabinet.hold(RESTART, 1);
+    assert_eq!(cabinet.game.checksum(), TABLES[0].load().checksum());
+}
+
+#[test]
+fn a_game_is_rewound_from_its_end_except_in_a_replay_of_revision_1() {
+    for (revision, over) in [(1, true), (2, false)] {
+        let mut cabinet = Cabinet::of_revision(revision, Pilot::Replay, Options::default());
+        cabinet.lose();
+        cabinet.hold(Buttons::NONE, 100);
+        cabinet.hold(REWIND, 300);
+        assert_eq!(cabinet.game.is_over(), over);
+        assert_eq!(game(cabinet.game.world()).in_play == 0, over);
+    }
+}
+
+#[test]
+fn a_sprite_is_seen_unless_a_designer_made_it_transparent() {
+    let red = member("stroke", "color", "#ffff0000");
+    let clear = member("width", "float", 4);
+    let filled = member("fill", "color", "#ffff0000");
+    let (disc, line) = ("<ellipse/>", r#"<polyline points="0,0 90,90"/>"#);
+    let picture = |objects: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.tmx");
+        fs::write(&path, map(objects)).unwrap();
+        Cabinet::new(Pilot::Bot, Options { table: Some(path), ..Options::default() }).picture()
+    };
+    let empty = picture("");
+    for (members, shape, seen) in
+        [("", disc, true), ("", line, true), (&red, disc, true), (&filled, line, true), (&clear, disc, false)]
+    {
+        let part = object(r#"id="1" x="99" y="99" width="60" height="60""#, &[("sprite", members)]);
+        let part = part.replace("</object>", &format!("{shape}</object>"));
+        assert_eq!(picture(&part) != empty, seen, "{part}");
     }
 }

@@ -82,3 +82,36 @@ fn export_types_writes_the_designers_components_only() {
     assert!(project.contains("\"kicker\"") && project.contains("\"Bumper\""));
     assert!(!project.contains("\"asleep\""));
 }
+
+#[test]
+fn check_calls_only_a_table_without_warnings_playable() {
+    let check = |file| {
+        let output = pinball(&crate_file(""), &["--check", file]);
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    };
+    assert_eq!(check("tables/nova.tmx"), ["tables/nova.tmx: \"Nova\" is playable.\n", ""]);
+    let [verdict, warnings] = check("tests/fixtures/faults/blocked-lane.tmx");
+    assert!(verdict.ends_with("loads, with 1 warning.\n"), "{verdict}");
+    assert!(warnings.contains("blocked-lane.tmx: a game cannot start"), "{warnings}");
+}
+
+#[test]
+fn a_replay_that_asks_for_too_much_memory_is_refused() {
+    let folder = crate_file("tests/fixtures/faults");
+    let output = pinball(&folder, &["--headless", "--replay", "big-bound.replay"]);
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("limit is 150000"), "{message}");
+}
+
+/// The checksums are those that version 0.1 printed.
+#[test]
+fn replays_of_revision_1_end_on_their_checksums() {
+    for (file, checksum) in [
+        ("nova-v1.replay", "NOVASUM"),
+        ("abyss-v1.replay", "ABYSSSUM"),
+        ("hole-blocked-v1.replay", "HOLESUM"),
+    ] {
+        let summary = summary(&crate_file("tests/fixtures"), &["--replay", file]);
+        assert_eq!((&summary["checksum"], &summary["stuck"]), (&checksum.into(), &0.into()));
+    }
+}

@@ -238,3 +238,33 @@ fn a_ball_that_escapes_or_sticks_is_counted_and_served_again() {
         assert_eq!((*world.resource::<Faults>(), balls(&world)), (faults, 1));
     }
 }
+
+#[test]
+fn a_ball_that_cannot_leave_a_hole_or_a_ramp_is_stuck() {
+    let blocker = r#"<object id="5" name="exit" x="200" y="300"><point/></object>
+        <object id="6" type="SteelBall" x="190" y="290" width="20" height="20"><ellipse/></object>
+        <object id="7" type="Wall" x="200" y="312"><polyline points="-14,-30 -14,0 14,0 14,-30"/></object>
+        <object id="8" x="500" y="500"><polyline points="0,0 0,-200 -300,-200"/></object>"#;
+    for device in [("hole", member("exit", "object", 5)), ("ramp", member("track", "object", 8))] {
+        let components = [("sensor", ""), (device.0, &*device.1)];
+        let entrance = object(r#"id="1" x="490" y="490" width="20" height="20""#, &components);
+        let mut world = small_table(&(entrance + blocker));
+        let ball = place_ball(&mut world, [500.0, 530.0], [0.0, -900.0]);
+        run(&mut world, 400, IDLE);
+        assert!(world.contains(ball), "{device:?}");
+        run_until(&mut world, |world| !world.contains(ball));
+        assert_eq!(*world.resource::<Faults>(), Faults { escaped: 0, stuck: 1 });
+        run(&mut world, 1, IDLE);
+        assert_eq!(balls(&world), 1);
+    }
+}
+
+#[test]
+fn a_hole_may_hold_a_ball_for_long() {
+    let seconds = member("seconds", "float", 20);
+    let hole = r#"id="1" type="Saucer" x="499" y="499" width="2" height="2""#;
+    let mut world = small_table(&object(hole, &[("hole", &seconds)]));
+    let ball = place_ball(&mut world, [500.0, 497.0], [0.0, 0.0]);
+    run_until(&mut world, |world| !world.contains(ball));
+    assert_eq!(*world.resource::<Faults>(), Faults::default());
+}

@@ -115,3 +115,18 @@ fn a_misspelt_member_is_a_warning() {
     let warnings = try_load(&objects).unwrap().warnings;
     assert!(warnings.len() == 1 && warnings[0].contains("points"), "{warnings:?}");
 }
+
+#[test]
+fn a_number_too_large_to_store_is_refused() {
+    let cases = [
+        (r#"width="9" height="9" rotation="1e39">"#, "its rotation is out of range"),
+        (r#"width="1e39" height="9">"#, "its size is inf"),
+        (r#"y="-1e39">"#, "its distance from the map's corner is inf"),
+        (r#"><polyline points="0,0 1e39,-1e39"/>"#, "its size is inf"),
+    ];
+    for (rest, cause) in cases {
+        let objects = format!(r#"<object id="4" type="Wall" {rest}</object>"#);
+        let message = try_load(&objects).unwrap_err().to_string();
+        assert!(message.contains(&format!("object 4: {cause}")), "{message}");
+    }
+}

@@ -1,0 +1,56 @@
+//! The whole game, with a test at its buttons.
+
+use demo_pinball::{Options, Pinball};
+use demo_shell::{Buttons, Canvas, Event, Flags, Game, Host, Input, Key, Pilot};
+
+pub struct Cabinet {
+    pub game: Pinball,
+    pub host: Host,
+    pub input: Input,
+}
+
+impl Cabinet {
+    pub fn new(pilot: Pilot, options: Options) -> Self {
+        Self::of_revision(Pinball::REVISION, pilot, options)
+    }
+
+    pub fn of_revision(revision: u32, pilot: Pilot, options: Options) -> Self {
+        let flags = Flags { seed: Some(5), ticks: Some(0), headless: true, ..Flags::default() };
+        let outcome = demo_shell::play(&flags, |mut launch| {
+            (launch.pilot, launch.revision) = (pilot, revision);
+            Pinball::new(launch, options)
+        });
+        Self { game: outcome.unwrap().game, host: Host::detached(pilot), input: Input::default() }
+    }
+
+    pub fn hold(&mut self, buttons: impl Into<Buttons> + Copy, ticks: u32) {
+        for _ in 0..ticks {
+            self.input = self.input.then(buttons);
+            self.game.tick(self.input);
+        }
+    }
+
+    pub fn autoplay(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            let buttons = self.game.autoplay(self.input);
+            self.hold(buttons, 1);
+        }
+    }
+
+    /// Starts a game if there is none, and lets every ball drain.
+    pub fn lose(&mut self) {
+        while !self.game.is_over() {
+            let buttons = self.game.unattended(self.input);
+            self.hold(buttons, 1);
+        }
+    }
+
+    pub fn key(&mut self, key: Key) {
+        self.game.event(Event::Key(key), &mut self.host);
+    }
+
+    pub fn picture(&mut self) -> Vec<u8> {
+        Canvas::screenshot(&mut self.game).take()
+    }
+}
+
