@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use demo_shell::{Buttons, Canvas, Event, Host, Key, Launch, Pilot, Style, Value};
+use demo_shell::{
+    Buttons, Canvas, DroppedFile, Event, Host, Key, Launch, Pilot, Sounds, Style, Value,
+};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
 use crate::arcade::{Arcade, Mode};
-use crate::buttons::{LAUNCH, START};
+use crate::buttons::{LAUNCH, RESTART, START};
 use crate::records::Records;
-use crate::render::{self, Inspector, Renderer, Scene};
+use crate::render::{self, Inspector, Prompts, Renderer, Scene};
 use crate::resources::{Faults, Game, Phase, TICK_RATE, Tick};
 use crate::rules::Revision;
 use crate::storage;
-use crate::table::{self, Builtin, Loaded, Watcher};
-use crate::{Bot, World, controls, review};
+use crate::table::{self, Builtin, Gallery, Loaded, Watcher};
+use crate::{Bot, World, controls, review, sound, touch};
 
 /// How long the bot admires its score before it starts again.
 const BOT_PAUSE_TICKS: u32 = 5 * TICK_RATE;
@@ -37,6 +39,8 @@ pub struct Pinball {
     arcade: Arcade,
     bot: Bot,
     renderer: Renderer,
+    gallery: Gallery,
+    prompts: &'static Prompts,
     inspector: Option<Inspector>,
     watcher: Option<Watcher>,
     /// Why the latest edit of the table was refused.
@@ -53,17 +57,18 @@ impl Pinball {
     pub fn new(launch: Launch<'_>, options: Options) -> Result<Self> {
         let mut watcher = None;
         let mut records = Records::new(options.data_folder, launch.pilot);
-        let tables = match (launch.setup, options.table) {
+        let (tables, gallery) = match (launch.setup, options.table) {
             (Some(setup), _) => storage::unpack_tables(setup).context("the replay's tables")?,
             (None, Some(path)) => {
                 let loaded = watcher.insert(Watcher::new(path.clone())).load()?;
                 warn(&loaded, &path);
-                records.table_file = Some(path.canonicalize().unwrap_or(path));
-                vec![loaded.world]
+                records.use_file(&path);
+                (vec![loaded.world], loaded.gallery)
             }
             (None, None) => {
                 let others = Builtin::value_variants().iter().filter(|&&it| it != options.builtin);
-                [options.builtin].iter().chain(others).map(|it| it.load()).collect()
+                let tables = [options.builtin].iter().chain(others).map(|it| it.load()).collect();
+                (tables, Gallery::default())
             }
         };
         let arcade = Arcade::new(tables, launch.seed, Revision::numbered(launch.revision));
@@ -71,6 +76,8 @@ impl Pinball {
             arcade: arcade.context("the replay holds no table")?,
             bot: Bot::new(launch.seed),
             renderer: Renderer::default(),
+            gallery,
+            prompts: &Prompts::KEYS,
             inspector: None,
             watcher,
             table_error: None,
@@ -134,8 +141,8 @@ impl Pinball {
             Some(Ok(loaded)) if host.replace_state("reloading the table") => {
                 let warnings = warn(&loaded, watcher.path());
                 self.arcade.replace_table(loaded.world);
-                self.table_error = None;
-                host.notify(match warnings {
+                (self.gallery, self.table_error) = (loaded.gallery, None);
+                host.notify(match warnings.len() {
                     0 => "Table reloaded.",
                     _ => "Table reloaded, with warnings: see the terminal.",
                 });
@@ -149,12 +156,13 @@ impl Pinball {
     }
 }
 
-/// Prints what can be said about a table without playing it, and counts the warnings.
-fn warn(loaded: &Loaded, path: &Path) -> usize {
-    let found = review::at_a_glance(&loaded.world);
-    loaded.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    found.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
-    loaded.warnings.len() + found.len()
+/// Prints and returns what can be said about a table without playing it.
+fn warn(loaded: &Loaded, path: &Path) -> Vec<String> {
+    let found = review::at_a_glance(&loaded.world).into_iter();
+    let found = found.map(|warning| format!("{}: {warning}", path.display()));
+    let warnings: Vec<_> = loaded.warnings.iter().cloned().chain(found).collect();
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings
 }
 
 impl demo_shell::Game for Pinball {
@@ -165,8 +173,11 @@ impl demo_shell::Game for Pinball {
     const CONTROLS: &[(Key, demo_shell::Button)] = controls::KEYS;
     const TICKS_PER_SECOND: u32 = TICK_RATE;
     const REVISION: u32 = Revision::LATEST as u32;
+    const CHECKSUMS_SINCE: u32 = Revision::First as u32;
+    const RESTART: Option<demo_shell::Button> = Some(RESTART);
 
     fn tick(&mut self, input: demo_shell::Input) {
+        self.renderer.before_tick(&self.arcade);
         self.arcade.tick(input);
         match self.arcade.mode {
             Mode::GameOver(0) => self.record_score(),
@@ -192,6 +203,8 @@ impl demo_shell::Game for Pinball {
     fn draw(&mut self, canvas: &mut Canvas) {
         let scene = Scene {
             arcade: &self.arcade,
+            gallery: &self.gallery,
+            prompts: self.prompts,
             high_scores: self.records.high_scores(&self.arcade.world),
             rank: self.rank,
             inspector: self.inspector.as_ref(),
@@ -222,7 +235,7 @@ impl demo_shell::Game for Pinball {
     }
 
     fn setup(&self) -> Vec<u8> {
-        storage::pack_tables(self.arcade.tables())
+        storage::pack_tables(self.arcade.tables(), &self.gallery)
     }
 
     fn event(&mut self, event: Event, host: &mut Host) {
@@ -247,7 +260,34 @@ impl demo_shell::Game for Pinball {
     }
 
     fn frame(&mut self, host: &mut Host) {
+        self.prompts = if host.has_touch() { &Prompts::TOUCH } else { &Prompts::KEYS };
         self.reload_table(host);
         self.notices.drain(..).for_each(|notice| host.notify(notice));
+    }
+
+    fn sounds(&mut self, sounds: &mut Sounds) {
+        if let Some(before) = self.arcade.played_from() {
+            sound::play(before, self.world(), sounds);
+        }
+    }
+
+    fn is_in_play(&self) -> bool {
+        self.arcade.in_game()
+    }
+
+    fn touch(&self, x: f32, y: f32) -> Buttons {
+        touch::buttons(&self.arcade, Vec2::new(x, y))
+    }
+
+    fn open(&mut self, files: &[DroppedFile], host: &mut Host) -> Result<()> {
+        let (loaded, path, watcher) = table::load_dropped(files)?;
+        if host.replace_state("opening a table") {
+            // A page has no terminal in sight.
+            warn(&loaded, path).into_iter().take(3).for_each(|warning| host.notify(warning));
+            self.records.use_file(path);
+            self.arcade.switch_to(loaded.world);
+            (self.gallery, self.watcher, self.table_error) = (loaded.gallery, watcher, None);
+        }
+        Ok(())
     }
 }

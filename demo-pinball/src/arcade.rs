@@ -6,7 +6,7 @@ use ecs_core::prelude::*;
 
 use crate::buttons::{LAUNCH, NEXT_TABLE, RESTART, REWIND, START};
 use crate::resources::{Game, Input, Phase, TICK_RATE};
-use crate::rules::{Revision, tick_by};
+use crate::rules::Revision;
 use crate::{Bot, World};
 
 /// How far back a player can rewind.
@@ -29,7 +29,7 @@ pub(crate) struct Arcade {
     /// Each table as it was loaded. A new game is a clone of one.
     tables: Vec<World>,
     chosen: usize,
-    revision: Revision,
+    pub revision: Revision,
     demonstrator: Bot,
     history: Snapshots<World>,
     pub world: World,
@@ -65,6 +65,11 @@ impl Arcade {
         self.history.len()
     }
 
+    /// The world before the last tick, if that tick was played forward and for points.
+    pub fn played_from(&self) -> Option<&World> {
+        self.history.get(0).filter(|_| matches!(self.mode, Mode::Playing | Mode::GameOver(0)))
+    }
+
     pub fn in_game(&self) -> bool {
         matches!(self.mode, Mode::Playing | Mode::Rewinding)
     }
@@ -86,7 +91,7 @@ impl Arcade {
             Mode::Attract if self.is_over() => self.reset(Mode::Attract),
             Mode::Attract => {
                 let input = self.demonstrator.play(&self.world);
-                tick_by(self.revision, &mut self.world, input);
+                self.revision.tick(&mut self.world, input);
             }
             _ if can_rewind && input.held(REWIND) => {
                 self.assisted |= self.history.rewind(0, &mut self.world);
@@ -94,12 +99,12 @@ impl Arcade {
             }
             Mode::Playing | Mode::Rewinding => {
                 self.history.push(&self.world);
-                tick_by(self.revision, &mut self.world, input.into());
+                self.revision.tick(&mut self.world, input.into());
                 self.mode = if self.is_over() { Mode::GameOver(0) } else { Mode::Playing };
             }
             Mode::GameOver(GAME_OVER_TICKS..) => self.reset(Mode::Attract),
             Mode::GameOver(ticks) => {
-                tick_by(self.revision, &mut self.world, Input::default());
+                self.revision.tick(&mut self.world, Input::default());
                 self.mode = Mode::GameOver(ticks + 1);
             }
         }
@@ -109,6 +114,12 @@ impl Arcade {
     pub fn replace_table(&mut self, table: World) {
         self.tables[self.chosen] = table;
         self.reset(if self.in_game() { Mode::Playing } else { Mode::Attract });
+    }
+
+    /// Puts away every table for another, in the attract mode.
+    pub fn switch_to(&mut self, table: World) {
+        (self.tables, self.chosen) = (vec![table], 0);
+        self.reset(Mode::Attract);
     }
 
     /// Goes on with a saved game, which brings its own table.
@@ -122,7 +133,7 @@ impl Arcade {
     }
 
     /// Not once there are points to lose.
-    fn can_change_table(&self) -> bool {
+    pub fn can_change_table(&self) -> bool {
         self.tables.len() > 1 && (!self.in_game() || self.world.resource::<Game>().score == 0)
     }
 

@@ -48,7 +48,6 @@ pub(crate) const KEYS: &[(Key, demo_shell::Button)] = &[
     (Key::NumpadEnter, START),
     (Key::Tab, NEXT_TABLE),
     (Key::KeyR, REWIND),
-    (Key::F2, RESTART),
 ];
 
 const NUDGES: [(demo_shell::Button, Nudge); 3] =

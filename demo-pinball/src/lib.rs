@@ -33,14 +33,16 @@ mod render;
 pub mod resources;
 mod review;
 mod rules;
+mod sound;
 pub mod storage;
 pub mod table;
+mod touch;
 pub mod world;
 
 pub use app::{Options, Pinball};
 pub use bot::Bot;
 pub use controls::buttons;
 pub use review::review;
-pub use rules::tick;
+pub use rules::{schedule, tick};
 pub use table::Builtin;
 pub use world::World;

@@ -24,17 +24,17 @@ struct Args {
     #[arg(long, value_name = "FILE", exclusive = true)]
     export_types: Option<PathBuf>,
     #[command(flatten)]
-    shell: demo_shell::Flags,
+    shell: demo_shell::Settings,
 }
 
 fn main() -> ExitCode {
-    let Args { builtin, table, check, export_types, shell } = Args::parse();
+    let Args { builtin, table, check, export_types, shell } = demo_shell::parse_args();
     let done = match (check, export_types) {
         (Some(path), _) => check_table(&path),
         (_, Some(path)) => write_project(&path),
         (None, None) => {
             let options = Options { builtin, table, data_folder: storage::data_folder() };
-            return demo_shell::run(&shell, |launch| Pinball::new(launch, options));
+            return demo_shell::start(shell, move |launch| Pinball::new(launch, options.clone()));
         }
     };
     done.inspect_err(|error| eprintln!("error: {error:#}"))

@@ -1,6 +1,6 @@
 //! A player's high scores and saves, kept apart by table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use demo_shell::Pilot;
@@ -16,7 +16,7 @@ pub(crate) struct Records {
     /// Only a person's scores are kept.
     scores: Option<ScoreFile>,
     /// The full path of the map in play, unless the tables are the built-in ones.
-    pub table_file: Option<PathBuf>,
+    table_file: Option<PathBuf>,
     /// The best ending of the latest game, and that game's [`Arcade::edition`].
     entered: Option<(u32, HighScore)>,
 }
@@ -25,6 +25,12 @@ impl Records {
     pub fn new(folder: Option<PathBuf>, pilot: Pilot) -> Self {
         let scores = folder.as_deref().filter(|_| pilot == Pilot::Human).map(ScoreFile::new);
         Self { folder, scores, table_file: None, entered: None }
+    }
+
+    /// From now on, the table in play is the one in this map.
+    pub fn use_file(&mut self, path: &Path) {
+        // A file that was dropped on a page has no full path, and goes by its name.
+        self.table_file = Some(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
     }
 
     /// Reads the high scores.
@@ -62,7 +68,7 @@ impl Records {
     pub fn load(&self, arcade: &Arcade) -> Result<World> {
         let read = |file| {
             let path = self.path(file)?;
-            path.exists().then(|| storage::read_save(&path)).transpose()
+            demo_shell::storage::exists(&path).then(|| storage::read_save(&path)).transpose()
         };
         let table = self.id(&arcade.world);
         if let Some(saved) = read(table.save_file())? {

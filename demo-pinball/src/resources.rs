@@ -84,6 +84,11 @@ pub struct Controls {
 }
 
 impl Controls {
+    /// Begins a tick in which the player holds `input`.
+    pub fn take(&mut self, input: Input) {
+        self.before = std::mem::replace(&mut self.now, input);
+    }
+
     /// Whether a flipper button went down on this tick.
     pub fn pressed(&self, button: Button) -> bool {
         self.now.holds(button) && !self.before.holds(button)

@@ -21,6 +21,8 @@ define_world! {
             shape: Shape,
             #[requires(shape)]
             bounds: Bounds,
+            #[requires(shape)]
+            more_shapes: MoreShapes,
 
             #[requires(shape, touches)]
             rigid_body: RigidBody,
@@ -72,6 +74,13 @@ define_world! {
             caption: Caption,
             #[requires(shape)]
             speckles: Speckles,
+            #[requires(shape)]
+            picture: Picture,
+            #[requires(shape, light)]
+            lit_picture: LitPicture,
+            #[requires(transform, depth)]
+            backdrop: Backdrop,
+            sound: Sound,
 
             #[requires(rigid_body)]
             ball: Ball,

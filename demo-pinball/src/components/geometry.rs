@@ -116,6 +116,20 @@ impl Shape {
     }
 }
 
+/// The rest of an entity's outline, when its tile has several collision shapes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MoreShapes(pub Arc<[Shape]>);
+
+impl Shape {
+    /// This shape and any `more` of the same entity.
+    pub(crate) fn and<'a>(
+        &'a self,
+        more: Option<&'a MoreShapes>,
+    ) -> impl Iterator<Item = &'a Self> {
+        std::iter::once(self).chain(more.map_or(&[][..], |more| &more.0))
+    }
+}
+
 /// A box in the table's frame. As a component, it holds the entity wherever that may move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {

@@ -3,7 +3,7 @@
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-use super::contact::{self, Contact};
+use super::contact::{self, Contact, Outline};
 use super::{MAX_SPEED, Rolling, STEP};
 use crate::components::{
     Asleep, Ball, Bounds, Collider, Down, Field, Gate, Kicker, Motion, RigidBody, Sensor, Shape,
@@ -32,7 +32,7 @@ type Obstacle<'a> = (
     Entity,
     &'a Bounds,
     &'a Transform,
-    &'a Shape,
+    Outline<'a>,
     &'a Collider,
     Option<&'a Motion>,
     Option<&'a Gate>,
@@ -42,12 +42,12 @@ type Obstacle<'a> = (
 type Body<'a> = (Entity, &'a mut Transform, &'a mut RigidBody, &'a Shape, &'a mut Touches);
 
 pub(super) fn apply_fields(
-    fields: Query<(&Field, &Transform, &Shape), Nearby>,
+    fields: Query<(&Field, &Transform, Outline), Nearby>,
     mut bodies: Query<(&Transform, &mut RigidBody), Rolling>,
 ) {
-    for (field, at, shape) in &fields {
+    for (field, at, outline) in &fields {
         for (ball, body) in &mut bodies {
-            if contact::overlaps(shape, at, ball.position, 0.0) {
+            if contact::overlaps_any(outline, at, ball.position, 0.0) {
                 let inward = (at.position - ball.position).normalize_or_zero();
                 let force = inward * field.pull - inward.perp() * field.swirl + field.push;
                 body.velocity += force * STEP;
@@ -139,11 +139,11 @@ fn contact_with(
     radius: f32,
     body: &RigidBody,
 ) -> Option<Contact> {
-    let (_, bounds, at, shape, collider, _, gate, _) = obstacle;
+    let (_, bounds, at, outline, collider, _, gate, _) = obstacle;
     if !bounds.grown(radius).contains(center) {
         return None;
     }
-    let contact = contact::touch(shape, at, center, radius + collider.thickness / 2.0)?;
+    let contact = contact::touch_any(outline, at, center, radius + collider.thickness / 2.0)?;
     // A gate stops only a body that is all the way through it and coming back.
     let blocks = gate.is_none_or(|gate| {
         contact.normal.dot(at.heading(gate.heading)) > 0.0
@@ -156,12 +156,12 @@ fn contact_with(
 /// A sensor notices the middle half of a ball, which is wider than a step is long.
 pub(super) fn trip_sensors(
     mut balls: Query<(Entity, &Transform, &RigidBody, &Shape, &mut Touches), (With<Ball>, Rolling)>,
-    sensors: Query<(Entity, &Transform, &Shape), (With<Sensor>, Nearby)>,
+    sensors: Query<(Entity, &Transform, Outline), (With<Sensor>, Nearby)>,
     mut hits: EventsMut<Hit>,
 ) {
     for (ball, &Transform { position: point, .. }, body, ball_shape, touches) in &mut balls {
-        for (target, at, shape) in &sensors {
-            if contact::overlaps(shape, at, point, ball_shape.radius / 2.0)
+        for (target, at, outline) in &sensors {
+            if contact::overlaps_any(outline, at, point, ball_shape.radius / 2.0)
                 && touches.meet(target, point, Vec2::ZERO)
             {
                 hits.send(Hit { ball, target, point, velocity: body.velocity });

@@ -5,7 +5,7 @@ use parry2d::query::PointQuery;
 use parry2d::shape::Segment;
 use parry2d::utils::point_in_poly2d;
 
-use crate::components::{Collider, Shape, Transform};
+use crate::components::{Collider, MoreShapes, Shape, Transform};
 
 /// A ball that arrives more slowly than this does not bounce, so it can come to rest.
 const REST_SPEED: f32 = 45.0;
@@ -54,6 +54,35 @@ pub(crate) fn touch(shape: &Shape, at: &Transform, center: Vec2, radius: f32) ->
 pub(crate) fn overlaps(shape: &Shape, at: &Transform, center: Vec2, radius: f32) -> bool {
     touch(shape, at, center, radius).is_some()
         || shape.closed && point_in_poly2d(at.to_local(center), &shape.points)
+}
+
+/// All of an entity's shapes, as a query asks for them.
+pub(crate) type Outline<'a> = (&'a Shape, Option<&'a MoreShapes>);
+
+/// How far the shapes extend from their entity's position.
+pub(crate) fn reach((shape, more): Outline) -> f32 {
+    shape.and(more).map(Shape::reach).fold(0.0, f32::max)
+}
+
+/// The deepest [`touch`] of any of an entity's shapes.
+pub(crate) fn touch_any(
+    (shape, more): Outline,
+    at: &Transform,
+    center: Vec2,
+    radius: f32,
+) -> Option<Contact> {
+    let contacts = shape.and(more).filter_map(|shape| touch(shape, at, center, radius));
+    contacts.max_by(|a, b| a.depth.total_cmp(&b.depth))
+}
+
+/// Whether a disc [`overlaps`] any of an entity's shapes.
+pub(crate) fn overlaps_any(
+    (shape, more): Outline,
+    at: &Transform,
+    center: Vec2,
+    radius: f32,
+) -> bool {
+    shape.and(more).any(|shape| overlaps(shape, at, center, radius))
 }
 
 /// The change in a ball's velocity when it meets a surface at `relative` velocity.

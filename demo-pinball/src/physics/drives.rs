@@ -7,7 +7,8 @@ use ecs_core::prelude::*;
 use glam::Vec2;
 
 use super::STEP;
-use crate::components::{Animator, Flipper, Motion, Plunger, Shape, Transform};
+use super::contact::{Outline, reach};
+use crate::components::{Animator, Flipper, Motion, Plunger, Transform};
 use crate::resources::{Controls, Tick, Tilt};
 
 /// The time that a flipper's coil takes to reach full speed.
@@ -20,11 +21,11 @@ const PLUNGER_PULL: f32 = 0.8;
 const PLUNGER_OVERSHOOT: f32 = 6.0;
 
 pub(super) fn drive_flippers(
-    mut flippers: Query<(&Flipper, &Shape, &mut Motion)>,
+    mut flippers: Query<(&Flipper, Outline, &mut Motion)>,
     controls: Res<Controls>,
     tilt: Res<Tilt>,
 ) {
-    for (flipper, shape, motion) in &mut flippers {
+    for (flipper, outline, motion) in &mut flippers {
         let raised = controls.now.holds(flipper.button) && !tilt.tilted;
         let (goal, strength) =
             if raised { (flipper.swing.to_radians(), 1.0) } else { (0.0, FLIPPER_RETURN) };
@@ -33,7 +34,7 @@ pub(super) fn drive_flippers(
             motion.spin = 0.0;
             continue;
         }
-        let top = strength * flipper.speed / shape.reach();
+        let top = strength * flipper.speed / reach(outline);
         let so_far = (motion.spin * to_go.signum()).max(0.0);
         let rate = (so_far + top * STEP / FLIPPER_SPIN_UP).min(top).min(to_go.abs() / STEP);
         motion.spin = rate.copysign(to_go);

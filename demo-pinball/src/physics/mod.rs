@@ -8,6 +8,9 @@ pub(crate) mod contact;
 mod drives;
 mod sleep;
 
+use std::sync::LazyLock;
+
+use ecs_core::Schedule;
 use ecs_core::prelude::*;
 
 use crate::World;
@@ -38,18 +41,34 @@ pub fn tick(world: &mut World) {
 
 /// The part of a tick that comes before its steps.
 pub fn prepare(world: &mut World) {
-    world.run(sleep::sleep_and_wake);
-    world.run(drives::steer_animators);
+    static SYSTEMS: LazyLock<Schedule<World>> = LazyLock::new(preparation);
+    SYSTEMS.run(world).expect("no system returns an error");
 }
 
 /// Runs one step.
 pub fn step(world: &mut World) {
-    world.run(drives::drive_flippers);
-    world.run(drives::drive_plungers);
-    world.run(drives::move_parts);
-    world.run(bodies::apply_fields);
-    world.run(bodies::integrate);
-    world.run(bodies::collide_pairs);
-    world.run(bodies::collide_with_table);
-    world.run(bodies::trip_sensors);
+    static SYSTEMS: LazyLock<Schedule<World>> = LazyLock::new(one_step);
+    SYSTEMS.run(world).expect("no system returns an error");
+}
+
+/// All that [`tick`] runs, with each step as an entry of its own.
+pub(crate) fn systems() -> Schedule<World> {
+    (1..=STEPS_PER_TICK)
+        .fold(preparation(), |all, step| all.nest(format!("step {step}"), one_step()))
+}
+
+fn preparation() -> Schedule<World> {
+    Schedule::new().system(sleep::sleep_and_wake).system(drives::steer_animators)
+}
+
+fn one_step() -> Schedule<World> {
+    Schedule::new()
+        .system(drives::drive_flippers)
+        .system(drives::drive_plungers)
+        .system(drives::move_parts)
+        .system(bodies::apply_fields)
+        .system(bodies::integrate)
+        .system(bodies::collide_pairs)
+        .system(bodies::collide_with_table)
+        .system(bodies::trip_sensors)
 }

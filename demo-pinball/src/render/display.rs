@@ -4,7 +4,7 @@ use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-use super::layout::PANEL_LEFT;
+use super::layout::{DISPLAY_ROWS, PANEL_LEFT};
 use super::{Scene, fit, ink, mix, with_commas};
 use crate::arcade::Mode;
 use crate::components::{Table, rgb};
@@ -17,7 +17,7 @@ const PITCH: f32 = 3.0;
 const BANNER_SECONDS: f32 = 1.8;
 
 /// Where the display's top left dot is, and its size.
-pub(super) const CORNER: Vec2 = Vec2::new(PANEL_LEFT, 84.0);
+pub(super) const CORNER: Vec2 = Vec2::new(PANEL_LEFT, DISPLAY_ROWS.start);
 pub(super) const SIZE: Vec2 = Vec2::new(DOTS.0 as f32 * PITCH, DOTS.1 as f32 * PITCH);
 
 pub(super) struct Display {
@@ -85,7 +85,7 @@ fn lines(scene: &Scene) -> (String, String) {
     let now = *world.resource::<Tick>();
     let score = with_commas(game.score);
     match (scene.arcade.mode, game.phase) {
-        (Mode::Attract, _) => ("FREE PLAY".into(), "PRESS ENTER".into()),
+        (Mode::Attract, _) => ("FREE PLAY".into(), scene.prompts.start.into()),
         (Mode::GameOver(_), _) => (score, "GAME OVER".into()),
         _ if world.resource::<Tilt>().tilted => ("TILT".into(), score),
         (_, Phase::Bonus { since }) => {
@@ -96,7 +96,7 @@ fn lines(scene: &Scene) -> (String, String) {
         _ if !banner.text.is_empty() && now.since(banner.since) < BANNER_SECONDS => {
             (banner.text.clone(), score)
         }
-        (_, Phase::Ready) => (score, "HOLD SPACE".into()),
+        (_, Phase::Ready) => (score, scene.prompts.launch.into()),
         _ if game.in_play > 1 => (score, "MULTIBALL".into()),
         _ => (score, format!("BALL {}", game.ball)),
     }

@@ -6,7 +6,11 @@ mod layer;
 mod layout;
 mod overlay;
 mod panel;
+mod picture;
 mod playfield;
+mod poses;
+mod prompts;
+mod scenery;
 mod sprite;
 
 use demo_shell::{Canvas, Text};
@@ -14,19 +18,24 @@ use ecs_core::prelude::*;
 use glam::Vec2;
 
 pub(crate) use inspector::Inspector;
-pub(crate) use layout::{SIZE, STAGE};
+pub(crate) use layout::{DISPLAY_ROWS, SIZE, STAGE};
 pub(crate) use panel::misfit_rules;
+pub(crate) use prompts::Prompts;
 
 use crate::World;
 use crate::arcade::Arcade;
 use crate::components::{Bounds, Table};
 use crate::storage::HighScore;
+use crate::table::Gallery;
 use layer::Layer;
-use playfield::Playfield;
+use playfield::{Moment, Playfield};
+use poses::Poses;
 
 /// All that a frame shows.
 pub(crate) struct Scene<'a> {
     pub arcade: &'a Arcade,
+    pub gallery: &'a Gallery,
+    pub prompts: &'static Prompts,
     pub high_scores: &'a [HighScore],
     /// Which of them was just set.
     pub rank: Option<usize>,
@@ -39,30 +48,46 @@ pub(crate) struct Scene<'a> {
 pub(crate) struct Renderer {
     cache: Option<Cache>,
     display: display::Display,
+    poses: Poses,
+    /// The [`Arcade::edition`] that the poses are from.
+    posed: u32,
 }
 
 /// The parts of the picture that change only with the table or the window's size.
 struct Cache {
     edition: u32,
     scale: f32,
+    prompts: &'static Prompts,
     playfield: Playfield,
     panel: Layer,
 }
 
 impl Renderer {
+    /// Notes where things are before a tick, for the frames that fall between it and the next.
+    pub fn before_tick(&mut self, arcade: &Arcade) {
+        self.poses.remember(&arcade.world);
+        self.posed = arcade.edition;
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
         let Arcade { world, edition, mode, .. } = scene.arcade;
         let Some(table) = world.query::<&Table>().next() else { return };
-        let scale = canvas.scale();
-        self.cache.take_if(|cache| (cache.edition, cache.scale) != (*edition, scale));
+        let (scale, gallery, prompts) = (canvas.scale(), scene.gallery, scene.prompts);
+        self.cache.take_if(|cache| {
+            (cache.edition, cache.scale, cache.prompts) != (*edition, scale, prompts)
+        });
         let cache = self.cache.get_or_insert_with(|| Cache {
             edition: *edition,
             scale,
-            playfield: Playfield::new(world, scale),
-            panel: panel::backdrop(table, scale),
+            prompts,
+            playfield: Playfield::new(world, gallery, scale),
+            panel: panel::backdrop(table, prompts, scale),
         });
 
-        cache.playfield.draw(canvas, world, *mode);
+        if self.posed != *edition {
+            self.poses.forget();
+        }
+        cache.playfield.draw(canvas, &Moment { world, gallery, mode: *mode, poses: &self.poses });
         if let Some(inspector) = scene.inspector {
             inspector.draw(canvas, world);
         } else {
@@ -102,6 +127,12 @@ impl View {
 
     fn to_canvas(self, point: Vec2) -> Vec2 {
         point * self.zoom + self.offset
+    }
+
+    /// The part of the stage that shows `area` of the table.
+    fn on_stage(self, area: Bounds) -> Bounds {
+        let [min, max] = [area.min, area.max].map(|it| self.to_canvas(it).clamp(Vec2::ZERO, STAGE));
+        Bounds { min, max }
     }
 
     fn to_table(self, point: Vec2) -> Vec2 {

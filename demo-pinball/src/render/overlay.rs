@@ -14,18 +14,18 @@ use crate::resources::{Banner, Game, Phase, Tick, Tilt};
 const BANNER_SECONDS: f32 = 1.2;
 
 pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
-    let world = &scene.arcade.world;
+    let (world, prompts) = (&scene.arcade.world, scene.prompts);
     let (game, banner) = (world.resource::<Game>(), world.resource::<Banner>());
-    let next_table = if scene.arcade.tables().len() > 1 { "Tab: next table" } else { "" };
+    let next_table = if scene.arcade.tables().len() > 1 { prompts.next_table } else { "" };
     match (scene.arcade.mode, game.phase) {
-        (Mode::Attract, _) => sign(canvas, table, "PRESS ENTER", &[next_table]),
+        (Mode::Attract, _) => sign(canvas, table, prompts.start, &[next_table]),
         (Mode::GameOver(_), _) => {
             let heading = if scene.rank == Some(0) { "HIGH SCORE!" } else { "GAME OVER" };
             sign(
                 canvas,
                 table,
                 heading,
-                &[&with_commas(game.score), "Enter: play again", "Hold R to rewind", next_table],
+                &[&with_commas(game.score), prompts.again, prompts.rewind, next_table],
             );
         }
         (Mode::Rewinding, _) => {
@@ -42,7 +42,7 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
                 canvas,
                 table,
                 &format!("BONUS {}", with_commas(game.bonus_due())),
-                &[&sum, "Hold R to rewind"],
+                &[&sum, prompts.rewind],
             );
         }
         _ => {

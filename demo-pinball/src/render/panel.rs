@@ -9,7 +9,7 @@ use super::display::{self, Display};
 use super::layer::Layer;
 use super::layout::PANEL_LEFT as LEFT;
 use super::sprite::Pen;
-use super::{SIZE, STAGE, Scene, View, fit, ink, mix, with_commas};
+use super::{Prompts, SIZE, STAGE, Scene, View, fit, ink, mix, with_commas};
 use crate::arcade::REWIND_TICKS;
 use crate::components::{Bounds, Gradient, Shape, Table, rgb, rgba};
 use crate::resources::{Game, Tilt};
@@ -35,19 +35,6 @@ const INK: Color = rgb(0xdde3f0);
 const FAINT: Color = rgb(0x8791a8);
 const DARK: Color = rgb(0x06070d);
 
-const CONTROLS: [(&str, &str); 10] = [
-    ("← →", "Flippers"),
-    ("Enter", "Start"),
-    ("Space", "Plunger"),
-    ("Tab", "Table"),
-    ("A W D", "Nudge"),
-    ("P", "Pause"),
-    ("R", "Rewind"),
-    ("F1", "Debug view"),
-    ("F5 F9", "Save, load"),
-    ("Esc", "Quit"),
-];
-
 /// Paints a box with round corners, in a canvas's logical units.
 pub(super) fn card(canvas: &mut Canvas, corner: Vec2, size: Vec2, fill: Color, edge: Color) {
     const ROUNDING: f32 = 5.0;
@@ -69,7 +56,7 @@ pub(super) fn card(canvas: &mut Canvas, corner: Vec2, size: Vec2, fill: Color, e
 }
 
 /// The part of the panel that stays the same throughout a game.
-pub(super) fn backdrop(table: &Table, scale: f32) -> Layer {
+pub(super) fn backdrop(table: &Table, prompts: &Prompts, scale: f32) -> Layer {
     let area = Bounds { min: Vec2::new(STAGE.x, 0.0), max: Vec2::new(SIZE.0 as f32, STAGE.y) };
     let mut layer = Layer::new(area, scale);
     let origin = layer.origin();
@@ -123,14 +110,14 @@ pub(super) fn backdrop(table: &Table, scale: f32) -> Layer {
         let top = RULES_TOP + 25.0 + ROW * row as f32;
         canvas.text(rule, left, top, Text::sans(size).color(ink(INK, 1.0)));
     }
-    for (index, (key, action)) in (0u8..).zip(CONTROLS) {
+    for (index, (key, action)) in (0u8..).zip(prompts.controls) {
         let corner = Vec2::new(
             left + 162.0 * f32::from(index % 2),
-            CONTROLS_TOP + 27.0 + 26.0 * f32::from(index / 2),
+            CONTROLS_TOP + 24.0 + 20.5 * f32::from(index / 2),
         );
-        card(canvas, corner, Vec2::new(56.0, 20.0), rgba(0xffffff, 20), rgba(0xffffff, 56));
-        canvas.text(key, corner.x + 28.0, corner.y + 3.5, Text::bold(13.0).centered());
-        canvas.text(action, corner.x + 64.0, corner.y + 3.0, Text::sans(14.0).color(ink(INK, 1.0)));
+        card(canvas, corner, Vec2::new(56.0, 17.0), rgba(0xffffff, 20), rgba(0xffffff, 56));
+        canvas.text(key, corner.x + 28.0, corner.y + 2.5, Text::bold(12.0).centered());
+        canvas.text(action, corner.x + 64.0, corner.y + 1.5, Text::sans(14.0).color(ink(INK, 1.0)));
     }
     layer
 }

@@ -1,6 +1,6 @@
 //! The table. What never moves is painted once; a frame adds lamps, moving parts and balls.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::PI;
 
 use demo_shell::{Canvas, Text};
@@ -8,15 +8,25 @@ use ecs_core::prelude::*;
 use glam::Vec2;
 
 use super::layer::Layer;
+use super::poses::Poses;
+use super::scenery::{Scenery, Stratum, changes};
 use super::sprite::{GLOW, Look, Pen};
-use super::{STAGE, View, ink, with_commas};
+use super::{STAGE, View, ink, picture, with_commas};
 use crate::World;
 use crate::arcade::Mode;
 use crate::components::*;
 use crate::resources::{Tick, Tilt};
 use crate::rules::{FLASH_SECONDS, POPUP_SECONDS};
+use crate::table::Gallery;
 
-type Drawn = Or<(With<Sprite>, With<Caption>, With<Speckles>)>;
+type Drawn = Or<(
+    With<Sprite>,
+    With<Caption>,
+    With<Speckles>,
+    With<Picture>,
+    With<LitPicture>,
+    With<Backdrop>,
+)>;
 type Moving = Or<(With<Motion>, With<DropTarget>, With<Spinner>)>;
 /// What shines where it stands: it can fire, and a player can tell where it is.
 type Lamp = (
@@ -26,11 +36,19 @@ type Lamp = (
     Without<RigidBody>,
 );
 
+/// What the table is drawn from.
+pub(super) struct Moment<'a> {
+    pub world: &'a World,
+    pub gallery: &'a Gallery,
+    pub mode: Mode,
+    pub poses: &'a Poses,
+}
+
 pub(super) struct Playfield {
     view: View,
-    floor: Layer,
+    floor: Scenery,
     /// What balls roll underneath.
-    canopy: Layer,
+    canopy: Scenery,
     /// Each lamp as it looks when it is on.
     lamps: BTreeMap<(Depth, Entity), Layer>,
     /// The parts that move, in drawing order.
@@ -38,31 +56,27 @@ pub(super) struct Playfield {
 }
 
 impl Playfield {
-    pub fn new(world: &World, scale: f32) -> Self {
+    pub fn new(world: &World, gallery: &Gallery, scale: f32) -> Self {
         let view = View::of(world);
         let stage = Bounds { min: Vec2::ZERO, max: STAGE };
-        let (mut floor, mut canopy) = (Layer::new(stage, scale), Layer::new(stage, scale));
+        let (mut floor, canopy) = (Layer::new(stage, scale), Layer::new(stage, scale));
         floor.canvas.clear(tiny_skia::Color::BLACK);
 
         let mut drawn: Vec<_> =
             world.query_filtered::<(&Depth, Entity), (Drawn, Without<RigidBody>)>().collect();
-        drawn.sort();
-        let moving: Vec<_> = world.query_filtered::<Entity, Moving>().collect();
+        // An image layer has the depth of the last object beneath it.
+        drawn.sort_by_key(|&(depth, entity)| (depth, world.has::<Backdrop>(entity), entity));
+        let moving: BTreeSet<_> = world.query_filtered::<Entity, Moving>().collect();
         let (parts, fixed): (Vec<_>, Vec<_>) =
             drawn.into_iter().map(|(_, entity)| entity).partition(|entity| moving.contains(entity));
-        for look in fixed.into_iter().filter_map(|entity| Look::of(world, entity)) {
-            look.paint(
-                if look.sprite.overhead { &mut canopy.canvas } else { &mut floor.canvas },
-                view,
-            );
-        }
+        let (high, low): (Vec<_>, Vec<_>) = fixed.iter().partition(|&&it| is_overhead(world, it));
+        let floor = Scenery::new(floor, &low, world, gallery, view);
+        let canopy = Scenery::new(canopy, &high, world, gallery, view);
 
         let lamp = |(&depth, entity): (&Depth, Entity)| {
-            let look = Look::of(world, entity)?;
-            let area = look.shape.bounds(&look.at).grown(GLOW + look.sprite.width);
-            let [min, max] =
-                [area.min, area.max].map(|it| view.to_canvas(it).clamp(Vec2::ZERO, STAGE));
-            let mut layer = Layer::new(Bounds { min, max }, scale);
+            let look = Look::of(world, entity).filter(|_| !changes(world, gallery, entity))?;
+            let area = view.on_stage(look.bounds().grown(GLOW + look.sprite.width));
+            let mut layer = Layer::new(area, scale);
             let view = view.shifted(-layer.origin());
             look.paint_lit(&mut layer.canvas, view, 1.0);
             Some(((depth, entity), layer))
@@ -71,38 +85,67 @@ impl Playfield {
         Self { view, floor, canopy, lamps, parts }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, world: &World, mode: Mode) {
+    pub fn draw(&self, canvas: &mut Canvas, moment: &Moment) {
+        let world = moment.world;
         let shake = shake(world);
         let view = self.view.shifted(shake);
         if shake != Vec2::ZERO {
             canvas.clear(tiny_skia::Color::BLACK);
         }
-        let shine = |canvas: &mut Canvas, overhead: bool| {
+        let finish = |canvas: &mut Canvas, scenery: &Scenery, overhead: bool| {
+            for stratum in &scenery.above {
+                match stratum {
+                    Stratum::Live(entity) => draw_part(canvas, view, moment, *entity),
+                    Stratum::Painted(layer) => layer.blend_to(canvas, shake, 1.0),
+                }
+            }
             for (&(_, entity), layer) in &self.lamps {
-                let level = brightness(world, entity, mode);
-                if level > 0.0
-                    && world.get::<Sprite>(entity).is_some_and(|it| it.overhead) == overhead
-                {
+                let level = brightness(world, entity, moment.mode);
+                if level > 0.0 && is_overhead(world, entity) == overhead {
                     layer.blend_to(canvas, shake, level);
                 }
             }
         };
 
-        self.floor.copy_to(canvas, shake);
-        shine(canvas, false);
+        self.floor.base.copy_to(canvas, shake);
+        finish(canvas, &self.floor, false);
         for &part in &self.parts {
-            draw_part(canvas, view, world, part, mode);
+            draw_part(canvas, view, moment, part);
         }
         for (ball, body) in world.query_filtered::<(Entity, &RigidBody), Without<Riding>>() {
-            draw_ball(canvas, view, world, ball, body);
+            draw_ball(canvas, view, moment, ball, body);
         }
-        self.canopy.blend_to(canvas, shake, 1.0);
-        shine(canvas, true);
+        self.canopy.base.blend_to(canvas, shake, 1.0);
+        finish(canvas, &self.canopy, true);
         for (ball, body) in world.query_filtered::<(Entity, &RigidBody), With<Riding>>() {
-            draw_ball(canvas, view, world, ball, body);
+            draw_ball(canvas, view, moment, ball, body);
         }
         draw_popups(canvas, view, world);
     }
+}
+
+impl<'a> Moment<'a> {
+    /// The entity as it is at the canvas's instant, between two ticks.
+    fn look(&self, canvas: &Canvas, entity: Entity) -> Option<Look<'a>> {
+        let mut look = Look::of(self.world, entity)?;
+        look.at = self.poses.between(entity, look.at, canvas.tick_fraction());
+        Some(look)
+    }
+
+    fn paint_picture(
+        &self,
+        canvas: &mut Canvas,
+        view: View,
+        of: (Entity, &Look),
+        level: f32,
+    ) -> bool {
+        picture::paint(canvas, view, (self.world, self.gallery), of, level)
+    }
+}
+
+fn is_overhead(world: &World, entity: Entity) -> bool {
+    world.get::<Sprite>(entity).is_some_and(|sprite| sprite.overhead)
+        || world.get::<Backdrop>(entity).is_some_and(|backdrop| backdrop.overhead)
 }
 
 /// How far the latest nudge has moved the table.
@@ -134,10 +177,13 @@ fn brightness(world: &World, entity: Entity, mode: Mode) -> f32 {
     flash.max(steady)
 }
 
-fn draw_part(canvas: &mut Canvas, view: View, world: &World, part: Entity, mode: Mode) {
-    let Some(mut look) = Look::of(world, part) else { return };
+fn draw_part(canvas: &mut Canvas, view: View, moment: &Moment, part: Entity) {
+    let world = moment.world;
+    let Some(mut look) = moment.look(canvas, part) else { return };
     if world.has::<Down>(part) {
-        if let Some(mut slot) = look.pen(canvas, view) {
+        let pictured =
+            world.has::<LitPicture>(part) && moment.paint_picture(canvas, view, (part, &look), 1.0);
+        if let Some(mut slot) = look.pen(canvas, view).filter(|_| !pictured) {
             slot.fill(rgba(0x000000, 150));
         }
         return;
@@ -145,15 +191,19 @@ fn draw_part(canvas: &mut Canvas, view: View, world: &World, part: Entity, mode:
     if let Some(spinning) = world.get::<Spinning>(part) {
         look.stretch.y = Vec2::from_angle(spinning.phase * PI).x.abs().max(0.15);
     }
+    let level = brightness(world, part, moment.mode);
+    if moment.paint_picture(canvas, view, (part, &look), level) {
+        return;
+    }
     look.paint(canvas, view);
-    let level = brightness(world, part, mode);
     if level > 0.0 && world.has::<Motion>(part) {
         look.paint_lit(canvas, view, level);
     }
 }
 
-fn draw_ball(canvas: &mut Canvas, view: View, world: &World, ball: Entity, body: &RigidBody) {
-    let Some(mut look) = Look::of(world, ball) else { return };
+fn draw_ball(canvas: &mut Canvas, view: View, moment: &Moment, ball: Entity, body: &RigidBody) {
+    let world = moment.world;
+    let Some(mut look) = moment.look(canvas, ball) else { return };
     // A streak lets the eye follow a ball that crosses several of its own widths in a frame.
     for share in [0.5, 1.0, 1.6] {
         let tail = look.at.position - body.velocity * Tick::SECONDS * share;
@@ -164,8 +214,11 @@ fn draw_ball(canvas: &mut Canvas, view: View, world: &World, ball: Entity, body:
     }
     let lift = world.get::<Riding>(ball).map_or(0.0, |riding| (riding.distance / 600.0).min(0.18));
     look.stretch = Vec2::splat(if world.has::<Held>(ball) { 0.8 } else { 1.0 + lift });
-    look.paint(canvas, view);
     let level = brightness(world, ball, Mode::Playing);
+    if moment.paint_picture(canvas, view, (ball, &look), level) {
+        return;
+    }
+    look.paint(canvas, view);
     if level > 0.0 {
         look.paint_lit(canvas, view, level);
     }

@@ -29,6 +29,7 @@ pub(super) struct Look<'a> {
     pub sprite: Sprite,
     /// A stretch about the entity's position.
     pub stretch: Vec2,
+    more: Option<&'a MoreShapes>,
     caption: Option<&'a Caption>,
     speckles: Option<&'a Speckles>,
     light: Option<&'a Light>,
@@ -41,11 +42,13 @@ impl<'a> Look<'a> {
             at: *world.get(entity)?,
             sprite: world.get(entity).copied().unwrap_or_default(),
             stretch: Vec2::ONE,
+            more: world.get(entity),
             caption: world.get(entity),
             speckles: world.get(entity),
             light: world.get(entity),
         };
-        if world.has::<Sprite>(entity) && look.is_blank() {
+        // A tile whose picture cannot be read is drawn like this too.
+        if (world.has::<Sprite>(entity) || world.has::<Picture>(entity)) && look.is_blank() {
             look.fill_in(world.get(entity));
         }
         Some(look)
@@ -108,8 +111,7 @@ impl<'a> Look<'a> {
 
     /// Paints the glow that goes over the entity while its light is on.
     pub fn paint_lit(&self, canvas: &mut Canvas, view: View, opacity: f32) {
-        let color = self.light.map_or(mix(self.sprite.stroke, WHITE, 0.5), |light| light.color);
-        let color = Color { a: (255.0 * opacity) as u8, ..color };
+        let color = self.glow(opacity);
         let core = mix(color, Color { a: color.a, ..WHITE }, 0.75);
         if self.caption.is_some() && self.sprite == Sprite::default() {
             return self.paint_caption(canvas, view, Some(core));
@@ -127,17 +129,37 @@ impl<'a> Look<'a> {
         }
     }
 
+    /// Paints only the part of that glow which spreads from the outline.
+    pub fn paint_halo(&self, canvas: &mut Canvas, view: View, opacity: f32) {
+        if let Some(mut pen) = self.pen(canvas, view) {
+            pen.glow(self.glow(opacity), self.sprite.width, 1.0);
+        }
+    }
+
+    fn glow(&self, opacity: f32) -> Color {
+        let color = self.light.map_or(mix(self.sprite.stroke, WHITE, 0.5), |light| light.color);
+        Color { a: (255.0 * opacity) as u8, ..color }
+    }
+
+    /// The box around the outline, in the table's frame.
+    pub fn bounds(&self) -> Bounds {
+        let boxes = self.shape.and(self.more).map(|shape| shape.bounds(&self.at));
+        boxes.reduce(Bounds::union).unwrap_or_default()
+    }
+
     /// A pen that follows the entity's outline.
     pub fn pen<'c>(&self, canvas: &'c mut Canvas, view: View) -> Option<Pen<'c>> {
         let matrix = self.matrix(canvas, view).pre_scale(self.stretch.x, self.stretch.y);
-        Some(Pen { path: path(self.shape)?, matrix, canvas })
+        let mut outline = PathBuilder::new();
+        self.shape.and(self.more).filter_map(path).for_each(|path| outline.push_path(&path));
+        Some(Pen { path: outline.finish()?, matrix, canvas })
     }
 
     fn is_filled(&self) -> bool {
         self.shape.closed || self.shape.radius > 0.0
     }
 
-    fn matrix(&self, canvas: &Canvas, view: View) -> Matrix {
+    pub fn matrix(&self, canvas: &Canvas, view: View) -> Matrix {
         let Transform { position, rotation: Vec2 { x: cos, y: sin } } = self.at;
         view.matrix(canvas)
             .pre_concat(Matrix::from_row(cos, sin, -sin, cos, position.x, position.y))
@@ -162,7 +184,7 @@ impl<'a> Look<'a> {
         }
     }
 
-    fn paint_caption(&self, canvas: &mut Canvas, view: View, color: Option<Color>) {
+    pub fn paint_caption(&self, canvas: &mut Canvas, view: View, color: Option<Color>) {
         let Some(caption) = self.caption else { return };
         let area = self.shape.bounds(&Transform::default());
         let (x, align) = match caption.align {

@@ -10,7 +10,7 @@ use crate::render;
 /// Objects whose place matters. One that only holds rules may lie anywhere.
 type Placed = Or<(
     Or<(With<Collider>, With<Sensor>, With<Field>, With<RigidBody>)>,
-    Or<(With<Sprite>, With<Caption>, With<Speckles>)>,
+    Or<(With<Sprite>, With<Caption>, With<Speckles>, With<Picture>)>,
 )>;
 
 pub(super) fn review(world: &World) -> Vec<String> {
@@ -35,6 +35,11 @@ pub(super) fn review(world: &World) -> Vec<String> {
         if let Some(exit) = exit.filter(|exit| !area.contains(exit.position)) {
             let spot = place(exit.position);
             warn(entity, format!("hole.exit is off the table, at {spot}: {extent}"));
+        }
+    }
+    for (entity, lit) in world.query::<(Entity, &LitPicture)>() {
+        if lit.image.as_os_str().is_empty() {
+            warn(entity, "lit_picture.image names no file".to_owned());
         }
     }
     for misfit in render::misfit_rules(&table.rules) {

@@ -19,9 +19,10 @@ use crate::components::Name;
 ///
 /// let mut table = Builtin::Nova.load();
 /// for flipper in Vec::from_iter(table.query_filtered::<Entity, With<Flipper>>()) {
-///     table.despawn(flipper);
+///     table.despawn(flipper)?;
 /// }
 /// assert!(review(&table)[0].contains("no object has a `flipper`"));
+/// # Ok::<(), ecs_core::Error>(())
 /// ```
 pub fn review(table: &World) -> Vec<String> {
     let mut warnings = at_a_glance(table);

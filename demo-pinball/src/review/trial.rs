@@ -105,7 +105,7 @@ pub(super) fn runaway(table: &World) -> Option<String> {
     world.resource_mut::<Game>().phase = Phase::Over;
     // A captive ball may well rattle for ever.
     for body in table.query_filtered::<Entity, With<RigidBody>>() {
-        world.despawn(body);
+        world.despawn(body).ok()?;
     }
     let switches: Vec<_> = world.query_filtered::<Entity, With<Switch>>().collect();
     for &switch in &switches {
@@ -201,7 +201,8 @@ impl Log {
                 if higher && world.has::<Ball>(body) {
                     // What stops a ball is touched on the tick of its highest point, or the next.
                     let overhead = hits.iter().find(|hit| hit.ball == body && hit.velocity.y < 0.0);
-                    let solid = overhead.map(|hit| hit.target).filter(|&it| world.has::<Collider>(it));
+                    let solid =
+                        overhead.map(|hit| hit.target).filter(|&it| world.has::<Collider>(it));
                     self.highest = Some(Sighting { against: solid.or(seen.against), ..seen });
                 }
             } else if hits.iter().any(|hit| hit.ball == body && world.has::<Drain>(hit.target)) {

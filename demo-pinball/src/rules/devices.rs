@@ -9,7 +9,8 @@ use crate::components::{
     Transform,
 };
 use crate::events::{Fired, Hit, Signal};
-use crate::physics::{BALL_RADIUS, Rolling, contact};
+use crate::physics::contact::{self, Outline};
+use crate::physics::{BALL_RADIUS, Rolling};
 use crate::resources::Tick;
 
 /// The length of the slope at the start of a ramp.
@@ -159,7 +160,7 @@ pub(super) fn turn_spinners(
     }
 }
 
-type TargetState<'a> = (Entity, &'a Shape, &'a Transform, Option<&'a Lit>, Option<&'a Down>);
+type TargetState<'a> = (Entity, Outline<'a>, &'a Transform, Option<&'a Lit>, Option<&'a Down>);
 
 /// A target is down while it is lit, and never rises under a ball.
 pub(super) fn drop_targets(
@@ -168,9 +169,9 @@ pub(super) fn drop_targets(
     now: Res<Tick>,
     mut commands: Commands<World>,
 ) {
-    for (entity, shape, at, lit, down) in &targets {
+    for (entity, outline, at, lit, down) in &targets {
         let covers = |(body, ball): (&Transform, &Shape)| {
-            contact::overlaps(shape, at, body.position, ball.radius)
+            contact::overlaps_any(outline, at, body.position, ball.radius)
         };
         if lit.is_some() {
             commands.insert(entity, Down { last_lit: *now });

@@ -6,7 +6,8 @@ use glam::Vec2;
 use super::devices::longest_ride;
 use crate::World;
 use crate::components::{
-    Ball, Bounds, Held, Hole, Motion, Plunger, Ramp, Riding, RigidBody, Shape, Table, Touches, Transform,
+    Ball, Bounds, Held, Hole, Motion, Plunger, Ramp, Riding, RigidBody, Shape, Table, Touches,
+    Transform,
 };
 use crate::physics::{BALL_RADIUS, Rolling};
 use crate::resources::{Banner, Controls, Faults, Game, Phase, Tick};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::table::{self, Builtin};
 use crate::World;
+use crate::table::{self, Builtin};
 
 /// Whose scores and save these are.
 #[derive(Clone, Copy)]

@@ -1,4 +1,5 @@
-//! What the game keeps on disk. Each format is JSON that starts with its name and version.
+//! What the game keeps, on disk or in a browser.
+//! Each format is JSON that starts with its name and version.
 
 mod identity;
 mod save;
@@ -17,7 +18,7 @@ pub use scores::{HighScore, SCORE_FILE, ScoreFile};
 
 /// The game's folder within the platform's data folder, if the platform has one.
 pub fn data_folder() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("demo-pinball"))
+    demo_shell::storage::folder("demo-pinball")
 }
 
 /// A kind of file, and the version of it that this release writes.
@@ -48,9 +49,9 @@ impl std::fmt::Display for TooNew {
 }
 
 impl Format {
-    fn encode(&self, data: impl Serialize) -> Vec<u8> {
+    fn encode(&self, data: impl Serialize) -> String {
         let envelope = Envelope { format: self.name.to_owned(), version: self.version, data };
-        serde_json::to_vec(&envelope).expect("the game's types all have a JSON form")
+        serde_json::to_string(&envelope).expect("the game's types all have a JSON form")
     }
 
     /// Reads the name and version first, so that a newer file is not taken for a damaged one.
@@ -70,8 +71,7 @@ impl Format {
     }
 
     fn write(&self, path: &Path, data: impl Serialize) -> Result<()> {
-        (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-            .and_then(|()| demo_shell::write_atomically(path, &self.encode(data)))
+        demo_shell::storage::write(path, &self.encode(data))
             .with_context(|| format!("Cannot write {}", path.display()))
     }
 }

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result};
+use demo_shell::storage;
 use serde::{Deserialize, Serialize};
 
 use super::{Format, TableId, TooNew};
@@ -57,7 +58,7 @@ impl ScoreFile {
     /// Reads the file. A damaged one is set aside under another name. One that cannot be read, or
     /// is from a newer release, is left as it is and never written. Each of these is an error.
     pub fn refresh(&mut self) -> Result<()> {
-        let decoded = match std::fs::read(&self.path) {
+        let decoded = match storage::read(&self.path) {
             Ok(bytes) => SCORES.decode(&bytes),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(self.tables.clone()),
             Err(error) => return Err(self.leave_alone(error.into())),
@@ -112,9 +113,9 @@ impl ScoreFile {
 
     fn set_aside(&mut self, damage: Error) -> Error {
         let mut names = (1..).map(|n| self.path.with_extension(format!("damaged-{n}.json")));
-        let aside = names.find(|name| name.symlink_metadata().is_err()).expect("names never end");
+        let aside = names.find(|name| !storage::exists(name)).expect("names never end");
         let damage = damage.context(self.path.display().to_string());
-        match std::fs::rename(&self.path, &aside).with_context(|| format!("{damage:#}")) {
+        match storage::rename(&self.path, &aside).with_context(|| format!("{damage:#}")) {
             Ok(()) => {
                 let name = aside.file_name().unwrap_or_default().display();
                 damage.context(format!("The score file was damaged, and is set aside as {name}"))

@@ -10,6 +10,7 @@ use ecs_core::prelude::*;
 
 use crate::World;
 use crate::components::*;
+use crate::physics::contact::{Outline, reach};
 use crate::physics::{BALL_RADIUS, MAX_SPEED};
 
 const SPEED: RangeInclusive<f32> = 1.0..=MAX_SPEED;
@@ -100,10 +101,15 @@ fn essentials(report: &mut Report) {
 
 fn bodies(report: &mut Report) {
     let world = report.world;
-    for (entity, shape, at) in world.query::<(Entity, &Shape, &Transform)>() {
-        let finite = shape.points.iter().all(|point| point.is_finite());
-        let size = if finite { shape.reach() } else { f32::INFINITY };
-        report.range(entity, "its size", size, 0.0..=MAX_SIZE);
+    for (entity, (shape, more)) in world.query::<(Entity, Outline)>() {
+        for shape in shape.and(more) {
+            let finite = shape.points.iter().all(|point| point.is_finite());
+            let size = if finite { shape.reach() } else { f32::INFINITY };
+            report.range(entity, "its size", size, 0.0..=MAX_SIZE);
+        }
+    }
+    let placed = world.query_filtered::<(Entity, &Transform), Or<(With<Shape>, With<Backdrop>)>>();
+    for (entity, at) in placed {
         if !at.rotation.is_finite() {
             report.add(entity, "its rotation is out of range: give it from -360 to 360 degrees");
         }
@@ -112,7 +118,8 @@ fn bodies(report: &mut Report) {
         report.range(entity, "its distance from the map's corner", distance, 0.0..=10.0 * MAX_SIZE);
     }
     for (entity, shape, body) in world.query::<(Entity, &Shape, &RigidBody)>() {
-        if shape.points.len() != 1 || shape.radius < BALL_RADIUS {
+        if shape.points.len() != 1 || shape.radius < BALL_RADIUS || world.has::<MoreShapes>(entity)
+        {
             let width = 2.0 * BALL_RADIUS;
             report
                 .add(entity, format_args!("a `rigid_body` must be a circle at least {width} wide"));
@@ -163,11 +170,11 @@ fn mechanisms(report: &mut Report) {
         report.range(entity, "plunger.min_speed", plunger.min_speed, SPEED);
         report.range(entity, "plunger.max_speed", plunger.max_speed, SPEED);
     }
-    for (entity, animator, shape) in world.query::<(Entity, &Animator, &Shape)>() {
+    for (entity, animator, outline) in world.query::<(Entity, &Animator, Outline)>() {
         report.range(entity, "animator.period", animator.period, 0.1..=600.0);
         let pace = TAU / animator.period.max(0.1);
         let turning = (animator.spin.abs() + animator.sway.abs() * pace).to_radians();
-        let speed = turning * shape.reach() + animator.travel.length() * pace;
+        let speed = turning * reach(outline) + animator.travel.length() * pace;
         report.range(entity, "the speed that its `animator` gives it", speed, 0.0..=MAX_SPEED);
     }
     for (entity, spinner) in world.query::<(Entity, &Spinner)>() {
@@ -216,5 +223,15 @@ fn looks(report: &mut Report) {
     for (entity, speckles) in world.query::<(Entity, &Speckles)>() {
         report.range(entity, "speckles.count", speckles.count as f32, 0.0..=10_000.0);
         report.range(entity, "speckles.size", speckles.size, 0.0..=100.0);
+    }
+    for (entity, picture) in world.query::<(Entity, &Picture)>() {
+        let extents = picture.frames.iter().map(|frame| frame.size).chain([picture.center]);
+        if !extents.into_iter().all(|extent| extent.length() <= 2.0 * MAX_SIZE) {
+            report.add(entity, format_args!("its picture may be at most {MAX_SIZE} across"));
+        }
+    }
+    for (entity, sound) in world.query::<(Entity, &Sound)>() {
+        report.range(entity, "sound.pitch", sound.pitch, -36.0..=36.0);
+        report.range(entity, "sound.volume", sound.volume, 0.0..=1.0);
     }
 }

@@ -1,7 +1,10 @@
 //! Tables: from a Tiled map to a [`World`], and from the world's types to a Tiled project.
 
+mod art;
 mod builtin;
 mod check;
+mod dropped;
+mod gallery;
 mod object;
 mod watch;
 
@@ -9,10 +12,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ecs_core::prelude::*;
-use ecs_tiled::{Exported, Exporter, Loader, Source};
+use ecs_tiled::{Exported, Exporter, Loader, Map, Source};
+use glam::{DVec2, Vec2};
 
 pub use builtin::Builtin;
 pub(crate) use check::{MOST_OBJECTS, check};
+pub(crate) use dropped::load_dropped;
+pub(crate) use gallery::Gallery;
 pub(crate) use watch::Watcher;
 
 use crate::World;
@@ -24,8 +30,10 @@ use crate::components::*;
 pub struct Loaded {
     /// The table, before the first ball.
     pub world: World,
-    /// What the map holds that the game does not know, such as a misspelt component.
+    /// What the map holds that the game does not know, such as a misspelt component, and the
+    /// pictures that cannot be shown.
     pub warnings: Vec<String>,
+    pub(crate) gallery: Gallery,
     files: Vec<PathBuf>,
 }
 
@@ -53,24 +61,43 @@ pub fn load_file(path: &Path) -> Result<Loaded, Error> {
 pub fn load(source: Source, path: &Path) -> Result<Loaded, Error> {
     let mut world = World::new();
     let mut depth = Depth(0);
-    let mut loader = Loader::<World>::new(source).on_object(|object, entity| {
+    let mut loader = Loader::<World>::new(source.clone()).on_object(|object, entity| {
         depth.0 += 1;
         entity.insert(depth);
-        object::place(object, entity);
-        Ok(())
+        Ok(object::place(object, entity)?)
     });
     let loaded = (loader.load(&mut world))
         .map_err(|error| Error { problems: error.to_string(), files: error.files().to_vec() })?;
 
-    let warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
+    let mut warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
+    let mut files = loaded.map.files;
+    let in_file = |problem: &String| format!("{}: {problem}", path.display());
+
+    // Layers are only looks, so they are read apart: a damaged one must not keep a table from play.
+    match Map::read(&source.clone().with_tiles()) {
+        Ok(map) => warnings.extend(art::add_backdrops(&mut world, &map).iter().map(in_file)),
+        Err(error) => {
+            warnings.push(format!("image layers are left out: {error}"));
+            files.extend_from_slice(error.files());
+        }
+    }
+    let (gallery, unreadable) = Gallery::collect(std::slice::from_ref(&world), |file| {
+        files.push(source.locate(file));
+        Ok(source.read(file)?)
+    });
+    warnings.extend(unreadable.iter().map(in_file));
+
     let problems = check(&world);
     if problems.is_empty() {
-        return Ok(Loaded { world, warnings, files: loaded.map.files });
+        return Ok(Loaded { world, warnings, gallery, files });
     }
     // A misspelt name is often why a part is missing.
-    let problems = problems.iter().map(|problem| format!("{}: {problem}", path.display()));
-    let lines: Vec<_> = problems.chain(warnings).collect();
-    Err(Error { problems: lines.join("\n"), files: loaded.map.files })
+    let lines: Vec<_> = problems.iter().map(in_file).chain(warnings).collect();
+    Err(Error { problems: lines.join("\n"), files })
+}
+
+fn vector(point: [f64; 2]) -> Vec2 {
+    DVec2::from_array(point).as_vec2()
 }
 
 /// The table's title.
@@ -85,7 +112,10 @@ pub fn export_types(path: &Path) -> anyhow::Result<Exported> {
         .hide::<Depth>()
         .hide::<Transform>()
         .hide::<Shape>()
-        .hide::<Bounds>();
+        .hide::<Bounds>()
+        .hide::<MoreShapes>()
+        .hide::<Picture>()
+        .hide::<Backdrop>();
     let exporter = from_geometry
         .hide::<Ball>()
         .hide::<Touches>()

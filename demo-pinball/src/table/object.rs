@@ -4,17 +4,19 @@ use std::f32::consts::TAU;
 
 use ecs_core::Prefab;
 use ecs_tiled::{Align, Object, Shape as Outline};
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
+use super::{art, vector};
 use crate::World;
 use crate::components::*;
+use crate::physics::contact;
 
 /// The edges that stand in for an ellipse that is not a circle.
 const ELLIPSE_EDGES: u16 = 48;
 
 /// Adds what the object's place and outline say, and the state that its settings need.
-pub(super) fn place(object: &Object, entity: &mut Prefab<World>) {
-    let (origin, shape) = outline(&object.shape);
+pub(super) fn place(object: &Object, entity: &mut Prefab<World>) -> anyhow::Result<()> {
+    let (origin, shape, more) = outlines(&object.shape);
     let transform = Transform {
         position: vector(object.to_map(origin.as_dvec2().to_array())),
         rotation: Vec2::from_angle((object.rotation as f32).to_radians()),
@@ -29,9 +31,15 @@ pub(super) fn place(object: &Object, entity: &mut Prefab<World>) {
         entity.insert(Caption { text: text.content.clone(), size, color: text.color, align });
     }
 
-    let mut bounds = shape.bounds(&transform);
+    if let Some(picture) = art::picture(object, origin)? {
+        entity.insert(picture);
+    }
+
+    let boxes = shape.and(more.as_ref()).map(|shape| shape.bounds(&transform));
+    let mut bounds = boxes.reduce(Bounds::union).unwrap_or_default();
     if let Some(travel) = travel(entity) {
-        bounds = Bounds::point(transform.position).grown(shape.reach() + travel);
+        bounds = Bounds::point(transform.position)
+            .grown(contact::reach((&shape, more.as_ref())) + travel);
         entity.insert(Motion { home: transform, ..Motion::default() });
     }
     let thickness = entity.get::<Collider>().map_or(0.0, |collider| collider.thickness);
@@ -42,6 +50,10 @@ pub(super) fn place(object: &Object, entity: &mut Prefab<World>) {
     entity.insert(bounds.grown(thickness / 2.0));
     entity.insert(transform);
     entity.insert(shape);
+    if let Some(more) = more {
+        entity.insert(more);
+    }
+    Ok(())
 }
 
 /// How far the entity can slide, if anything drives it.
@@ -49,6 +61,22 @@ fn travel(entity: &Prefab<World>) -> Option<f32> {
     let flipper = entity.get::<Flipper>().map(|_| 0.0);
     let plunger = entity.get::<Plunger>().map(|plunger| plunger.travel);
     flipper.or(plunger).or(entity.get::<Animator>().map(|animator| animator.travel.length()))
+}
+
+/// As [`outline`], but a tile with collision shapes has those. It turns about the first.
+fn outlines(whole: &Outline) -> (Vec2, Shape, Option<MoreShapes>) {
+    let collision = if let Outline::Tile { tile, .. } = whole { &tile.collision[..] } else { &[] };
+    let mut pieces = collision.iter().filter(|it| it.shape != Outline::Point).map(|piece| {
+        let (origin, shape) = outline(&piece.shape);
+        (vector(piece.position) + origin, shape)
+    });
+    let (origin, first) = pieces.next().unwrap_or_else(|| outline(whole));
+    let moved = |(own, shape): (Vec2, Shape)| Shape {
+        points: shape.points.iter().map(|&point| point + own - origin).collect(),
+        ..shape
+    };
+    let more = MoreShapes(pieces.map(moved).collect());
+    (origin, first, (!more.0.is_empty()).then_some(more))
 }
 
 /// The point that the entity turns about, in the object's frame, and the shape around that point.
@@ -59,8 +87,10 @@ fn outline(outline: &Outline) -> (Vec2, Shape) {
         Outline::Polyline { points } => (Vec2::ZERO, Shape::polyline(chain(points))),
         Outline::Ellipse { size } => centered(*size, ellipse),
         Outline::Capsule { size } => centered(*size, capsule),
-        Outline::Rectangle { size } | Outline::Text { size, .. } | Outline::Tile { size, .. } => {
-            centered(*size, rectangle)
+        Outline::Rectangle { size } | Outline::Text { size, .. } => centered(*size, rectangle),
+        Outline::Tile { size, tile } => {
+            let (middle, shape) = centered(*size, rectangle);
+            (vector(tile.top_left) + middle, shape)
         }
         _ => (Vec2::ZERO, Shape::default()),
     }
@@ -87,8 +117,4 @@ fn ellipse(half: Vec2) -> Shape {
 fn capsule(half: Vec2) -> Shape {
     let radius = half.min_element();
     Shape { radius, ..Shape::polyline([radius - half, half - radius]) }
-}
-
-fn vector(point: [f64; 2]) -> Vec2 {
-    DVec2::from_array(point).as_vec2()
 }

@@ -1,4 +1,4 @@
-//! Notices when a table, or a template that it uses, is saved.
+//! Notices when a table, or a template or picture that it uses, is saved.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;

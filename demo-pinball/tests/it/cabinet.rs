@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use demo_pinball::buttons::{NEXT_TABLE, RESTART, REWIND, START};
+use demo_pinball::buttons::*;
 use demo_pinball::resources::Tick;
 use demo_pinball::storage::ScoreFile;
 use demo_pinball::{Options, Pinball, table};
@@ -173,11 +173,44 @@ fn a_sprite_is_seen_unless_a_designer_made_it_transparent() {
         Cabinet::new(Pilot::Bot, Options { table: Some(path), ..Options::default() }).picture()
     };
     let empty = picture("");
-    for (members, shape, seen) in
-        [("", disc, true), ("", line, true), (&red, disc, true), (&filled, line, true), (&clear, disc, false)]
-    {
+    for (members, shape, seen) in [
+        ("", disc, true),
+        ("", line, true),
+        (&red, disc, true),
+        (&filled, line, true),
+        (&clear, disc, false),
+    ] {
         let part = object(r#"id="1" x="99" y="99" width="60" height="60""#, &[("sprite", members)]);
         let part = part.replace("</object>", &format!("{shape}</object>"));
         assert_eq!(picture(&part) != empty, seen, "{part}");
     }
+}
+
+#[test]
+fn fingers_work_every_control() {
+    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
+    let holds = |cabinet: &Cabinet, touches: &[([f32; 2], Buttons)]| {
+        for &([x, y], buttons) in touches {
+            assert_eq!(cabinet.game.touch(x, y), buttons, "at {x}, {y}");
+        }
+    };
+    let (title, display, right_thumb) = ([640.0, 40.0], [640.0, 130.0], [780.0, 1050.0]);
+    holds(&cabinet, &[([410.0, 400.0], START.into()), (title, NEXT_TABLE.into())]);
+    cabinet.hold(START, 2);
+    holds(&cabinet, &[(right_thumb, Buttons::from(RIGHT).with(LAUNCH))]);
+    cabinet.autoplay(600);
+    holds(
+        &cabinet,
+        &[
+            ([140.0, 720.0], LEFT.into()),
+            ([290.0, 720.0], RIGHT.into()),
+            ([290.0, 1050.0], LEFT.into()),
+            ([-300.0, 100.0], LEFT.into()),
+            (right_thumb, RIGHT.into()),
+            ([20.0, 100.0], NUDGE_LEFT.into()),
+            ([440.0, 100.0], NUDGE_RIGHT.into()),
+            (display, REWIND.into()),
+            (title, RESTART.into()),
+        ],
+    );
 }

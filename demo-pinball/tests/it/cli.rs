@@ -107,9 +107,9 @@ fn a_replay_that_asks_for_too_much_memory_is_refused() {
 #[test]
 fn replays_of_revision_1_end_on_their_checksums() {
     for (file, checksum) in [
-        ("nova-v1.replay", "NOVASUM"),
-        ("abyss-v1.replay", "ABYSSSUM"),
-        ("hole-blocked-v1.replay", "HOLESUM"),
+        ("nova-v1.replay", "e1247f1a418a2442"),
+        ("abyss-v1.replay", "71514195aad2eed5"),
+        ("hole-blocked-v1.replay", "571c079c6ac75ff1"),
     ] {
         let summary = summary(&crate_file("tests/fixtures"), &["--replay", file]);
         assert_eq!((&summary["checksum"], &summary["stuck"]), (&checksum.into(), &0.into()));

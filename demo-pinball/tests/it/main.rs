@@ -1,5 +1,6 @@
 //! The pinball game's tests.
 
+mod art;
 mod cabinet;
 mod cli;
 mod games;
@@ -9,6 +10,7 @@ mod records;
 mod review;
 mod rules;
 mod shots;
+mod sound;
 mod storage;
 mod support;
 mod tables;

@@ -39,10 +39,19 @@ impl Cabinet {
 
     /// Starts a game if there is none, and lets every ball drain.
     pub fn lose(&mut self) {
-        while !self.game.is_over() {
-            let buttons = self.game.unattended(self.input);
+        self.finish(Pinball::unattended);
+    }
+
+    /// Lets `pilot` play to the end of the game.
+    pub fn finish(&mut self, pilot: fn(&mut Pinball, Input) -> Buttons) {
+        for _ in 0..40_000 {
+            if self.game.is_over() {
+                return;
+            }
+            let buttons = pilot(&mut self.game, self.input);
             self.hold(buttons, 1);
         }
+        panic!("the game does not end");
     }
 
     pub fn key(&mut self, key: Key) {
@@ -53,4 +62,3 @@ impl Cabinet {
         Canvas::screenshot(&mut self.game).take()
     }
 }
-

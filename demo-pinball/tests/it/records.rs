@@ -96,7 +96,7 @@ fn a_designers_table_finds_what_version_0_1_stored_under_its_title() {
     assert_eq!(after_f9(open(folder, Some(&file))), Tick(77));
     assert_eq!(after_f9(open(folder, None)), Tick(77), "it opens even if the map is gone");
     let mut cabinet = open(folder, Some(&file));
-    cabinet.lose();
+    cabinet.finish(Game::autoplay);
     let new = json!({"score": cabinet.game.score(), "assisted": false});
     assert_eq!(scores(folder)[key("Untitled", &file)], json!([old, new]));
 }
@@ -112,9 +112,7 @@ fn a_game_that_is_rewound_from_its_end_has_one_more_entry_at_most() {
             break;
         }
         cabinet.hold(REWIND, 600);
-        while !cabinet.game.is_over() {
-            cabinet.autoplay(1);
-        }
+        cabinet.finish(Game::autoplay);
         endings.extend(Some(cabinet.game.score()).filter(|score| Some(score) > endings.last()));
     }
     let entry = |score, assisted| json!({"score": score, "assisted": assisted});

@@ -55,7 +55,8 @@ fn what_goes_wrong_in_play_is_named_with_its_object_or_place() {
 
 #[test]
 fn a_game_that_cannot_end_is_told_why() {
-    let floor = r#"<object id="20" name="floor" type="Bumper" x="10" y="680" width="410" height="9"/>"#;
+    let floor =
+        r#"<object id="20" name="floor" type="Bumper" x="10" y="680" width="410" height="9"/>"#;
     assert_warns(&sound_table(floor), &[r#"keeps hitting object 20 "floor""#]);
 
     let extra = member("extra_balls", "int", 1);
