@@ -5,6 +5,7 @@ use crate::game::*;
 use crate::saves::worlds;
 use ecs_core::prelude::*;
 use ecs_core::{AddedThisTick, LoadError, Loadable, Repair};
+use serde::{Deserialize, Serialize};
 
 fn repaired<W: Loadable>(
     world: &impl serde::Serialize,
@@ -74,6 +75,35 @@ fn an_old_save_gains_what_is_now_required_and_keeps_its_handles() {
 fn a_repair_that_breaks_a_requirement_is_refused() {
     let mut world = World::new();
     world.spawn_monster();
-    let error = repaired::<World>(&world, |entity| drop(entity.remove::<Position>())).unwrap_err();
+    let error = repaired::<World>(&world, |entity| _ = entity.remove::<Position>()).unwrap_err();
     assert!(error.to_string().starts_with("in entity 0v0: `velocity` requires `position`"));
+}
+
+#[test]
+fn a_repair_may_add_retarget_and_drop_relations() {
+    #[derive(Serialize, Deserialize)]
+    struct ChildOf(Entity);
+
+    define_world! {
+        #[derive(Serialize, Deserialize)]
+        struct Family { components { health: Health, #[relation(cascade)] child_of: ChildOf } }
+    }
+    let mut old = Family::new();
+    let [first, second, orphan] = [0, 1, 2].map(|n| old.spawn(Health(n)));
+    let [moved, freed, a, b] = [3, 4, 5, 6].map(|n| old.spawn((Health(n), ChildOf(first))));
+    old.move_child::<ChildOf>(b, 0).unwrap();
+
+    let new: Family = repaired(&old, |entity| match entity.get() {
+        Some(Health(2 | 3)) => entity.insert(ChildOf(second)),
+        Some(Health(4)) => _ = entity.remove::<ChildOf>(),
+        _ => {}
+    })
+    .unwrap();
+    assert!(new.children::<ChildOf>(first).eq([b, a]));
+    let mut adopted: Vec<_> = new.children::<ChildOf>(second).collect();
+    adopted.sort_unstable();
+    assert_eq!((adopted, new.has::<ChildOf>(freed)), (vec![orphan, moved], false));
+
+    let looped = repaired::<Family>(&old, |entity| entity.insert(ChildOf(first)));
+    assert!(looped.is_err_and(|error| error.to_string().contains("cycle")));
 }
