@@ -8,10 +8,10 @@ mod stage;
 mod viewport;
 
 pub use events::Wish;
-pub use stage::{NewGame, Stage};
+pub use stage::Stage;
 pub use viewport::Viewport;
 #[cfg(not(target_family = "wasm"))]
-pub use {clock::Clock, panel::WIDTH as PANEL_WIDTH};
+pub use {clock::Clock, panel::WIDTH as PANEL_WIDTH, stage::NewGame};
 
 use crate::sound::Speaker;
 use crate::{Canvas, Game, Instant, Settings, Style, overlay};
