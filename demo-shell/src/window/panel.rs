@@ -1,6 +1,7 @@
 //! The egui panel beside the picture: its input, and its painter.
 
 use crate::Instant;
+use crate::text::{MONO, SANS};
 use egui::{Event, FontData, FontDefinitions, FontFamily, Modifiers, Pos2, RawInput, Rect, vec2};
 use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
 use tiny_skia::Pixmap;
@@ -157,10 +158,9 @@ impl Panel {
 /// The faces that the games already carry, so that a page does not download egui's as well.
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
-    for (family, name, file) in [
-        (FontFamily::Proportional, "sans", dejavu::sans::regular()),
-        (FontFamily::Monospace, "mono", dejavu::sans_mono::regular()),
-    ] {
+    for (family, name, file) in
+        [(FontFamily::Proportional, "sans", *SANS), (FontFamily::Monospace, "mono", *MONO)]
+    {
         fonts.font_data.insert(name.to_owned(), FontData::from_static(file).into());
         fonts.families.insert(family, vec![name.to_owned()]);
     }

@@ -9,5 +9,10 @@ fn main() -> Result<()> {
         bail!("usage: bind MODULE.wasm FOLDER");
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).out_name("game").web(true)?.generate(folder)
+    bindgen
+        .input_path(module)
+        .out_name("game")
+        .remove_name_section(true)
+        .web(true)?
+        .generate(folder)
 }

@@ -3,6 +3,7 @@
 use super::page::{Device, LAPTOP, PHONE, Page};
 use crate::screenshots::Demo;
 use anyhow::{Context, Result};
+use serde_json::json;
 
 /// The shell does all of a frame's work within one animation callback.
 const STOPWATCH: &str = "{
@@ -24,23 +25,37 @@ pub fn run(site: &str) -> Result<()> {
     for device in [LAPTOP, Device { width: 1920, height: 1080, ..LAPTOP }, PHONE] {
         let mut page = Page::new(site, device)?;
         page.prepare(STOPWATCH)?;
+        page.browser.call("Performance.enable", json!({ "timeDomain": "threadTicks" }))?;
         for name in Demo::selected(None).into_iter().map(Demo::name) {
             page.open(&format!("{name}/?seed=1&autoplay"))?;
             let mut times_until = |what, ticks| {
                 page.until(what, |summary| summary["ticks"].as_u64() >= Some(ticks))?;
-                page.browser.evaluate("frameTimes.splice(0)")
+                anyhow::Ok((page.browser.evaluate("frameTimes.splice(0)")?, busy_ms(&mut page)?))
             };
-            times_until("it is warm", WARM_TICKS)?;
-            let times = times_until("it is timed", WARM_TICKS + TIMED_TICKS)?;
+            let (_, busy_before) = times_until("it is warm", WARM_TICKS)?;
+            let (times, busy) = times_until("it is timed", WARM_TICKS + TIMED_TICKS)?;
             let mut times: Vec<f64> = serde_json::from_value(times)?;
             times.sort_by(f64::total_cmp);
             let at =
                 |percent: usize| times.get(times.len() * percent / 100).context("no frame ran");
             let (width, height) = (device.width * device.density, device.height * device.density);
-            rows.push(format!("| {name} | {width} × {height} | {:.1} | {:.1} |", at(50)?, at(95)?));
+            let (median, slow, mean) =
+                (at(50)?, at(95)?, (busy - busy_before) / times.len() as f64);
+            rows.push(format!(
+                "| {name} | {width} × {height} | {median:.1} | {slow:.1} | {mean:.1} |"
+            ));
         }
     }
-    println!("\n| Game | Pixels | Median frame, ms | 95th percentile |\n|---|---|---|---|");
+    println!("\n| Game | Pixels | Median frame, ms | 95th percentile | Mean processor time |");
+    println!("|---|---|---|---|---|");
     println!("{}\n", rows.join("\n"));
     Ok(())
+}
+
+/// The processor time that the page's scripts have used, which a busy machine does not inflate.
+fn busy_ms(page: &mut Page) -> Result<f64> {
+    let answer = page.browser.call("Performance.getMetrics", json!({}))?;
+    let mut metrics = answer["metrics"].as_array().into_iter().flatten();
+    let script = metrics.find(|metric| metric["name"] == "ScriptDuration");
+    Ok(1000.0 * script.and_then(|it| it["value"].as_f64()).context("Chromium timed no script")?)
 }
