@@ -122,19 +122,22 @@ fn play_pinball(page: &mut Page) -> Result<Value> {
             Ok(pixels_that_follow(&looks) >= FLIPPER_PIXELS / 4)
         })?;
     }
-    page.browser.evaluate("haste = 6")?;
-    let mut summary = Value::Null;
+    // A touch on the plunger soon starts another game, so the page itself watches for the ending.
+    page.browser.evaluate(
+        "haste = 6;
+        new MutationObserver(([{ target }]) => {
+            const summary = JSON.parse(target.dataset.summary);
+            if (summary.game_over) globalThis.finalScore ??= summary.score;
+        }).observe(document.querySelector('canvas'), { attributeFilter: ['data-summary'] })",
+    )?;
+    let mut score = Value::Null;
     wait_until("the plunger launches every ball", || {
-        PLUNGER.set(page, true)?;
-        page.wait_ticks(15)?;
-        PLUNGER.set(page, false)?;
-        // The summary catches up before the next touch, which would start another game.
-        page.wait_ticks(10)?;
-        summary = page.summary()?;
-        Ok(summary["game_over"] == true)
+        PLUNGER.work(page, 12)?;
+        score = page.browser.evaluate("globalThis.finalScore")?;
+        Ok(!score.is_null())
     })?;
-    ensure!(summary["score"] != 0, "three balls scored nothing");
-    Ok(summary["score"].take())
+    ensure!(score != 0, "three balls scored nothing");
+    Ok(score)
 }
 
 fn watch_replay(page: &mut Page, game: Demo) -> Result<()> {
