@@ -21,6 +21,8 @@ enum Target {
     World,
     /// Saves in postcard and JSON
     Saves,
+    /// Saves with relations and rows, and scenes, with some bytes changed
+    Damage,
     /// Replay files
     Replays,
     /// Tiled maps, templates, tilesets and projects
@@ -38,7 +40,7 @@ impl Target {
     fn seeds(self) -> Vec<Seed> {
         let first = |path| Seed { path, place: 0 };
         match self {
-            Self::World => Vec::new(),
+            Self::World | Self::Damage => Vec::new(),
             Self::Saves => vec![
                 first("ecs-core/tests/state/fixtures/version-1.postcard"),
                 first("ecs-core/tests/state/fixtures/version-1.json"),
@@ -61,6 +63,7 @@ impl Target {
     fn limits(self) -> &'static [&'static str] {
         match self {
             Self::World => &["-max_len=1024", "-len_control=0"],
+            Self::Damage => &["-max_len=24", "-len_control=0", "-malloc_limit_mb=8"],
             Self::Saves | Self::Replays => &["-max_len=8192", "-malloc_limit_mb=8"],
             Self::Tiled => &["-max_len=32768", "-malloc_limit_mb=256"],
         }

@@ -8,7 +8,7 @@ use std::process::Command;
 pub struct Args {}
 
 /// A test binary of `ecs-core`, and a part of the names of the tests to run from it.
-const SUITES: [(&str, &str); 7] = [
+const SUITES: [(&str, &str); 9] = [
     ("it", "against_model::"),
     ("it", "drops::"),
     ("it", "panic"),
@@ -16,6 +16,8 @@ const SUITES: [(&str, &str); 7] = [
     ("state", "soundness::"),
     ("state", "damage::"),
     ("state", "snapshots::"),
+    ("state", "structure::"),
+    ("state", "together::"),
 ];
 
 pub fn run(_: Args) -> Result<()> {

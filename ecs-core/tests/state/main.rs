@@ -20,3 +20,4 @@ mod soundness;
 mod steady;
 mod stored;
 mod structure;
+mod together;
