@@ -5,7 +5,7 @@ use crate::Gid;
 use std::fmt;
 
 /// Neighbours in one row.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Run {
     y: i32,
     x: i32,
@@ -25,7 +25,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct Cells {
     /// From the top, and from the left within a row. None is empty, and no two overlap.
     runs: Vec<Run>,
@@ -109,6 +109,13 @@ impl Cells {
             })
         })
         .filter(|(_, gid)| !gid.is_empty())
+    }
+}
+
+/// However they were cut into chunks.
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
     }
 }
 

@@ -151,6 +151,9 @@ const EXPORT_AS_CSV: &str = r#"
 for (let i = 0; i < tiled.scriptArguments.length; i += 2) {
     const [from, to] = tiled.scriptArguments.slice(i);
     const map = tiled.mapFormatForFile(from).read(from);
+    // Without its project, Tiled cannot write every property.
+    const strip = holder => { holder.setProperties({}); (holder.layers || holder.objects || []).forEach(strip); };
+    strip(map);
     map.layerDataFormat = TileMap.CSV;
     tiled.mapFormat("json").write(map, to);
 }"#;

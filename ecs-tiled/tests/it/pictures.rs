@@ -138,8 +138,8 @@ fn every_orientation_looks_as_the_editor_draws_it() {
         let total = theirs.pixels().len();
         let [exact, near] = [0, 1].map(|slack| differences(&canvas.pixels, &theirs, slack));
         println!("{name}: of {total} pixels, {exact} differ, {near} from all their neighbours too");
-        if exact > if name.starts_with("hexagonal") { total / 100 } else { 0 }
-            || near > total / 2000
+        if exact > if name.starts_with("hexagonal") { total / 1000 } else { 0 }
+            || near > total / 10_000
         {
             failed.push(name);
         }

@@ -94,13 +94,9 @@ fn every_encoding_gives_the_same_cells() {
 
 #[test]
 fn a_layer_of_the_wrong_length_names_itself_but_only_on_request() {
-    for (gids, found) in [(&[1; 5][..], "5"), (&[1; 7], "more"), (&[1; 40_000], "more")] {
+    for (gids, found) in [(&[1; 5][..], "5"), (&[1; 7], "more"), (&[1; 999], "more")] {
         for (is_chunk, chunk) in [(false, ""), (true, "chunk (-3, -1): ")] {
-            for text in encodings(gids, is_chunk)
-                .into_iter()
-                .skip(gids.len() / 40_000 * 2)
-                .take(if gids.len() > 7 { 4 } else { 12 })
-            {
+            for text in encodings(gids, is_chunk) {
                 let expected =
                     format!("a: layer \"floor\": {chunk}3 by 2 needs 6 cells, but it has {found}");
                 assert_eq!(read(&text).unwrap_err().to_string(), expected);
