@@ -1,4 +1,4 @@
-//! Loads generated levels from memory: `cargo bench -p ecs-tiled`.
+//! Loads generated levels from memory: `cargo bench -p ecs-tiled --bench load`.
 //!
 //! Each object has an archetype, overrides one component, and refers to another object.
 

@@ -1,5 +1,5 @@
 //! Reads one large tile layer from memory, beside the `tiled` crate:
-//! `cargo bench -p ecs-tiled --bench tiles`.
+//! `cargo bench -p ecs-tiled --bench tiles --features tiled/zstd`.
 //!
 //! The two take turns, and the best of each one's rounds is kept, so a busy machine favours neither.
 
@@ -18,7 +18,8 @@ const WIDTH: usize = 1000;
 fn gids(count: usize) -> Vec<u32> {
     let rng = &mut fastrand::Rng::with_seed(1);
     let stretch = || std::iter::repeat_n(rng.u32(..320).saturating_sub(63), rng.usize(1..8));
-    std::iter::repeat_with(stretch).flatten().take(count).collect()
+    // The last cell, which each reader is asked for, is never empty.
+    std::iter::repeat_with(stretch).flatten().take(count - 1).chain([7]).collect()
 }
 
 fn data(gids: &[u32], encoding: &str) -> String {
@@ -73,7 +74,7 @@ fn main() {
     for encoding in ["csv", "base64", "zlib", "gzip", "zstd", "elements"] {
         for &(count, rounds) in sizes {
             let gids = gids(count);
-            let (text, expected) = (map(&gids, encoding), gids[count - 1].checked_sub(1));
+            let (text, expected) = (map(&gids, encoding), Some(6));
             let (x, y) = (WIDTH as i32 - 1, (count / WIDTH) as i32 - 1);
             let source = Source::embedded("a.tmx", &text).with_tiles();
             let mut peer =
@@ -85,11 +86,16 @@ fn main() {
                     |map| Some(map.tile_layer("ground")?.get(x, y)?.tile.id()),
                 );
                 let theirs = timed(
-                    || peer.load_tmx_map("a.tmx").unwrap(),
-                    |map| Some(map.get_layer(0)?.as_tile_layer()?.get_tile(x, y)?.id()),
+                    || peer.load_tmx_map("a.tmx").ok(),
+                    |map| Some(map.as_ref()?.get_layer(0)?.as_tile_layer()?.get_tile(x, y)?.id()),
                 );
-                assert_eq!([ours.1, theirs.1], [expected; 2]);
-                best = [best[0].min(ours.0), best[1].min(theirs.0)];
+                assert_eq!(ours.1, expected);
+                best[0] = best[0].min(ours.0);
+                // Without its feature, the peer cannot read zstd, and its time stays infinite.
+                if encoding != "zstd" || theirs.1.is_some() {
+                    assert_eq!(theirs.1, expected);
+                    best[1] = best[1].min(theirs.0);
+                }
             }
             let [ours, theirs] = best;
             println!("{encoding:<9}{count:>10}{ours:>10.1}{theirs:>10.1}{:>7.2}", ours / theirs);

@@ -52,6 +52,10 @@ impl Target {
             Self::Tiled => vec![
                 first("ecs-tiled/tests/fixtures/format-1/level.tmx"),
                 first("ecs-tiled/tests/fixtures/format-1/level.tmj"),
+                first("ecs-tiled/tests/fixtures/tiles/layers.tmx"),
+                first("ecs-tiled/tests/fixtures/tiles/layers.tmj"),
+                first("ecs-tiled/tests/fixtures/tiles/layers-old.tmj"),
+                first("ecs-tiled/tests/fixtures/tiles/all.world"),
                 Seed { path: "ecs-tiled/tests/fixtures/format-1/parts/heavy.tj", place: 1 },
                 Seed { path: "ecs-tiled/tests/fixtures/format-1/parts/things.tsx", place: 2 },
                 Seed { path: "ecs-tiled/tests/fixtures/format-1/game.tiled-project", place: 3 },

@@ -1,7 +1,7 @@
 //! Cells: their encodings, their limits and their places.
 
 use crate::scenes::{GRIDS, scene};
-use crate::support::{cells_of, lines};
+use crate::support::{cells_of, fixture, lines};
 use base64::Engine;
 use ecs_core::Ecs;
 use ecs_tiled::{Color, Error, Gid, Loader, Map, MapLayer, ProblemKind, Shape, Source, WorldFile};
@@ -346,4 +346,16 @@ fn a_world_lists_its_maps_and_matches_its_patterns() {
     assert_eq!(error(json!({ "score": 3 })), "w/all.world: this JSON is not a Tiled world");
     let expected = r#"w/all.world: pattern "m_(.)": it needs two groups, which capture x and y"#;
     assert_eq!(error(json!({ "patterns": [{ "regexp": "m_(.)" }] })), expected);
+}
+
+#[test]
+fn the_editors_own_conversions_have_the_same_layers() {
+    let source = |name| Source::file(fixture("../tiles").join(name)).with_tiles();
+    let map = Map::read(&WorldFile::read(&source("all.world")).unwrap().maps[0].source).unwrap();
+    let cells = [(0, 0, 1), (1, 0, 2), (2, 0, 0x8000_0003), (1, 1, 0x2000_0002), (2, 1, 4)];
+    assert_eq!(Vec::from_iter(map.tile_layers().map(cells_of)), [cells; 5]);
+    assert_eq!(map.images().next().unwrap().transparent, Some(Color::rgb(255, 0, 255)));
+    for name in ["layers.tmj", "layers-old.tmj"] {
+        assert_eq!(Map::read(&source(name)).unwrap().layers, map.layers, "{name}");
+    }
 }
