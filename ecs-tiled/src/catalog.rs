@@ -2,7 +2,7 @@
 
 use crate::types::{ClassId, Data, Schema, Subject};
 use ecs_core::reflect::{TypeInfo, ValueError};
-use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Entity, Has, Prefab, Reflect};
+use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Has, Prefab, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::TypeId;
@@ -18,7 +18,6 @@ pub(crate) struct Component<W: Reflect> {
     pub get: fn(&Prefab<W>) -> Option<Result<Data>>,
     pub insert: fn(&mut Prefab<W>, &Data) -> Result<()>,
     pub remove: fn(&mut Prefab<W>),
-    pub overwrite: fn(&mut W, Entity, &Data) -> Result<()>,
 }
 
 pub(crate) struct Catalog<W: Reflect> {
@@ -84,13 +83,6 @@ impl<W: Reflect> ComponentVisitor<W> for Collector<W> {
                 Ok(())
             },
             remove: |prefab| drop(prefab.remove::<T>()),
-            overwrite: |world, entity, data| {
-                let value = data.to()?;
-                if let Some(component) = world.get_mut::<T>(entity) {
-                    *component = value;
-                }
-                Ok(())
-            },
         });
     }
 }

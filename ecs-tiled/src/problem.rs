@@ -69,6 +69,8 @@ pub enum ProblemKind {
     Rejected,
     /// A bounded world has no room for the level.
     WorldFull,
+    /// A cascading relation is unset, or closes a cycle.
+    Relation,
 }
 
 impl fmt::Display for ObjectLabel {

@@ -26,6 +26,7 @@ pub(super) struct Assembler<'a, W: Reflect> {
 /// An entity to be.
 pub(super) struct Assembled<W: Reflect> {
     pub prefab: Prefab<W>,
+    pub archetype: Option<&'static str>,
     /// The components that were given but could not be built.
     pub failed: Vec<&'static str>,
     /// Whether any property was a component.
@@ -84,7 +85,7 @@ impl<'a, W: Reflect> Assembler<'a, W> {
     ) -> Result<bool, Exceeded> {
         let (class, mut properties) = (tile.class(), tile.data().properties.clone());
         let trial = self.assemble(class, Usage::Tile, &mut properties, budget, faults)?;
-        Ok(trial.has_own_components || self.archetypes.contains_key(class))
+        Ok(trial.has_own_components || trial.archetype.is_some())
     }
 
     /// Takes the components out of `properties`, and completes the rest from the project.
@@ -149,7 +150,7 @@ impl<'a, W: Reflect> Assembler<'a, W> {
         properties.0.retain(|property| self.component_of(property).is_none());
         properties.0.shrink_to_fit();
         self.project.fill(properties, budget)?;
-        Ok(Assembled { prefab, failed, has_own_components })
+        Ok(Assembled { prefab, archetype: archetype.copied(), failed, has_own_components })
     }
 
     fn component_of(&self, property: &Property) -> Option<&Component<W>> {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// with the world. Dropping it leaves the entities alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Level {
-    /// In order of object id.
+    /// In order of object id. Cells and stamped children have none, and stand under 0.
     objects: Vec<(u32, Entity)>,
     map: Option<Entity>,
 }
@@ -31,12 +31,13 @@ impl Level {
         self.map
     }
 
-    /// Every entity that was made: those of objects in order of id, then the map's.
+    /// Every entity that was made: those of cells and stamped children, then those of objects in
+    /// order of id, then the map's.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.objects.iter().map(|&(_, entity)| entity).chain(self.map)
     }
 
-    /// Despawns those of its entities that still live, and no others. The level is then empty.
+    /// Despawns those of its entities that still live, with their cascades. The level is then empty.
     pub fn unload<W: Ecs>(&mut self, world: &mut W) {
         world.despawn_batch(self.entities());
         *self = Self::default();

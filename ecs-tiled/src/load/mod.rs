@@ -6,6 +6,7 @@ mod draft;
 mod level;
 mod plan;
 mod references;
+mod relations;
 
 pub use draft::Draft;
 pub use level::Level;
@@ -92,7 +93,8 @@ impl<'a, W: Reflect> Loader<'a, W> {
 
     /// Reads the map and, if all is well, replaces `level` and its entities with the new ones.
     ///
-    /// The old level may come from any map. Handles to its entities die; no other entity is touched.
+    /// The old level may come from any map. Handles to its entities die, and so does whatever hangs
+    /// from them by a cascading relation.
     pub fn reload(&mut self, world: &mut W, level: &mut Level) -> Result<Loaded, Error> {
         let mut report = Report::new(self.strict);
         let place = Place::file(&self.source.map);
@@ -102,6 +104,7 @@ impl<'a, W: Reflect> Loader<'a, W> {
             Ok(()) => {
                 plan.finish_entities(&reading, &mut self.hook, &mut report);
                 plan.find_references(&reading.map, &mut report);
+                plan.check_relations(world, &reading, &mut report);
             }
             Err(exceeded) => report.add(place, exceeded.into()),
         }
@@ -116,7 +119,8 @@ impl<'a, W: Reflect> Loader<'a, W> {
             return Err(report.into_error(reading.map.files));
         }
         level.unload(world);
-        *level = plan.spawn(world, &mut reading.map);
+        *level = (plan.spawn(world, &mut reading.map))
+            .map_err(|error| Error::in_file(&self.source.map, [relations::refusal(error)]))?;
         Ok(Loaded { level: level.clone(), map: reading.map, warnings: report.into_warnings() })
     }
 }

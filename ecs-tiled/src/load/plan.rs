@@ -2,13 +2,15 @@
 
 use super::assemble::{Assembled, Assembler};
 use super::references::{Patch, StandIns, dangling};
+use super::relations::{self, Parents};
 use super::{Draft, Hook, Level, cells};
 use crate::catalog::Catalog;
 use crate::limits::Exceeded;
 use crate::problem::{Fault, Place, Report};
 use crate::read::{Reading, Usage};
 use crate::{Map, Object, ProblemKind, Source};
-use ecs_core::{Error, Reflect};
+use ecs_core::{Error, Reflect, Scenes};
+use std::collections::HashSet;
 
 pub(super) struct Plan<'a, W: Reflect> {
     source: &'a Source,
@@ -146,27 +148,63 @@ impl<'a, W: Reflect> Plan<'a, W> {
         }
     }
 
-    /// How many entities it makes.
-    pub fn count(&self) -> usize {
-        self.entities.iter().flatten().count()
+    /// Reports cascading relations that are unset or close a cycle, and children that cannot be made.
+    pub fn check_relations(&mut self, world: &W, reading: &Reading, report: &mut Report) {
+        if !W::components().iter().any(|component| component.cascades()) {
+            return;
+        }
+        let map = &reading.map;
+        let (mut parents, mut tried) = (Parents::default(), HashSet::new());
+        for index in (0..self.entities.len()).filter(|index| !reading.incomplete.contains(index)) {
+            let place = self.place(map, index);
+            let Some(Assembled { prefab, archetype, .. }) = &mut self.entities[index] else {
+                continue;
+            };
+            for relation in parents.add(index, prefab, &self.stand_ins) {
+                let message = "must refer to the object that this one belongs to";
+                report.add(place, Fault::error(ProblemKind::Relation, message).within(relation));
+            }
+            let untried = archetype.filter(|&name| prefab.tree_size() > 1 && tried.insert(name));
+            let template = untried.and_then(|name| world.template_prefab(name));
+            report.extend(place, template.and_then(relations::check_children));
+        }
+        for (relation, cycle) in parents.cycles() {
+            let labels = cycle.iter().chain(&cycle[..1]).take(20);
+            let labels =
+                labels.filter_map(|&index| Some(self.place(map, index).label()?.to_string()));
+            let rest = if cycle.len() >= 20 { " -> ..." } else { "" };
+            let message =
+                format!("this closes a cycle: {}{rest}", Vec::from_iter(labels).join(" -> "));
+            let fault = Fault::error(ProblemKind::Relation, message);
+            report.add(self.place(map, cycle[0]), fault.within(relation));
+        }
     }
 
-    pub fn spawn(self, world: &mut W, map: &mut Map) -> Level {
-        let mut spawn = |entity: Assembled<W>| match world.spawn_prefab(entity.prefab) {
-            Ok(entity) => entity,
-            Err(error) => unreachable!("requirements and room were checked: {error}"),
-        };
-        let spawned: Vec<_> =
-            self.entities.into_iter().map(|entity| entity.map(&mut spawn)).collect();
-        for (index, patch) in self.patches {
-            if let Some(entity) = spawned[index] {
-                patch.apply(world, entity, &self.stand_ins, &spawned);
+    /// How many entities it makes.
+    pub fn count(&self) -> usize {
+        self.entities.iter().flatten().map(|entity| entity.prefab.tree_size()).sum()
+    }
+
+    /// Spawns everything or nothing. The checks before it leave the world no reason to refuse.
+    pub fn spawn(self, world: &mut W, map: &mut Map) -> Result<Level, Error> {
+        let Self { entities, patches, stand_ins, .. } = self;
+        let is_entity = Vec::from_iter(entities.iter().map(Option::is_some));
+        // For each prefab, the index of its object.
+        let indices = Vec::from_iter((0..entities.len()).filter(|&index| is_entity[index]));
+        let position = |index: usize| indices.partition_point(|&other| other < index);
+        let prefabs = entities.into_iter().flatten().map(|entity| entity.prefab).collect();
+        let handles = world.paste_prefabs(prefabs, |handles, prefabs| {
+            for (index, patch) in patches {
+                patch.apply(&mut prefabs[position(index)], &stand_ins, |to| handles[position(to)]);
             }
-        }
-        let objects = map.objects.iter().zip(&spawned);
-        let objects = objects.filter_map(|(object, &entity)| Some((object.id, entity?))).collect();
-        let level = Level::new(objects, spawned[map.objects.len()]);
-        cells::settle(map, spawned.iter().map(Option::is_some));
-        level
+            Ok::<_, Error>(())
+        })?;
+        let ids = indices.iter().map_while(|&index| Some(map.objects.get(index)?.id));
+        let children = relations::stamped_children(world, &handles).into_iter().map(|e| (0, e));
+        let objects = ids.zip(handles.iter().copied()).chain(children).collect();
+        let level =
+            Level::new(objects, handles.last().copied().filter(|_| is_entity[map.objects.len()]));
+        cells::settle(map, is_entity.into_iter());
+        Ok(level)
     }
 }

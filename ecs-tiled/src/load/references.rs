@@ -2,7 +2,7 @@
 //!
 //! An entity's handle depends on its components, which are not known until the game's hook has run.
 //! So components are built with stand-ins, handles that are dead in every world, and those are
-//! exchanged for the real ones after spawning. Until then the world is not touched.
+//! exchanged for the real ones once the world has set those aside, before anything is spawned.
 
 use crate::catalog::Component;
 use crate::problem::Fault;
@@ -39,8 +39,7 @@ impl StandIns {
         let cause = match self.by_id.get(&id) {
             Some(&Some(index)) => {
                 self.were_used.set(true);
-                let stand_in = Entity::from_bits(FIRST_STAND_IN - index as u64);
-                return Ok(stand_in.expect("a map has fewer than 2^32 objects"));
+                return Ok(Self::at(index));
             }
             Some(None) => "but several objects have that id",
             None => "which is not in the map",
@@ -48,8 +47,13 @@ impl StandIns {
         Err(dangling(id, cause))
     }
 
+    /// The stand-in for the object at this index.
+    pub fn at(index: usize) -> Entity {
+        Entity::from_bits(FIRST_STAND_IN - index as u64).expect("a map has fewer than 2^32 objects")
+    }
+
     /// The index of the object that this handle stands in for.
-    fn index(&self, handle: Entity) -> Option<usize> {
+    pub fn index(&self, handle: Entity) -> Option<usize> {
         usize::try_from(FIRST_STAND_IN.checked_sub(handle.to_bits())?)
             .ok()
             .filter(|&index| index < self.count)
@@ -86,20 +90,19 @@ impl<'a, W: Reflect> Patch<'a, W> {
         Ok(Some(Self { component, targets, data }))
     }
 
-    /// `spawned` has each object's entity, by index.
+    /// Puts the real handles in. `handle_of` gives that of an object, by index.
     pub fn apply(
         mut self,
-        world: &mut W,
-        entity: Entity,
+        prefab: &mut Prefab<W>,
         stand_ins: &StandIns,
-        spawned: &[Option<Entity>],
+        handle_of: impl Fn(usize) -> Entity,
     ) {
         self.data.for_each_entity(&mut |handle| {
-            if let Some(target) = stand_ins.index(*handle).and_then(|index| spawned[index]) {
+            if let Some(target) = stand_ins.index(*handle).map(&handle_of) {
                 *handle = target;
             }
         });
-        if let Err(error) = (self.component.overwrite)(world, entity, &self.data) {
+        if let Err(error) = (self.component.insert)(prefab, &self.data) {
             let name = self.component.info.name();
             panic!("`{name}` deserialises with some entity handles but not with others: {error}");
         }

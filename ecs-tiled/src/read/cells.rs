@@ -118,11 +118,13 @@ fn binary(text: &str, compression: &str, expected: usize) -> Result<Vec<u32>, St
     let bytes = (STANDARD_PAD_INDIFFERENT.decode(text))
         .map_err(|error| format!("its base64 is damaged: {error}"))?;
     let bytes = bytes.as_slice();
+    // The decoder fills its window before it yields a byte. zstd's usual levels use at most 8 MiB.
+    let window = (4 * expected as u64).next_power_of_two().max(8 << 20);
     let gids = match compression {
         "" => little_endian(bytes, expected),
         "gzip" => little_endian(GzDecoder::new(bytes), expected),
         "zlib" => little_endian(ZlibDecoder::new(bytes), expected),
-        "zstd" => StreamingDecoder::new(bytes)
+        "zstd" => StreamingDecoder::new_with_max_window_size(bytes, window)
             .map_err(io::Error::other)
             .and_then(|decoder| little_endian(decoder, expected)),
         _ => return Err(format!("unknown compression {}", quote(compression))),

@@ -13,6 +13,7 @@ mod mutation;
 mod pictures;
 mod problems;
 mod public_maps;
+mod relations;
 mod scenes;
 mod serde_forms;
 mod stored;
