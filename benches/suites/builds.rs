@@ -15,14 +15,20 @@ const EDIT_TARGET: f64 = 2.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Library {
     Ours,
+    /// With the components in parts of eight.
+    OursInParts,
     Hecs,
     Bevy,
 }
 
 impl Library {
     fn name(self) -> &'static str {
+        if self == Self::OursInParts { "ecs-core-parts" } else { self.package() }
+    }
+
+    fn package(self) -> &'static str {
         match self {
-            Self::Ours => OURS,
+            Self::Ours | Self::OursInParts => OURS,
             Self::Hecs => "hecs",
             Self::Bevy => "bevy_ecs",
         }
@@ -31,7 +37,9 @@ impl Library {
     /// With default features, at the version in the workspace's lock file.
     fn requirement(self) -> String {
         match self {
-            Self::Ours => format!("{{ path = {:?} }}", workspace_root().join("ecs-core")),
+            Self::Ours | Self::OursInParts => {
+                format!("{{ path = {:?} }}", workspace_root().join("ecs-core"))
+            }
             Self::Hecs | Self::Bevy => "\"*\"".into(),
         }
     }
@@ -57,6 +65,7 @@ impl Game {
                     format!("define_world! {{ struct World {{ components {{\n{fields}}} }} }}");
                 (format!("use ecs_core::prelude::*;\n{world}"), "")
             }
+            Library::OursInParts => (self.parts(), ""),
             Library::Hecs => ("use hecs::World;".into(), ""),
             Library::Bevy => ("use bevy_ecs::prelude::*;".into(), "#[derive(Component)] "),
         };
@@ -67,7 +76,7 @@ impl Game {
             let terms = format!("(&mut C{a}, &C{b})");
             let body = format!("a.0 += b.0 * {}.0", if a == 0 { self.speed } else { 1 });
             let (parameter, query, call) = match self.library {
-                Library::Ours => (
+                Library::Ours | Library::OursInParts => (
                     format!("mut query: Query<{terms}>"),
                     "query.for_each(|(a, b)|".into(),
                     format!("world.run(system{a})"),
@@ -89,6 +98,20 @@ impl Game {
         }
         format!(
             "#![allow(dead_code)]\n{prelude}\n{types}{systems}fn main() {{\nlet mut world = World::new();\n{main}}}\n"
+        )
+    }
+
+    /// The parts, and a world that only lists them.
+    fn parts(self) -> String {
+        let fields: Vec<_> = (0..self.components).map(|n| format!("c{n}: C{n},\n")).collect();
+        let (mut parts, mut names) = (String::new(), String::new());
+        for (n, fields) in fields.chunks(8).map(<[_]>::concat).enumerate() {
+            parts +=
+                &format!("ecs_core::define_part! {{ p{n} {{ components {{\n{fields}}} }} }}\n");
+            names += &format!("p{n}, ");
+        }
+        format!(
+            "use ecs_core::prelude::*;\n{parts}define_world! {{ struct World {{ parts {{ {names}}} }} }}"
         )
     }
 
@@ -122,7 +145,7 @@ impl Game {
         fs::create_dir_all(directory.join("src"))?;
         let manifest = format!(
             "[package]\nname = \"game\"\nedition = \"2024\"\n[dependencies]\n{} = {}\n[workspace]\n",
-            self.library.name(),
+            self.library.package(),
             self.library.requirement(),
         );
         fs::write(directory.join("Cargo.toml"), manifest)?;
@@ -156,12 +179,13 @@ fn main() -> Result<()> {
         (Library::Ours, 16),
         (Library::Ours, 64),
         (Library::Ours, 300),
+        (Library::OursInParts, 64),
         (Library::Hecs, 16),
         (Library::Bevy, 16),
     ];
     let mut table =
         Table::new(["Library", "Components", "Clean", "Edit a system", "Add a component"]);
-    let (mut clean_ours, mut clean_bevy, mut edit) = (None, None, None);
+    let (mut clean_ours, mut clean_bevy, mut edit, mut edit_parts) = (None, None, None, None);
     for (library, components) in games {
         if !options.wants(&format!("{}-{components}", library.name())) {
             continue;
@@ -174,6 +198,7 @@ fn main() -> Result<()> {
         match (library, components) {
             (Library::Ours, 16) => clean_ours = Some(clean),
             (Library::Ours, 64) => edit = Some(system.max(world)),
+            (Library::OursInParts, _) => edit_parts = Some(system.max(world)),
             (Library::Bevy, _) => clean_bevy = Some(clean),
             _ => {}
         }
@@ -186,6 +211,7 @@ fn main() -> Result<()> {
     for (title, value, target) in [
         ("Clean build at 16 components, over bevy_ecs's", clean, CLEAN_TARGET),
         ("Seconds for the slower edit at 64 components", edit, EDIT_TARGET),
+        ("Seconds for the slower edit at 64 components in parts", edit_parts, EDIT_TARGET),
     ] {
         if let Some(value) = value {
             report.judge(title, value, target);

@@ -1,5 +1,6 @@
 //! What threads, unused features, snapshots and saves cost: the features section.
 
+mod schedules;
 mod snapshots;
 mod unused;
 mod world;
@@ -20,10 +21,13 @@ fn main() -> Result<()> {
     let options = Options::from_args();
     let mut report = Report::new(Section::Features, &options)?;
     let mut rows = vec![threads()];
+    rows.extend(schedules::rows());
     rows.extend(unused::rows());
     rows.extend(snapshots::rows());
     rows.extend(save_rows());
-    report.add_ratios(&measure(&options, rows)?);
+    let measured = measure(&options, rows)?;
+    report.add_ratios(&measured);
+    schedules::report_overhead(&measured, &mut report);
     report.add_versions(&["hecs", "postcard", "serde_json", "ron", "rayon"])?;
     report.finish()
 }

@@ -5,7 +5,7 @@ use super::name::name_of;
 use super::parallel::Group;
 use super::{Action, Condition, Node, Schedule, ScheduleEntry};
 use crate::Ecs;
-use crate::system::{self, Param, ReadOnlyParam, Reusable, ReusableWith, Takes, TakesWith};
+use crate::system::{self, ReadOnlyParam, Reusable, ReusableWith, Takes, TakesWith};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -19,13 +19,13 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     pub fn system<S, P, Out, Marker>(self, system: S) -> Self
     where
         S: Takes<P, Out> + Reusable<W, P, Out> + Send + Sync + 'static,
-        P: Param<W>,
         Out: Outcome<Marker>,
     {
-        const { system::check_params::<W, P>() };
+        const { system::check_params::<W, S::Params>() };
         self.push::<S>(Box::new(move |world, _| {
             // SAFETY: the parameters are checked.
-            unsafe { system::lend::<W, P, Out>(world, |params| system.apply(params)) }.settle()
+            unsafe { system::lend::<W, S::Params, Out>(world, |params| system.apply(params)) }
+                .settle()
         }))
     }
 
@@ -49,14 +49,15 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     pub fn system_with<S, P, Out, Marker>(self, system: S) -> Self
     where
         S: TakesWith<C, P, Out> + ReusableWith<W, C, P, Out> + Send + Sync + 'static,
-        P: Param<W>,
         Out: Outcome<Marker>,
     {
-        const { system::check_params::<W, P>() };
+        const { system::check_params::<W, S::Params>() };
         self.push::<S>(Box::new(move |world, context| {
             // SAFETY: the parameters are checked.
-            unsafe { system::lend::<W, P, Out>(world, |params| system.apply(context, params)) }
-                .settle()
+            unsafe {
+                system::lend::<W, S::Params, Out>(world, |params| system.apply(context, params))
+            }
+            .settle()
         }))
     }
 
@@ -148,10 +149,10 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     pub fn run_if<S, P>(mut self, condition: S) -> Self
     where
         S: Takes<P, bool> + Reusable<W, P, bool> + Send + Sync + 'static,
-        P: ReadOnlyParam<W>,
+        S::Params: ReadOnlyParam<W>,
     {
         self.last("run_if").conditions.push(Box::new(move |world, _| {
-            system::lend_ref::<W, P, bool>(world, |params| condition.apply(params))
+            system::lend_ref::<W, S::Params, bool>(world, |params| condition.apply(params))
         }));
         self
     }

@@ -68,13 +68,10 @@ pub struct ScheduleError {
 
 impl ScheduleError {
     /// `names` goes from the entry at fault outwards.
-    pub(super) fn new(index: usize, names: Vec<&str>, failure: Failure) -> Self {
+    pub(super) fn new(index: usize, names: &[&str], failure: Failure) -> Self {
         let Failure { member, cause } = failure;
-        let mut names: Vec<&str> = names;
-        if let Some(member) = &member {
-            names[0] = member;
-        }
-        names.reverse();
+        let entry = member.as_deref().unwrap_or(names[0]);
+        let names: Vec<_> = names[1..].iter().rev().copied().chain([entry]).collect();
         Self { system: names.join("/"), index, cause }
     }
 

@@ -155,7 +155,7 @@ impl<W, C: ?Sized> Schedule<W, C> {
     #[cold]
     fn blame(&self, index: usize, failure: Failure) -> ScheduleError {
         let names = self.outwards(index).map(|index| self.nodes[index].entry.name());
-        ScheduleError::new(index, names.collect(), failure)
+        ScheduleError::new(index, &names.collect::<Vec<_>>(), failure)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::error::{Failure, Outcome};
 use super::name::name_of;
 use crate::Ecs;
-use crate::system::{self, Claim, Param, Reusable, Takes};
+use crate::system::{self, Claim, Items, Param, Reusable, Takes};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec;
@@ -32,20 +32,18 @@ pub trait Member<W: Ecs, Marker>: Sync {
     type Params: Param<W>;
 
     /// The call, ready for another thread.
-    fn bind(&self, params: <Self::Params as Param<W>>::Item<'_>)
-    -> impl FnOnce() -> Settled + Send;
+    fn bind(&self, params: Items<'_, W, Self::Params>) -> impl FnOnce() -> Settled + Send;
 }
 
 impl<W: Ecs, S, P, Out, Marker> Member<W, (P, Out, Marker)> for S
 where
     S: Takes<P, Out> + Reusable<W, P, Out> + Sync,
-    P: Param<W>,
-    for<'w> P::Item<'w>: Portable,
+    for<'w> Items<'w, W, S::Params>: Portable,
     Out: Outcome<Marker>,
 {
-    type Params = P;
+    type Params = S::Params;
 
-    fn bind(&self, params: P::Item<'_>) -> impl FnOnce() -> Settled + Send {
+    fn bind(&self, params: Items<'_, W, S::Params>) -> impl FnOnce() -> Settled + Send {
         move || self.apply(params).settle()
     }
 }

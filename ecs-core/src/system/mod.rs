@@ -12,6 +12,6 @@ pub(crate) use claim::{Claim, check_group};
 pub use commands::Commands;
 pub(crate) use param::{Param, ReadOnlyParam};
 pub use param::{Removed, Res, ResMut};
-pub(crate) use reusable::{Reusable, ReusableWith, TakesWith};
+pub(crate) use reusable::{Items, Reusable, ReusableWith, TakesWith};
 pub use run::{ReadOnlySystem, System};
 pub(crate) use run::{Takes, check, check_params, lend, lend_ref, run, run_ref};

@@ -6,6 +6,9 @@
 use super::param::Param;
 use crate::declare::layout::Layout;
 
+/// What the parameters `P` are once they borrow a world.
+pub type Items<'w, W, P> = <P as Param<W>>::Item<'w>;
+
 /// A function of the parameters `P` that keeps no state between calls.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system that a schedule of `{W}` can hold",
@@ -13,8 +16,11 @@ use crate::declare::layout::Layout;
     note = "it takes only system parameters; use `call` for a function of `&mut World`, and `system_with` for one that takes the context first",
     note = "a closure must be `Fn`: keep its state in a resource, where a rollback can reach it"
 )]
-pub trait Reusable<W: Layout, P: Param<W>, Out> {
-    fn apply(&self, params: P::Item<'_>) -> Out;
+pub trait Reusable<W: Layout, P, Out> {
+    /// `P` itself. With a bound here and none on `P`, a bad parameter is one error and not two.
+    type Params: Param<W>;
+
+    fn apply(&self, params: Items<'_, W, Self::Params>) -> Out;
 }
 
 /// Like [`Reusable`], with `&mut C` before the parameters.
@@ -22,8 +28,10 @@ pub trait Reusable<W: Layout, P: Param<W>, Out> {
     message = "`{Self}` is not a system of `{W}` that takes `&mut {C}` first",
     label = "not a system with a context"
 )]
-pub trait ReusableWith<W: Layout, C: ?Sized, P: Param<W>, Out> {
-    fn apply(&self, context: &mut C, params: P::Item<'_>) -> Out;
+pub trait ReusableWith<W: Layout, C: ?Sized, P, Out> {
+    type Params: Param<W>;
+
+    fn apply(&self, context: &mut C, params: Items<'_, W, Self::Params>) -> Out;
 }
 
 /// Like [`Takes`](super::Takes), with `&mut C` before the parameters.
@@ -41,6 +49,8 @@ macro_rules! reusable {
         where
             S: Fn($($param::Item<'_>),*) -> Out,
         {
+            type Params = ($($param,)*);
+
             #[inline]
             fn apply(&self, params: ($($param::Item<'_>,)*)) -> Out {
                 self($(params.$index),*)
@@ -58,6 +68,8 @@ macro_rules! reusable {
         where
             S: Fn(&mut C, $($param::Item<'_>),*) -> Out,
         {
+            type Params = ($($param,)*);
+
             #[inline]
             fn apply(&self, context: &mut C, params: ($($param::Item<'_>,)*)) -> Out {
                 self(context, $(params.$index),*)

@@ -122,3 +122,21 @@ fn storage_never_allocates_in_a_bounded_world_or_its_copies() {
         assert_eq!(allocations(fill_and_empty), 0);
     }
 }
+
+#[test]
+fn a_schedule_and_its_stepper_do_not_allocate() {
+    fn kindle(mut commands: Commands<Arena>) {
+        let spark = commands.stamp_named("Spark").unwrap();
+        commands.afterwards(move |world| world.despawn(spark).unwrap());
+    }
+    let play = ecs_core::Schedule::new().system(kindle).call(Arena::end_tick);
+    let tick = ecs_core::Schedule::new().nest("play", play).run_if(|_: Res<Score>| true);
+    let (mut world, mut stepper) = (Arena::bounded(BOUND), ecs_core::Stepper::default());
+    let mut frame = || {
+        tick.run(&mut world).unwrap();
+        stepper.finish(&tick, &mut world, &mut ()).unwrap();
+    };
+    frame();
+    assert_eq!(allocations(|| (0..50).for_each(|_| frame())), 0);
+    assert_eq!((world.len(), world.removed::<Health>().iter().count()), (0, 1));
+}

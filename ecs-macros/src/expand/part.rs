@@ -6,9 +6,9 @@
 //! by then, with the features of the part's own crate.
 
 use super::Context;
-use crate::model::{Entry, Lineage, Origin, Retired, World, generated_at};
+use crate::model::{Entry, Lineage, Origin, Retired, World};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use syn::{Ident, Visibility};
@@ -114,8 +114,8 @@ impl Exports<'_> {
         let name = self.fresh_name("Type");
         let path = self.alias(&name, ty, lints);
         let value = has_value.then(|| {
-            let (private, span) = (&self.cx.private, generated_at(ident.span()));
-            let default = quote_spanned!(span=> #private::DefaultValue::default_value());
+            let private = &self.cx.private;
+            let default = quote!(<#ty as #private::DefaultValue>::default_value());
             let call = self.function(ty, value.as_ref().unwrap_or(&default), lints);
             quote!(= #call)
         });

@@ -14,7 +14,7 @@ ecs_core::define_part! {
     looks {
         parts { status::effects }
         components { sprite: full::Sprite }
-        archetypes { #[derive(Serialize)] Lamp: Ember { sprite: full::Sprite(START) } }
+        archetypes { Lamp: Ember { sprite: full::Sprite(START) } }
     }
 }
 
@@ -86,7 +86,7 @@ fn main() {}
 
 //@ resource_without_a_default
 ecs_core::define_part! { looks { resources { bare: full::Bare } } }
-//                                           ^ `Bare` has no `Default`, so this entry needs a value
+//                                                 ^ `Bare` has no `Default`, so this entry needs a value
 full::define_world! { struct World { parts { looks } } }
 fn main() {}
 
@@ -110,3 +110,29 @@ fn main() {}
 ecs_core::define_part! { #[compactable] looks {} }
 //                         ^ `#[compactable]` does not belong here | put it on the world
 fn main() {}
+
+//@ one_type_in_two_places
+full::define_world! {
+    struct World { parts { status::effects } components { sprite: u16, fire: status::Burning } }
+    //~ conflicting implementations | Has<Burning> | first implementation here
+    //~ conflicting implementations | Holds<Burning>
+}
+fn main() {}
+
+//@ many_parts
+macro_rules! many {
+    ($([$($name:ident)*])*) => {
+        $($(ecs_core::define_part! { $name { retired { $name } } })*)*
+        full::define_world! { struct World { parts { $($($name,)*)* } } }
+    };
+}
+many! {
+    [a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9]
+    [c0 c1 c2 c3 c4 c5 c6 c7 c8 c9 d0 d1 d2 d3 d4 d5 d6 d7 d8 d9]
+    [e0 e1 e2 e3 e4 e5 e6 e7 e8 e9 f0 f1 f2 f3 f4 f5 f6 f7 f8 f9]
+    [g0 g1 g2 g3 g4 g5 g6 g7 g8 g9 h0 h1 h2 h3 h4 h5 h6 h7 h8 h9]
+    [i0 i1 i2 i3 i4 i5 i6 i7 i8 i9 j0 j1 j2 j3 j4 j5 j6 j7 j8 j9]
+}
+fn main() {
+    assert!(full::Ecs::is_empty(&World::default()));
+}
