@@ -4,9 +4,9 @@ pub use crate::declare::info::{Declared, LocalKind, RelationKind, archetype};
 pub use crate::declare::layout::{EachArchetype, EachChild, EachComponent, Layout, ResourceInfo};
 pub use crate::mask::set::ComponentSet;
 #[cfg(feature = "serde")]
-pub use crate::save::{DefaultOf, EachLoad, EachSave, Lineage, NoDefault, deserialize, serialize};
-#[cfg(feature = "serde")]
 pub use crate::save::{DebugOf, NoDebug};
+#[cfg(feature = "serde")]
+pub use crate::save::{DefaultOf, EachLoad, EachSave, Lineage, NoDefault, deserialize, serialize};
 pub use crate::spawn::bundle::{Holds, One, Shape, Sink, Source};
 pub use crate::spawn::template::template;
 pub use crate::storage::{Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate};

@@ -139,7 +139,10 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn release_reserved(&mut self) {
         for slot in 0..self.allocator.slots() {
             let generation = self.data.entities.directory().generation(slot);
-            if generation % 2 == 0 && generation != RETIRED && !self.allocator.is_free(slot) {
+            if generation.is_multiple_of(2)
+                && generation != RETIRED
+                && !self.allocator.is_free(slot)
+            {
                 self.abandon(slot);
             }
         }

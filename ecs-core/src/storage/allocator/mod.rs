@@ -141,7 +141,7 @@ impl<W: Layout> Allocator<W> {
     pub(crate) fn load_slots(&mut self, generations: &[u32]) {
         self.fresh = generations.len();
         for (slot, &generation) in generations.iter().enumerate() {
-            if generation % 2 == 0 {
+            if generation.is_multiple_of(2) {
                 self.release_slot(slot, generation);
             }
         }
