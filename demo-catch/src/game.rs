@@ -2,6 +2,7 @@
 
 use crate::bot::Bot;
 use crate::components::{Behaviour, Steering};
+use crate::panel::Panel;
 use crate::record::Record;
 use crate::resources::{Dice, Score, Screen};
 use crate::schedule::Context;
@@ -12,7 +13,7 @@ use crate::watch::{self, Watcher};
 use crate::world::{FIELD, Good, World};
 use anyhow::{Context as _, Result, bail};
 use demo_shell::{Button, Buttons, Canvas, DroppedFile, Game, Host, Input, Key, Launch, Pilot};
-use demo_shell::{Sounds, Style, Value};
+use demo_shell::{Event, Sounds, Style, Value, egui};
 use ecs_core::prelude::*;
 use std::path::PathBuf;
 
@@ -44,6 +45,8 @@ pub struct Catch {
     bot: Bot,
     view: View,
     effects: Effects,
+    /// Made on the first frame, so that a headless run keeps no timeline.
+    panel: Option<Panel>,
     /// Only a person's run has one, and only while it follows the declared rules.
     record: Option<Record>,
 }
@@ -87,6 +90,7 @@ impl Catch {
             bot: Bot::new(seed),
             view: View::default(),
             effects: Effects::default(),
+            panel: None,
             record: None,
         }
     }
@@ -118,10 +122,14 @@ impl Game for Catch {
         (Key::KeyR, RESTART),
     ];
     const RESTART: Option<Button> = Some(RESTART);
+    const HAS_PANEL: bool = true;
 
     fn tick(&mut self, input: Input) {
         self.view.before_tick(&self.world);
-        self.context.tick(&mut self.world, input);
+        match &mut self.panel {
+            Some(panel) => panel.tick(&mut self.world, &mut self.context, input),
+            None => self.context.tick(&mut self.world, input),
+        }
         if let Some(record) = &mut self.record {
             record.offer(self.world.resource::<Score>().0);
         }
@@ -169,7 +177,25 @@ impl Game for Catch {
         Ok(())
     }
 
+    fn event(&mut self, event: Event, host: &mut Host) {
+        if let (Event::Click { x, y }, Some(panel)) = (event, &mut self.panel)
+            && host.panel_is_open()
+        {
+            panel.click(&self.world, x, y);
+        }
+    }
+
+    fn panel(&mut self, ui: &mut egui::Ui, host: &mut Host) {
+        let panel = self.panel.get_or_insert_with(|| Panel::new(&self.world));
+        if panel.show(ui, &mut self.world, &mut self.context.tuning, host)
+            && host.replace_state("a change in the inspector")
+        {
+            self.record = None;
+        }
+    }
+
     fn frame(&mut self, host: &mut Host) {
+        self.panel.get_or_insert_with(|| Panel::new(&self.world));
         match self.watcher.as_mut().and_then(Watcher::poll) {
             Some(Ok(tuning)) => self.retune(tuning, host),
             Some(Err(error)) => {

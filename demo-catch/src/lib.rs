@@ -8,6 +8,7 @@
 mod bot;
 pub mod components;
 mod game;
+mod panel;
 mod record;
 pub mod resources;
 pub mod schedule;

@@ -48,7 +48,7 @@ fn load(world: &mut World, text: &str) -> Result<()> {
 }
 
 /// The library vouches for the names and types, and this for the values.
-fn check(world: &World) -> Result<()> {
+pub(crate) fn check(world: &World) -> Result<()> {
     let (player, good, bad) =
         (world.template::<Player>(), world.template::<Good>(), world.template::<Bad>());
     let lane = player.steering.lane as f32;

@@ -1,5 +1,6 @@
 //! The catch game: its rules, its screens, its program and its tutorial.
 
+mod panel;
 mod play;
 mod program;
 mod record;
