@@ -12,8 +12,9 @@ use glam::Vec2;
 
 use crate::arcade::{Arcade, Mode};
 use crate::buttons::{LAUNCH, RESTART, START};
+use crate::debugger::Debugger;
 use crate::records::Records;
-use crate::render::{self, Inspector, Prompts, Renderer, Scene};
+use crate::render::{self, Prompts, Renderer, Scene};
 use crate::resources::{Faults, Game, Phase, TICK_RATE, Tick};
 use crate::rules::Revision;
 use crate::storage;
@@ -41,7 +42,7 @@ pub struct Pinball {
     renderer: Renderer,
     gallery: Gallery,
     prompts: &'static Prompts,
-    inspector: Option<Inspector>,
+    debugger: Debugger,
     watcher: Option<Watcher>,
     /// Why the latest edit of the table was refused.
     table_error: Option<String>,
@@ -78,7 +79,7 @@ impl Pinball {
             renderer: Renderer::default(),
             gallery,
             prompts: &Prompts::KEYS,
-            inspector: None,
+            debugger: Debugger::new(),
             watcher,
             table_error: None,
             records,
@@ -103,7 +104,7 @@ impl Pinball {
 
     /// The entity that the debug view is listing.
     pub fn inspected(&self) -> Option<Entity> {
-        self.inspector.as_ref()?.selected
+        self.debugger.inspector.selected().filter(|_| self.debugger.is_open())
     }
 
     /// The terminal gets the whole story, and the screen as much as fits on a line.
@@ -175,10 +176,11 @@ impl demo_shell::Game for Pinball {
     const REVISION: u32 = Revision::LATEST as u32;
     const CHECKSUMS_SINCE: u32 = Revision::First as u32;
     const RESTART: Option<demo_shell::Button> = Some(RESTART);
+    const HAS_PANEL: bool = true;
 
     fn tick(&mut self, input: demo_shell::Input) {
         self.renderer.before_tick(&self.arcade);
-        self.arcade.tick(input);
+        self.debugger.tick(&mut self.arcade, input);
         match self.arcade.mode {
             Mode::GameOver(0) => self.record_score(),
             Mode::GameOver(_) => {}
@@ -207,7 +209,7 @@ impl demo_shell::Game for Pinball {
             prompts: self.prompts,
             high_scores: self.records.high_scores(&self.arcade.world),
             rank: self.rank,
-            inspector: self.inspector.as_ref(),
+            debugger: Some(&self.debugger).filter(|debugger| debugger.is_open()),
             error: self.table_error.as_deref(),
         };
         self.renderer.draw(canvas, &scene);
@@ -240,28 +242,32 @@ impl demo_shell::Game for Pinball {
 
     fn event(&mut self, event: Event, host: &mut Host) {
         let mut done = Ok(());
-        match (event, &mut self.inspector) {
-            (Event::Key(Key::F5), _) => done = self.save(host),
-            (Event::Key(Key::F9), _) => done = self.load(host),
-            (Event::Key(Key::F1), None) => self.inspector = Some(Inspector::default()),
-            (Event::Key(Key::F1), Some(_)) => {
-                self.inspector = None;
-                host.resume();
-            }
-            (Event::Key(Key::KeyN) | Event::Repeat(Key::KeyN), Some(_)) => host.step(),
-            (Event::Click { x, y }, Some(inspector)) => {
-                inspector.click(&self.arcade.world, Vec2::new(x, y));
-            }
+        match event {
+            Event::Key(Key::F5) => done = self.save(host),
+            Event::Key(Key::F9) => done = self.load(host),
+            // A window's shell takes this key itself, but another caller may hand it over.
+            Event::Key(Key::F1) => host.toggle_panel(),
             _ => {}
         }
+        self.debugger.follow(&self.arcade, host);
+        self.debugger.event(event, &mut self.arcade, host);
         if let Err(error) = done {
             self.report(&error);
+        }
+    }
+
+    fn panel(&mut self, ui: &mut demo_shell::egui::Ui, host: &mut Host) {
+        self.debugger.follow(&self.arcade, host);
+        self.debugger.show(ui, &mut self.arcade, host);
+        if !ui.input(|input| input.pointer.any_down()) && self.debugger.take_needs_paint() {
+            self.renderer.repaint();
         }
     }
 
     fn frame(&mut self, host: &mut Host) {
         self.prompts = if host.has_touch() { &Prompts::TOUCH } else { &Prompts::KEYS };
         self.reload_table(host);
+        self.debugger.follow(&self.arcade, host);
         self.notices.drain(..).for_each(|notice| host.notify(notice));
     }
 

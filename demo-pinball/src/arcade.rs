@@ -1,11 +1,11 @@
 //! The cabinet around the world: the attract mode, choosing a table, starting and rewinding.
 //! Like the world, it follows from the seed and the buttons alone.
 
-use ecs_core::Snapshots;
 use ecs_core::prelude::*;
+use ecs_core::{Schedule, Snapshots};
 
 use crate::buttons::{LAUNCH, NEXT_TABLE, RESTART, REWIND, START};
-use crate::resources::{Game, Input, Phase, TICK_RATE};
+use crate::resources::{Controls, Game, Input, Phase, TICK_RATE};
 use crate::rules::Revision;
 use crate::{Bot, World};
 
@@ -34,7 +34,7 @@ pub(crate) struct Arcade {
     history: Snapshots<World>,
     pub world: World,
     pub mode: Mode,
-    /// Whether this game has been rewound or loaded.
+    /// Whether this game has been rewound, loaded or edited.
     pub assisted: bool,
     /// Goes up whenever `world` becomes another game, perhaps on another table.
     pub edition: u32,
@@ -74,7 +74,24 @@ impl Arcade {
         matches!(self.mode, Mode::Playing | Mode::Rewinding)
     }
 
-    pub fn tick(&mut self, input: demo_shell::Input) {
+    /// The worlds that are kept for rewinding, oldest first, and then the present one.
+    pub fn recent_worlds(&self) -> impl Iterator<Item = &World> {
+        // The history stops at the end of a game, and the world goes on.
+        let kept = if self.in_game() { self.history.len() } else { 0 };
+        (0..kept).rev().filter_map(|age| self.history.get(age)).chain([&self.world])
+    }
+
+    /// Plays a tick. `run` has the world's part of it, if there is one, and may stop half way.
+    pub fn tick(
+        &mut self,
+        input: demo_shell::Input,
+        run: impl FnOnce(&Schedule<World>, &mut World),
+    ) {
+        let schedule = self.revision.schedule();
+        let play = |world: &mut World, input| {
+            world.resource_mut::<Controls>().take(input);
+            run(schedule, world);
+        };
         let between_games = !self.in_game();
         let start = input.pressed(START) || self.mode == Mode::Attract && input.pressed(LAUNCH);
         let can_rewind = match self.mode {
@@ -91,7 +108,7 @@ impl Arcade {
             Mode::Attract if self.is_over() => self.reset(Mode::Attract),
             Mode::Attract => {
                 let input = self.demonstrator.play(&self.world);
-                self.revision.tick(&mut self.world, input);
+                play(&mut self.world, input);
             }
             _ if can_rewind && input.held(REWIND) => {
                 self.assisted |= self.history.rewind(0, &mut self.world);
@@ -99,14 +116,32 @@ impl Arcade {
             }
             Mode::Playing | Mode::Rewinding => {
                 self.history.push(&self.world);
-                self.revision.tick(&mut self.world, input.into());
+                play(&mut self.world, input.into());
                 self.mode = if self.is_over() { Mode::GameOver(0) } else { Mode::Playing };
             }
             Mode::GameOver(GAME_OVER_TICKS..) => self.reset(Mode::Attract),
             Mode::GameOver(ticks) => {
-                self.revision.tick(&mut self.world, Input::default());
+                play(&mut self.world, Input::default());
                 self.mode = Mode::GameOver(ticks + 1);
             }
+        }
+    }
+
+    /// Goes on with a tick that `run` left half way.
+    pub fn go_on(&mut self, run: impl FnOnce(&Schedule<World>, &mut World)) {
+        run(self.revision.schedule(), &mut self.world);
+        if self.mode == Mode::Playing && self.is_over() {
+            self.mode = Mode::GameOver(0);
+        }
+    }
+
+    /// Takes up a world that the debugger has changed. What was kept for rewinding may now be its
+    /// future, so that goes.
+    pub fn accept_edit(&mut self) {
+        self.assisted = true;
+        self.history.clear();
+        if matches!(self.mode, Mode::GameOver(_)) && !self.is_over() {
+            self.mode = Mode::Playing;
         }
     }
 

@@ -26,6 +26,7 @@ mod arcade;
 mod bot;
 pub mod components;
 mod controls;
+mod debugger;
 pub mod events;
 pub mod physics;
 mod records;

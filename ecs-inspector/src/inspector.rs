@@ -120,6 +120,8 @@ impl<W: Inspect> Inspector<W> {
     pub fn select(&mut self, entity: Entity) {
         match self.view.picking.take() {
             Some(edit) => self.actions.push(Action::Edit(edit.aimed_at(entity))),
+            // A game may say it in every frame, which must not hold the panel on one tab.
+            None if self.view.selected == Some(entity) => {}
             None => self.view.focus(entity),
         }
     }
@@ -183,6 +185,7 @@ impl<W: Inspect> Inspector<W> {
             Action::Tell(notice) => self.view.notice = Some(notice),
             Action::Pick(edit) => self.view.picking = Some(edit),
             Action::Plot(address) => self.view.plot(address, world),
+            Action::Select(entity) if self.view.picking.is_none() => self.view.focus(entity),
             Action::Select(entity) => self.select(entity),
         }
         self.report(outcome);

@@ -2,7 +2,7 @@
 
 use crate::label::Labels;
 use ecs_core::{ComponentInfo, Ecs, Entity, Mask, Related};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// Labels cost far more than masks, so a search reads only this many in a frame.
 const LABELS_PER_FRAME: usize = 2048;
@@ -21,7 +21,7 @@ pub struct Search {
     /// The relation by which the list is a tree while there is no search.
     pub tree: Option<&'static ComponentInfo>,
     /// The entities whose children are shown.
-    pub open: HashSet<Entity>,
+    pub open: BTreeSet<Entity>,
     rows: Vec<Row>,
     pass: Pass,
 }
@@ -120,7 +120,7 @@ impl Search {
             let mut next = Some(Row { entity, depth: 0 });
             while let Some(row @ Row { entity, depth }) = next {
                 self.rows.push(row);
-                if (cascades || depth == 0) && has_children(entity) && self.open.contains(&entity) {
+                if (cascades || depth == 0) && self.open.contains(&entity) {
                     let children = tree.children(entity).rev();
                     waiting.extend(children.map(|entity| Row { entity, depth: depth + 1 }));
                 }

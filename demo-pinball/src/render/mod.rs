@@ -1,7 +1,7 @@
 //! Drawing. It only reads the world, and keeps nothing but caches.
 
+mod debugger;
 mod display;
-mod inspector;
 mod layer;
 mod layout;
 mod overlay;
@@ -17,7 +17,7 @@ use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-pub(crate) use inspector::Inspector;
+pub(crate) use debugger::{table_point, table_point_beyond};
 pub(crate) use layout::{DISPLAY_ROWS, SIZE, STAGE};
 pub(crate) use panel::misfit_rules;
 pub(crate) use prompts::Prompts;
@@ -25,6 +25,7 @@ pub(crate) use prompts::Prompts;
 use crate::World;
 use crate::arcade::Arcade;
 use crate::components::{Bounds, Table};
+use crate::debugger::Debugger;
 use crate::storage::HighScore;
 use crate::table::Gallery;
 use layer::Layer;
@@ -39,7 +40,7 @@ pub(crate) struct Scene<'a> {
     pub high_scores: &'a [HighScore],
     /// Which of them was just set.
     pub rank: Option<usize>,
-    pub inspector: Option<&'a Inspector>,
+    pub debugger: Option<&'a Debugger>,
     /// Why an edit of the table was refused.
     pub error: Option<&'a str>,
 }
@@ -69,6 +70,11 @@ impl Renderer {
         self.posed = arcade.edition;
     }
 
+    /// Has the table painted afresh, after an edit.
+    pub fn repaint(&mut self) {
+        self.cache = None;
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene) {
         let Arcade { world, edition, mode, .. } = scene.arcade;
         let Some(table) = world.query::<&Table>().next() else { return };
@@ -88,8 +94,8 @@ impl Renderer {
             self.poses.forget();
         }
         cache.playfield.draw(canvas, &Moment { world, gallery, mode: *mode, poses: &self.poses });
-        if let Some(inspector) = scene.inspector {
-            inspector.draw(canvas, world);
+        if let Some(debugger) = scene.debugger {
+            debugger::draw(canvas, scene.arcade, debugger);
         } else {
             overlay::draw(canvas, scene, table);
             cache.panel.copy_to(canvas, Vec2::ZERO);

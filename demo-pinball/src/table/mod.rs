@@ -19,6 +19,7 @@ pub use builtin::Builtin;
 pub(crate) use check::{MOST_OBJECTS, check};
 pub(crate) use dropped::load_dropped;
 pub(crate) use gallery::Gallery;
+pub(crate) use object::bounds;
 pub(crate) use watch::Watcher;
 
 use crate::World;

@@ -35,25 +35,32 @@ pub(super) fn place(object: &Object, entity: &mut Prefab<World>) -> anyhow::Resu
         entity.insert(picture);
     }
 
-    let boxes = shape.and(more.as_ref()).map(|shape| shape.bounds(&transform));
-    let mut bounds = boxes.reduce(Bounds::union).unwrap_or_default();
-    if let Some(travel) = travel(entity) {
-        bounds = Bounds::point(transform.position)
-            .grown(contact::reach((&shape, more.as_ref())) + travel);
+    if travel(entity).is_some() {
         entity.insert(Motion { home: transform, ..Motion::default() });
     }
-    let thickness = entity.get::<Collider>().map_or(0.0, |collider| collider.thickness);
     if entity.get::<RigidBody>().is_some() {
         entity.insert(Touches::default());
     }
     entity.insert(Name { id: object.id, text: object.name.as_str().into() });
-    entity.insert(bounds.grown(thickness / 2.0));
     entity.insert(transform);
     entity.insert(shape);
     if let Some(more) = more {
         entity.insert(more);
     }
+    entity.insert(bounds(entity).unwrap_or_default());
     Ok(())
+}
+
+/// The box that holds an entity wherever it may move, if it has a place and an outline.
+pub(crate) fn bounds(entity: &Prefab<World>) -> Option<Bounds> {
+    let (at, shape, more) = (entity.get::<Transform>()?, entity.get::<Shape>()?, entity.get());
+    let outline = match travel(entity).zip(entity.get::<Motion>()) {
+        Some((travel, motion)) => {
+            Bounds::point(motion.home.position).grown(contact::reach((shape, more)) + travel)
+        }
+        None => shape.and(more).map(|shape| shape.bounds(at)).reduce(Bounds::union)?,
+    };
+    Some(outline.grown(entity.get::<Collider>().map_or(0.0, |it| it.thickness) / 2.0))
 }
 
 /// How far the entity can slide, if anything drives it.

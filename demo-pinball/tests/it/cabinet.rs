@@ -99,7 +99,7 @@ fn the_debug_view_selects_what_is_clicked_and_steps() {
     cabinet.key(Key::KeyN);
     assert!(cabinet.host.is_paused());
     cabinet.key(Key::F1);
-    assert!(!cabinet.host.is_paused());
+    assert!(cabinet.host.is_paused() && cabinet.game.inspected().is_none());
 }
 
 #[test]

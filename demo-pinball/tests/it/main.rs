@@ -3,6 +3,7 @@
 mod art;
 mod cabinet;
 mod cli;
+mod debugger;
 mod games;
 mod physics;
 mod player;

@@ -18,6 +18,10 @@ fn a_click_in_the_list_selects_even_a_disabled_entity() {
     user.click(&format!("Dog {dog}"));
     assert_eq!(user.inspector.selected(), Some(dog));
     assert_eq!(user.find("health").value().as_deref(), Some("3"));
+
+    user.click("Resources");
+    user.select(dog);
+    user.expect("score");
 }
 
 #[test]
