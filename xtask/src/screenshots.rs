@@ -37,14 +37,22 @@ impl Demo {
 pub fn run(args: Args) -> Result<()> {
     std::fs::create_dir_all(process::root().join("docs/images"))?;
     for game in Demo::selected(args.game) {
-        let (file, seed, ticks) = match game {
-            Demo::Catch => ("docs/images/catch.png", "1", "2215"),
-            Demo::Pinball => ("docs/images/pinball.png", "1", "1500"),
+        let pictures: &[(&str, &[&str])] = match game {
+            Demo::Catch => &[("docs/images/catch.png", &["--ticks=2215"])],
+            Demo::Pinball => &[
+                ("docs/images/pinball.png", &["--ticks=1500"]),
+                (
+                    "docs/images/pinball-starter.png",
+                    &["--ticks=700", "--table=demo-pinball/tables/starter.tmx"],
+                ),
+            ],
         };
-        let mut play = process::cargo(&["run", "--quiet", "--package", game.package(), "--"]);
-        play.args(["--headless", "--autoplay", "--seed", seed, "--ticks", ticks]);
-        process::run(play.args(["--screenshot", file]))?;
-        println!("Wrote {file}");
+        for &(file, flags) in pictures {
+            let mut play = process::cargo(&["run", "--quiet", "--package", game.package(), "--"]);
+            play.args(["--headless", "--autoplay", "--seed=1"]).args(flags);
+            process::run(play.args(["--screenshot", file]))?;
+            println!("Wrote {file}");
+        }
     }
     Ok(())
 }

@@ -65,7 +65,7 @@ fn an_objects_components_choose_its_sound_unless_a_designer_does() {
 
     let effect = |name| member("effect", "string", name);
     assert_eq!(tones("Wall", &[("sound", &effect("Bumper"))]), kinds[2]);
-    assert_eq!(tones("Bumper", &[("sound", &effect("Silent"))]), []);
+    assert_eq!(tones("Post", &[("sound", &effect("Silent"))]), []);
     let octave = effect("Bumper") + &member("pitch", "float", 12);
     let raised = Vec::from_iter(kinds[2].iter().map(|tone| tone.transpose(2.0)));
     assert_eq!(tones("Wall", &[("sound", &octave)]), raised);
