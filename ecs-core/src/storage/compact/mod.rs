@@ -5,7 +5,7 @@ mod kinds;
 pub(crate) use kinds::Kinds;
 
 use super::column::Holding;
-use super::row::{BLOCK, Row};
+use super::row::{BLOCK, Row, words_of};
 use super::walk::Matcher;
 use super::{Data, Storage};
 use crate::Ecs;
@@ -89,10 +89,12 @@ impl<W: Layout> Storage<W> {
             Some(_) => Spare::Keep,
             None => Spare::Release,
         };
-        let (len, moves) = self.sort();
+        let len = self.data.entities.live().len();
         let blocks = len.div_ceil(BLOCK);
-        let (data, Scratch { kinds, to, tenants, values }) = (&mut self.data, &mut self.scratch);
-        if moves || blocks < self.allocator.blocks.count() {
+        if blocks < self.allocator.blocks.count() || !self.is_sorted(len) {
+            self.sort();
+            let (data, Scratch { kinds, to, tenants, values }) =
+                (&mut self.data, &mut self.scratch);
             data.move_rows(to, blocks, (tenants, values), spare);
             data.entities.revive(0..len);
             let mut start = 0;
@@ -103,6 +105,7 @@ impl<W: Layout> Storage<W> {
             data.add_to_masks(Roles::<W>::unsaved());
         }
 
+        let data = &self.data;
         self.allocator.blocks.clear(spare);
         for block in 0..blocks {
             let last = Row(len.min((block + 1) * BLOCK) - 1);
@@ -114,9 +117,20 @@ impl<W: Layout> Storage<W> {
         }
     }
 
+    /// Whether the `len` entities fill the first rows, with each kind in one stretch.
+    fn is_sorted(&mut self, len: usize) -> bool {
+        let (entities, kinds) = (&mut self.data.entities, &mut self.scratch.kinds);
+        if !words_of(0..len).all(|(block, bits)| entities.live().word(block) == bits) {
+            return false;
+        }
+        kinds.clear();
+        let stretches =
+            entities.masks_mut()[..len].chunk_by(|&a, &b| block_key::<W>(a) == block_key::<W>(b));
+        stretches.zip(0..).all(|(masks, place)| kinds.count(block_key::<W>(masks[0])) == place)
+    }
+
     /// A counting sort by kind. Fills `to`, and leaves each kind with the row at which it ends.
-    /// Returns the number of entities, and whether any moves.
-    fn sort(&mut self) -> (usize, bool) {
+    fn sort(&mut self) {
         let (entities, Scratch { kinds, to, .. }) = (&self.data.entities, &mut self.scratch);
         kinds.clear();
         to.clear();
@@ -130,13 +144,10 @@ impl<W: Layout> Storage<W> {
         for (_, count) in &mut *kinds {
             len += core::mem::replace(count, len);
         }
-        let moves = entities.live().fold(false, move |moves, row| {
+        entities.live().for_each(move |row| {
             let next = &mut kinds[to[row] as usize].1;
-            let place = core::mem::replace(next, *next + 1);
-            to[row] = place;
-            moves | (place as usize != row)
+            to[row] = core::mem::replace(next, *next + 1);
         });
-        (len as usize, moves)
     }
 
     /// Puts the entities of a load, which are each in the row of their slot, where the save had them.
