@@ -61,9 +61,11 @@ pub fn expand_part(model: &World, core: &TokenStream, is_faulty: bool) -> TokenS
 /// takes a part only once, however many others list it.
 fn identity(name: &Ident) -> String {
     let mut hasher = DefaultHasher::new();
-    // A span's debug text names the expansion too, so it differs even between two parts that an
-    // outer macro makes from the same tokens.
-    format!("{name} {:?} {:?}", name.span(), Span::call_site()).hash(&mut hasher);
+    // A span's debug text starts with the number of its expansion, which tells apart even two parts
+    // that an outer macro makes from the same tokens. Its byte range is left out: that moves with
+    // every edit, and a new name would cost the user's incremental build.
+    let expansion = format!("{:?}", Span::call_site());
+    (name.to_string(), expansion.split(" bytes(").next()).hash(&mut hasher);
     for key in ["CARGO_CRATE_NAME", "CARGO_PKG_NAME", "CARGO_PKG_VERSION"] {
         std::env::var(key).ok().hash(&mut hasher);
     }
