@@ -68,12 +68,12 @@ impl<G: Game> Handler<'_, '_, G> {
     }
 
     /// If not, each frame shows a tick as soon as it has run, which is the least delay.
-    fn frames_outpace_ticks(&mut self) -> bool {
-        self.frame_rate > G::TICKS_PER_SECOND || self.app.stage.current().host.speed() != 1.0
+    fn frames_outpace_ticks(&self) -> bool {
+        self.frame_rate > G::TICKS_PER_SECOND || !self.app.clock.has_usual_speed()
     }
 
-    fn next_frame(&mut self) -> Instant {
-        if self.frames_outpace_ticks() { self.frames.next() } else { self.app.next_tick() }
+    fn next_frame(&self) -> Instant {
+        if self.frames_outpace_ticks() { self.frames.next() } else { self.app.clock.next() }
     }
 
     fn advance(&mut self) -> Result<()> {

@@ -18,9 +18,16 @@ impl Clock {
         Self { usual_step: step, step, next: now }
     }
 
-    /// Applies from the next tick on.
-    pub fn set_speed(&mut self, speed: f32) {
-        self.step = self.usual_step.div_f64(speed.into());
+    /// A tick that is now more than a step away is brought forward.
+    pub fn set_speed(&mut self, speed: f32, now: Instant) {
+        self.step =
+            if speed == 1.0 { self.usual_step } else { self.usual_step.div_f64(speed.into()) };
+        self.next = self.next.min(now + self.step);
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn has_usual_speed(&self) -> bool {
+        self.step == self.usual_step
     }
 
     /// How much of the time from the last tick to the next has passed.
@@ -56,6 +63,16 @@ mod tests {
             let frames = (0..=10_000).step_by(frame).map(|ms| start + Duration::from_millis(ms));
             assert_eq!(frames.map(|now| clock.take_due(now)).sum::<u32>(), 601);
         }
+    }
+
+    #[test]
+    fn leaving_slow_motion_does_not_wait_out_a_slow_tick() {
+        let start = Instant::now();
+        let mut clock = Clock::new(50, start);
+        clock.set_speed(1.0 / 64.0, start);
+        clock.take_due(start);
+        clock.set_speed(1.0, start);
+        assert_eq!(clock.next() - start, Duration::from_millis(20));
     }
 
     #[test]

@@ -28,7 +28,7 @@ pub struct App<'a, G> {
     pub stage: Stage<'a, G>,
     pub speaker: Speaker,
     controls: Controls,
-    clock: clock::Clock,
+    pub clock: clock::Clock,
     /// Whether the last thing to move the game was a tick on time, and not a step, load or edit.
     flowing: bool,
     canvas: Canvas,
@@ -60,17 +60,11 @@ impl<'a, G: Game> App<'a, G> {
         }
     }
 
-    /// When the next tick falls due.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn next_tick(&self) -> Instant {
-        self.clock.next()
-    }
-
     /// Runs the ticks that have fallen due by `now`.
     pub fn advance(&mut self, now: Instant) -> Result<()> {
         let session = self.stage.current();
         session.game.frame(&mut session.host);
-        self.clock.set_speed(session.host.speed());
+        self.clock.set_speed(session.host.speed(), now);
         let mut due = self.clock.take_due(now);
         if session.host.is_paused() {
             self.controls.forget_taps();

@@ -99,9 +99,15 @@ fn play_catch(page: &mut Page) -> Result<Value> {
     for (control, lane) in [(LEFT, 0), (RIGHT, 2)] {
         wait_until(&format!("the player reaches lane {lane}"), || {
             let summary = page.summary()?;
-            let is_over = summary["game_over"] == true;
-            if is_over { START } else { control }.work(page, 1)?;
-            Ok(!is_over && summary["lane"] == lane)
+            if summary["lane"] != lane {
+                if summary["game_over"] == true {
+                    START.work(page, 0)?;
+                }
+                control.work(page, 0)?;
+                // The summary has to catch up before another game puts the player back.
+                page.wait_ticks(20)?;
+            }
+            Ok(summary["lane"] == lane)
         })?;
     }
     Ok(score)

@@ -73,7 +73,7 @@ impl Rig {
             Settings::from(Flags { record: Some("unwritten".into()), ..Flags::default() });
         let session = Session::start(&settings, pilot, None, |_| Ok(Witness::default())).unwrap();
         let app = App::new(Stage::new(session, Box::new(|_| Ok(Witness::default()))), &settings);
-        Self { now: app.next_tick(), app }
+        Self { now: app.clock.next(), app }
     }
 
     /// Shows a frame now, and then lets time pass.
