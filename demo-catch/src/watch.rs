@@ -1,14 +1,14 @@
 //! Notices when the tuning file is saved.
 
 use crate::tuning::Tuning;
-use anyhow::{Context, Result};
-use std::io::{self, Read};
+use anyhow::{Context, Result, anyhow};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The file is small, so reading it at every frame is cheap, and works however an editor saves.
 pub struct Watcher {
     path: PathBuf,
-    seen: Result<Vec<u8>, io::ErrorKind>,
+    seen: Result<Vec<u8>, String>,
 }
 
 impl Watcher {
@@ -28,7 +28,7 @@ impl Watcher {
     }
 
     fn parse(&self) -> Result<Tuning> {
-        let bytes = self.seen.as_ref().map_err(|&kind| io::Error::from(kind).into());
+        let bytes = self.seen.as_ref().map_err(|error| anyhow!("{error}"));
         bytes.and_then(|bytes| Tuning::parse(bytes)).with_context(|| cannot_use(&self.path))
     }
 }
@@ -38,9 +38,9 @@ pub fn cannot_use(path: &Path) -> String {
 }
 
 /// Reads no more than it takes to know that a file is too large.
-fn read(path: &Path) -> Result<Vec<u8>, io::ErrorKind> {
+fn read(path: &Path) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let most = Tuning::MOST_BYTES as u64 + 1;
     let read = std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| error.kind())
+    read.map(|_| bytes).map_err(|error| error.to_string())
 }

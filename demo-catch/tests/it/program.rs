@@ -105,5 +105,6 @@ fn a_replay_holds_its_tuning() {
 #[test]
 fn a_missing_tuning_file_is_named() {
     let Ran { status, err, .. } = run(fixtures(), "--headless --tuning none.json");
-    assert!(status == Some(1) && err.starts_with("error: cannot tune with none.json: "), "{err}");
+    let cause = std::fs::File::open(fixtures().join("none.json")).unwrap_err();
+    assert_eq!((status, err), (Some(1), format!("error: cannot tune with none.json: {cause}\n")));
 }
