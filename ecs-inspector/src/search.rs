@@ -7,6 +7,10 @@ use std::collections::BTreeSet;
 /// Labels cost far more than masks, so a search reads only this many in a frame.
 const LABELS_PER_FRAME: usize = 2048;
 
+/// Listing a large world takes longer than laying it out, so the rows serve for a frame for
+/// each this many entities.
+const ENTITIES_PER_FRAME: usize = 16_384;
+
 /// One line of the list.
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -24,6 +28,10 @@ pub struct Search {
     pub open: BTreeSet<Entity>,
     rows: Vec<Row>,
     pass: Pass,
+    /// How many more frames the rows may serve.
+    frames_left: usize,
+    /// How many entities there were when they were listed.
+    listed_len: usize,
 }
 
 /// A search by label, which goes round and round the world so that it stays up to date.
@@ -47,6 +55,16 @@ impl Search {
         !self.pass.has_finished
     }
 
+    /// Has the rows made afresh at the next update.
+    pub fn refresh(&mut self) {
+        self.frames_left = 0;
+    }
+
+    /// Whether the rows are known to lag behind the world.
+    pub fn lags<W: Ecs>(&self, world: &W) -> bool {
+        self.frames_left > 0 && self.listed_len != world.len()
+    }
+
     /// The relation that the rows follow.
     pub fn shown_tree(&self) -> Option<&'static ComponentInfo> {
         self.tree.filter(|_| self.text.trim().is_empty())
@@ -57,6 +75,11 @@ impl Search {
         if self.pass.text != self.text {
             self.pass = Pass { text: self.text.clone(), ..Pass::default() };
             self.rows.clear();
+            self.refresh();
+        }
+        if self.frames_left > 1 {
+            self.frames_left -= 1;
+            return Ok(());
         }
         let (mut had, mut lacked, mut words) = (Mask::EMPTY, Vec::new(), Vec::new());
         for word in self.text.split_whitespace() {
@@ -78,6 +101,7 @@ impl Search {
         };
         let candidates = world.query_mask(had).filter(|&entity| lacks(entity));
         if words.is_empty() {
+            (self.frames_left, self.listed_len) = (world.len() / ENTITIES_PER_FRAME, world.len());
             self.pass.has_finished = true;
             self.rows.clear();
             match self.shown_tree().and_then(|info| Some((info, Related::of(world, info)?))) {
@@ -131,6 +155,7 @@ impl Search {
 
     /// Opens the way down to an entity.
     pub fn reveal<W: Ecs>(&mut self, world: &W, entity: Entity) {
+        self.refresh();
         let Some(info) = self.shown_tree() else { return };
         let Some(tree) = Related::of(world, info) else { return };
         let ancestors = std::iter::successors(tree.parent(entity), |&child| tree.parent(child));

@@ -39,6 +39,14 @@ impl List {
             Ok(()) => ui.weak(format!("{} of {all} entities", search.rows().len())),
         };
 
+        // The click may change the tree, which the next frame must show.
+        if ui.input(|input| input.pointer.any_click()) {
+            search.refresh();
+            ui.ctx().request_repaint();
+        } else if search.lags(scene.world) {
+            ui.ctx().request_repaint();
+        }
+
         let height = (ui.available_height() * SHARE).clamp(64.0, 320.0);
         let mut area = ScrollArea::vertical().max_height(height).auto_shrink(false);
         if let Some(index) = sought.and_then(|it| search.rows().iter().position(|r| r.entity == it))

@@ -11,7 +11,8 @@ const HEIGHT: f32 = 64.0;
 
 /// Says whether to keep the plot.
 pub fn show<W: Inspect>(ui: &mut Ui, series: &mut Series, scene: &mut Scene<W>) -> bool {
-    if !series.update(scene.timeline) {
+    let is_whole = series.update(scene.timeline);
+    if !is_whole {
         ui.ctx().request_repaint();
     }
     let now = scene.timeline.now();
@@ -21,7 +22,7 @@ pub fn show<W: Inspect>(ui: &mut Ui, series: &mut Series, scene: &mut Scene<W>) 
         let last = series.change_before(now + 1);
         let earlier = if last == Some(now) { series.change_before(now) } else { last };
         let face = if last == Some(now) { "Change before" } else { "Last change" };
-        if ui.add_enabled(earlier.is_some(), Button::new(face)).clicked() {
+        if ui.add_enabled(is_whole && earlier.is_some(), Button::new(face)).clicked() {
             scene.actions.extend(earlier.map(Action::Seek));
         }
         if let Home::Component(entity, _) = series.address.home {
@@ -29,7 +30,8 @@ pub fn show<W: Inspect>(ui: &mut Ui, series: &mut Series, scene: &mut Scene<W>) 
         }
         let sample = series.samples.iter().find(|sample| sample.tick == now);
         let value = sample.and_then(|sample| sample.value.as_ref()).map(summary);
-        ui.label(format!("{} = {}", series.address, value.as_deref().unwrap_or("nothing")));
+        let blank = if is_whole { "nothing" } else { "…" };
+        ui.label(format!("{} = {}", series.address, value.as_deref().unwrap_or(blank)));
         is_closed
     });
     match scene.timeline.ticks() {

@@ -49,16 +49,21 @@ fn a_search_goes_by_label_and_by_components() {
 #[test]
 fn a_large_world_lays_out_few_rows_and_is_searched_to_its_end() {
     let mut world = World::new();
-    world.spawn_batch((0..20_000).map(|index| Name(format!("Ant{index}"))));
+    world.spawn_batch((0..50_000).map(|index| Name(format!("Ant{index}"))));
     let queen = world.spawn(named("Queen"));
     let mut user = User::new(world);
     assert!((5..40).contains(&user.0.query_all_by_label_contains("Ant").count()));
 
     user.type_in("Search", "queen");
-    user.expect("1 of 20001 entities");
+    user.expect("1 of 50001 entities");
     user.type_in("Search", "");
     user.select(queen);
-    user.expect("Ant19999");
+    user.expect("Ant49999");
+    user.world.spawn(named("Drone"));
+    user.0.run();
+    user.0.get_by_label(&format!("Queen {queen}")).scroll_down();
+    user.0.run();
+    user.expect("Drone");
 }
 
 #[test]
