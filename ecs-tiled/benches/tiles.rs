@@ -91,14 +91,15 @@ fn main() {
                 );
                 assert_eq!(ours.1, expected);
                 best[0] = best[0].min(ours.0);
-                // Without its feature, the peer cannot read zstd, and its time stays infinite.
-                if encoding != "zstd" || theirs.1.is_some() {
+                // The peer cannot read elements, nor zstd without its feature.
+                if !matches!(encoding, "zstd" | "elements") || theirs.1.is_some() {
                     assert_eq!(theirs.1, expected);
                     best[1] = best[1].min(theirs.0);
                 }
             }
             let [ours, theirs] = best;
-            println!("{encoding:<9}{count:>10}{ours:>10.1}{theirs:>10.1}{:>7.2}", ours / theirs);
+            let peer = theirs.is_finite().then(|| format!("{theirs:>10.1}{:>7.2}", ours / theirs));
+            println!("{encoding:<9}{count:>10}{ours:>10.1}{}", peer.unwrap_or_default());
         }
     }
 }

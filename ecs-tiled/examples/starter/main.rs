@@ -249,7 +249,7 @@ async fn main() {
         draw(&world, &map, &textures);
         let score = world.resource::<Game>().score;
         let status = format!("Coins: {score}    Arrows walk, R rewinds\n{errors}");
-        mq::draw_multiline_text(&status, 12.0, 24.0, 20.0, Some(1.2), mq::WHITE);
+        mq::draw_multiline_text(&status, 12.0, 24.0, 16.0, Some(1.2), mq::WHITE);
         mq::next_frame().await;
     }
 }

@@ -6,7 +6,7 @@ use crate::cells::Cells;
 use crate::limits::{CELLS, Exceeded};
 use crate::problem::{Fault, quote};
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use base64::engine::general_purpose;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, Read};
@@ -108,35 +108,36 @@ fn csv(text: &str, expected: usize) -> Result<Vec<u32>, String> {
 
 /// Stops once it has more cells than `expected`, however far the data would expand.
 fn binary(text: &str, compression: &str, expected: usize) -> Result<Vec<u32>, String> {
+    #[cfg(target_arch = "x86_64")]
+    let engine = base64::engine::Simd::standard(general_purpose::PAD_INDIFFERENT);
+    #[cfg(not(target_arch = "x86_64"))]
+    let engine = general_purpose::STANDARD_PAD_INDIFFERENT;
     // Tiled writes one line, but other tools wrap it.
-    let mut text = text.trim_ascii();
-    let joined: String;
-    if text.contains('\n') || text.contains(' ') {
-        joined = text.split_ascii_whitespace().collect();
-        text = &joined;
-    }
-    let bytes = (STANDARD_PAD_INDIFFERENT.decode(text))
+    let bytes = (engine.decode(text.trim_ascii()))
+        .or_else(|_| engine.decode(String::from_iter(text.split_ascii_whitespace())))
         .map_err(|error| format!("its base64 is damaged: {error}"))?;
+    // Room for all the cells at once, unless so few bytes are unlikely to hold them.
+    let room = Vec::with_capacity(expected.min(bytes.len().saturating_mul(256)));
     let bytes = bytes.as_slice();
     // The decoder fills its window before it yields a byte. zstd's usual levels use at most 8 MiB.
     let window = (4 * expected as u64).next_power_of_two().max(8 << 20);
     let gids = match compression {
-        "" => little_endian(bytes, expected),
-        "gzip" => little_endian(GzDecoder::new(bytes), expected),
-        "zlib" => little_endian(ZlibDecoder::new(bytes), expected),
+        "" => little_endian(bytes, expected, room),
+        "gzip" => little_endian(GzDecoder::new(bytes), expected, room),
+        "zlib" => little_endian(ZlibDecoder::new(bytes), expected, room),
         "zstd" => StreamingDecoder::new_with_max_window_size(bytes, window)
             .map_err(io::Error::other)
-            .and_then(|decoder| little_endian(decoder, expected)),
+            .and_then(|decoder| little_endian(decoder, expected, room)),
         _ => return Err(format!("unknown compression {}", quote(compression))),
     };
     let sort = if compression.is_empty() { "base64" } else { compression };
     gids.map_err(|error| format!("its {sort} is damaged: {error}"))
 }
 
-fn little_endian(bytes: impl Read, expected: usize) -> io::Result<Vec<u32>> {
+fn little_endian(bytes: impl Read, expected: usize, mut gids: Vec<u32>) -> io::Result<Vec<u32>> {
     const PIECE: usize = 1 << 16;
     let mut bytes = bytes.take(4 * (expected as u64 + 1));
-    let (mut gids, mut piece) = (Vec::new(), Vec::with_capacity(PIECE.min(4 * expected + 4)));
+    let mut piece = Vec::with_capacity(PIECE.min(4 * expected + 4));
     while bytes.by_ref().take(PIECE as u64).read_to_end(&mut piece)? > 0 {
         let (words, []) = piece.as_chunks() else {
             return Err(io::Error::other("it ends in the middle of a cell"));

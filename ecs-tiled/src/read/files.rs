@@ -57,8 +57,11 @@ impl<'a> Files<'a> {
         Self { source, read: Vec::new(), bytes_left: BYTES, suggestions_left: 100 }
     }
 
-    pub fn text(&mut self, path: &Path) -> Result<String, Fault> {
-        decode(&self.bytes(path)?)
+    pub fn text(&mut self, path: &Path) -> Result<Cow<'a, str>, Fault> {
+        match self.bytes(path)? {
+            Cow::Borrowed(bytes) => decode(bytes),
+            Cow::Owned(bytes) => Ok(decode(&bytes)?.into_owned().into()),
+        }
     }
 
     pub fn bytes(&mut self, path: &Path) -> Result<Cow<'a, [u8]>, Fault> {
@@ -152,7 +155,7 @@ pub(crate) fn read_at_most(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         let line = text.split('\u{fffd}').next().unwrap_or("").split('\n').count();
@@ -160,7 +163,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
         let message = format!("line {line}: the text is not {name}; save the file as UTF-8");
         return Err(Fault::error(ProblemKind::Syntax, message));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// Parses a file as XML or JSON, by its content.

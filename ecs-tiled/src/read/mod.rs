@@ -46,7 +46,9 @@ pub(crate) fn read(source: &Source, report: &mut Report) -> Reading {
     let xml = |text: &str| xml::map(text, source.with_tiles);
     let raw = files.text(&source.map).and_then(|text| files::parse(&text, xml, json::map));
     let project = source.project.as_deref().and_then(|path| {
-        let project = files.text(path).and_then(|text| Project::parse(text, &files.origin(path)));
+        let project = files
+            .text(path)
+            .and_then(|text| Project::parse(text.into_owned(), &files.origin(path)));
         project.map_err(|fault| report.add(Place::file(path), fault)).ok()
     });
     let mut reader = Reader {

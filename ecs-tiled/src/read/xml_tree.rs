@@ -46,7 +46,7 @@ fn explain(error: &Error, text: &str) -> (usize, String) {
         Error::DtdDetected => {
             return (line_of(text, "<!DOCTYPE"), "declarations in <!DOCTYPE> are not read".into());
         }
-        _ if text.lines().nth(line - 1).is_some_and(|line| line.starts_with("<<<<<<<")) => {
+        _ if text.lines().nth(line - 1).is_some_and(|line| line.contains("<<<<<<<")) => {
             "this is the marker of a merge conflict; resolve the conflict".into()
         }
         Error::UnexpectedCloseTag(open, closed, _) => {

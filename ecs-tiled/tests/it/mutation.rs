@@ -5,6 +5,7 @@ use crate::support::fixture;
 use ecs_core::prelude::*;
 use ecs_tiled::{Loader, Map, Source};
 use fastrand::Rng;
+use std::time::Duration;
 
 const FILES: [&str; 5] =
     ["level.tmx", "level.tmj", "parts/heavy.tj", "parts/things.tsx", "game.tiled-project"];
@@ -46,10 +47,14 @@ fn damage(text: &str, rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
+fn rounds() -> u64 {
+    std::env::var("MUTATIONS").map_or(600, |rounds| rounds.parse().unwrap())
+}
+
 #[test]
 fn damaged_files_load_whole_or_not_at_all() {
     let texts = FILES.map(|name| std::fs::read_to_string(fixture(name)).unwrap());
-    let rounds = std::env::var("MUTATIONS").map_or(600, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let mut world = World::new();
     world.spawn_bumper();
     let mut failures = 0;
@@ -85,4 +90,27 @@ fn damaged_files_load_whole_or_not_at_all() {
         }
     }
     assert!((rounds / 10..rounds * 9 / 10).contains(&failures), "{failures} of {rounds} failed");
+}
+
+#[test]
+fn damaged_tile_layers_are_refused_or_can_be_drawn() {
+    let read = |name| std::fs::read_to_string(fixture("../tiles").join(name)).unwrap();
+    let texts = ["layers.tmx", "layers.tmj", "layers-old.tmj"].map(read);
+    let (rounds, mut drawn) = (rounds(), 0);
+    for seed in 0..rounds {
+        let rng = &mut Rng::with_seed(seed);
+        let source = Source::embedded("a", damage(&texts[rng.usize(..texts.len())], rng));
+        let mut world = World::new();
+        let Ok(loaded) = Loader::new(source.with_tiles()).load(&mut world) else {
+            assert_eq!(world.len(), 0, "seed {seed}");
+            continue;
+        };
+        assert_eq!(world.len(), loaded.map.objects.len(), "seed {seed}");
+        for tiles in loaded.map.tile_layers() {
+            let shown = tiles.visible([[-1e12; 2], [1e12; 2]]);
+            drawn += shown.filter_map(|cell| cell.quad(Duration::from_secs(1))).count() as u64;
+            assert!(tiles.merge(|_| true).len() <= tiles.cells().count(), "seed {seed}");
+        }
+    }
+    assert!(drawn > rounds, "only {drawn} cells were drawn");
 }
