@@ -102,6 +102,7 @@ impl<W: Layout> Group<W> {
     }
 }
 
+#[cfg(feature = "serde")]
 impl<W: Layout> Storage<W> {
     /// Spawns `prefabs`, as [`Group::reserve`] describes, and returns their handles.
     pub(crate) fn spawn_group<E: From<Error>>(
