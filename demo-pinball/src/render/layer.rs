@@ -35,18 +35,16 @@ impl Layer {
     /// Lays the layer over the screen. The rasteriser's own way is several times slower, since it
     /// cannot skip the transparent pixels that most of a layer consists of.
     pub fn blend_to(&self, screen: &mut Canvas, shift: Vec2, opacity: f32) {
-        let opacity = (opacity.clamp(0.0, 1.0) * 256.0) as u16;
+        let opacity = (opacity.clamp(0.0, 1.0) * 256.0) as u32;
         self.for_each_row(screen, shift, |under, over| {
             for (under, over) in under.chunks_mut(16).zip(over.chunks(16)) {
                 if over.iter().fold(0, |any, &pixel| any | u32::from_ne_bytes(pixel)) == 0 {
                     continue;
                 }
                 for (under, over) in under.iter_mut().zip(over) {
-                    let over = over.map(|channel| (u16::from(channel) * opacity) >> 8);
-                    let kept = 256 - over[3];
-                    *under = std::array::from_fn(|i| {
-                        (over[i] + ((u16::from(under[i]) * kept) >> 8)) as u8
-                    });
+                    let over = dim(u32::from_le_bytes(*over), opacity);
+                    let kept = dim(u32::from_le_bytes(*under), 256 - (over >> 24));
+                    *under = over.wrapping_add(kept).to_le_bytes();
                 }
             }
         });
@@ -72,4 +70,12 @@ impl Layer {
             combine(&mut target[to..][..length], &source[from..][..length]);
         }
     }
+}
+
+/// Multiplies a pixel by `level` / 256, two channels at a time. A loop over the channels is as fast
+/// only when it is vectorised, which the small build for browsers does not do.
+fn dim(pixel: u32, level: u32) -> u32 {
+    const ALTERNATE: u32 = 0x00ff_00ff;
+    let (low, high) = ((pixel & ALTERNATE) * level, ((pixel >> 8) & ALTERNATE) * level);
+    ((low >> 8) & ALTERNATE) | (high & !ALTERNATE)
 }
