@@ -5,20 +5,24 @@ use crate::screenshots::Demo;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-/// The shell does all of a frame's work within one animation callback.
+/// The shell does all of a frame's work within one animation callback. Its clock moves by one tick
+/// for each, so that a frame is the same work however late it comes.
 const STOPWATCH: &str = "{
     globalThis.frameTimes = [];
-    const request = requestAnimationFrame;
+    const [request, real] = [requestAnimationFrame, performance.now.bind(performance)];
+    let shown = 0;
+    performance.now = () => shown;
     globalThis.requestAnimationFrame = (frame) => request((time) => {
-        const start = performance.now();
+        shown += 1000 / 60;
+        const start = real();
         frame(time);
-        frameTimes.push(performance.now() - start);
+        frameTimes.push(real() - start);
     });
 }";
 
 /// The browser compiles the module again, with optimisation, during the first frames.
 const WARM_TICKS: u64 = 300;
-const TIMED_TICKS: u64 = 900;
+const TIMED_TICKS: u64 = 600;
 
 pub fn run(site: &str) -> Result<()> {
     let mut rows = Vec::new();
