@@ -5,6 +5,7 @@ use crate::{COMPACTABLE, Measured, Options, Row, Timing, format_time, output_dir
 use anyhow::{Context, Result, ensure};
 use bench_peers::{Case, Entry};
 use criterion::{Criterion, SamplingMode};
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
 
 /// Odd, so that a workload which undoes itself on every other step still leaves a trace.
@@ -23,10 +24,14 @@ pub fn measure(options: &Options, rows: Vec<Row>) -> Result<Vec<Measured>> {
 
     let count = rows.len();
     let mut results = Vec::new();
+    // The last row's worlds are left for the process to free. In the row that reparents, flecs
+    // takes longer to drop one than the whole section takes to run.
+    let mut cases = ManuallyDrop::new(Vec::new());
     for (index, mut row) in rows.into_iter().enumerate() {
+        cases.clear();
         println!("[{}/{count}] {}: {}", index + 1, row.id, row.title);
         row.entries.retain(|entry| options.times(&label(entry.name, entry.idiom)));
-        let mut cases = check_agreement(&row)?;
+        *cases = check_agreement(&row)?;
         if options.check {
             println!("    {} contenders agree", cases.len());
             continue;

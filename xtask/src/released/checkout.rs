@@ -30,9 +30,10 @@ impl Checkout {
         process::run(&mut git).context("a shallow clone needs `git fetch --unshallow` first")?;
         process::run(Command::new("tar").arg("-xf").arg(archive.path()).current_dir(&folder))?;
 
-        // Today's versions of the dependencies are the ones that are already built.
+        // Dependencies are already built in today's versions, and with today's profiles.
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         let checkout = Self(folder);
+        checkout.replace("Cargo.toml", &profiles(&checkout.0)?, &profiles(root())?)?;
         let version = |number| format!("[workspace.package]\nversion = \"{number}\"");
         checkout.replace("Cargo.toml", &version("0.1.0"), &version("0.0.0"))?;
         Ok(checkout)
@@ -81,16 +82,24 @@ pub fn today(folder: impl AsRef<Path>) -> String {
     format!("path = {}", json!(root().join(folder)))
 }
 
+/// The `[profile]` tables, which end the manifest of a workspace.
+fn profiles(workspace: &Path) -> Result<String> {
+    let mut manifest = fs::read_to_string(workspace.join("Cargo.toml"))?;
+    let start = manifest.find("[profile.").context("the workspace has no profiles")?;
+    Ok(manifest.split_off(start))
+}
+
 /// The manifest of a package that wants each of today's direct dependencies with the features that
 /// `cargo test --workspace` gives it. With any others, cargo would compile it a second time, along
 /// with all that depends on it.
 fn same_features() -> Result<String> {
-    let mut tree = cargo(&["tree", "--workspace", "--exclude=ecs-macros", "--depth=1"]);
+    let mut tree =
+        cargo(&["tree", "--workspace", "--exclude=ecs-macros", "--depth=1", "--no-dedupe"]);
     tree.args(["--edges=normal,dev,no-proc-macro", "--prefix=none", "--format={p} {f}"]);
     let tree = output(&mut tree)?;
     let mut dependencies = BTreeMap::<_, BTreeSet<_>>::new();
     // The workspace's own crates have their folder in parentheses.
-    for line in tree.lines().map(|line| line.trim_end_matches("(*)")).filter(|l| !l.contains('(')) {
+    for line in tree.lines().filter(|line| !line.contains('(')) {
         let mut words = line.split([' ', ',']).filter(|word| !word.is_empty());
         if let (Some(name), Some(version)) = (words.next(), words.next()) {
             dependencies.entry((name, version.replacen('v', "=", 1))).or_default().extend(words);
