@@ -141,6 +141,8 @@ fn on_todays_libraries(name: &str) -> Result<Checkout> {
         let released = format!("path = \"{library}\", version = \"0.1.0\"");
         old.replace("Cargo.toml", &released, &today(library))?;
     }
+    // With the same features in each check, the libraries are built once for all of them.
+    old.replace("Cargo.toml", "ecs-core = { ", "ecs-core = { features = [\"rayon\"], ")?;
     old.replace("Cargo.toml", "path = \"demo-shell\"", &today("demo-shell"))?;
     Ok(old)
 }

@@ -102,6 +102,8 @@ fn same_features() -> Result<String> {
     for line in tree.lines().filter(|line| !line.contains('(')) {
         let mut words = line.split([' ', ',']).filter(|word| !word.is_empty());
         if let (Some(name), Some(version)) = (words.next(), words.next()) {
+            // A requirement may not name the build, which follows a plus sign.
+            let version = version.split_once('+').map_or(version, |(number, _)| number);
             dependencies.entry((name, version.replacen('v', "=", 1))).or_default().extend(words);
         }
     }
