@@ -48,8 +48,13 @@ fn play(map: &Map) {
         }
         let count = tiles.cells().count();
         assert!(tiles.visible([[-100.0; 2], [300.0; 2]]).count() <= count);
-        let side = |block: &ecs_tiled::CellBlock, i: usize| 1 + block.first[i].abs_diff(block.last[i]) as usize;
-        assert_eq!(tiles.merge(|_| true).iter().map(|b| side(b, 0) * side(b, 1)).sum::<usize>(), count);
+        let side = |block: &ecs_tiled::CellBlock, i: usize| {
+            1 + block.first[i].abs_diff(block.last[i]) as usize
+        };
+        assert_eq!(
+            tiles.merge(|_| true).iter().map(|b| side(b, 0) * side(b, 1)).sum::<usize>(),
+            count
+        );
     }
     let _ = (map.images().count(), map.objects.iter().filter_map(|o| o.quad(time)).count());
 }

@@ -39,6 +39,7 @@ struct Voice(#[allow(dead_code, reason = "it is counted")] std::rc::Rc<()>);
 
 macro_rules! worlds {
     ($($module:ident $([$attribute:meta])?),*) => {$(
+        #[allow(dead_code, reason = "each world has a constructor for every archetype")]
         mod $module {
             use super::*;
 
