@@ -126,8 +126,11 @@ fn a_level_means_the_same_after_tiled_saves_or_resolves_it() {
     }
 }
 
+/// A cell's column, row and global id.
+type ExportedCell = (i32, i32, u32);
+
 /// The name and cells of each tile layer in a map that Tiled exported with its data as CSV.
-fn exported_cells(holder: &serde_json::Value, found: &mut Vec<(String, Vec<(i32, i32, u32)>)>) {
+fn exported_cells(holder: &serde_json::Value, found: &mut Vec<(String, Vec<ExportedCell>)>) {
     for layer in holder["layers"].as_array().into_iter().flatten() {
         exported_cells(layer, found);
         if layer["type"] != "tilelayer" {

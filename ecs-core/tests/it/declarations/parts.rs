@@ -117,7 +117,7 @@ fn values_mean_what_they_do_where_they_are_written() {
 
 #[test]
 fn attributes_travel_and_a_shared_part_comes_once() {
-    let names: Vec<_> = Split::components().iter().map(|info| info.name()).collect();
+    let names: Vec<_> = Split::components().iter().map(ecs_core::ComponentInfo::name).collect();
     assert_eq!(names, ["position", "velocity", "child_of", "burning", "fuel"]);
     let [position, _, child_of, burning, _] = Split::components() else { unreachable!() };
     assert!(position.is_tracked() && position.aliases() == ["place"] && child_of.cascades());

@@ -83,7 +83,7 @@ fn an_eviction_takes_the_component_too() {
 fn a_restore_leaves_one_moment_or_no_entities() {
     let restore = |world: &mut World, trunk| {
         let mut other = world.clone();
-        let leaf = other.children::<ChildOf>(trunk).last().unwrap();
+        let leaf = other.children::<ChildOf>(trunk).next_back().unwrap();
         other.despawn(leaf).unwrap();
         other.spawn_trunk();
         other.compact();

@@ -39,7 +39,9 @@ pub fn try_damage(bytes: &[u8]) -> bool {
         let save = damaged(format.write(&world), edits);
         if let Some(plain) = format.read::<Plain>(&save) {
             assert_eq!(plain.query::<Entity>().count(), plain.len());
-            format.read(&format.write(&plain)).map(check);
+            if let Some(world) = format.read(&format.write(&plain)) {
+                check(world);
+            }
         }
         return format.read(&save).map(check).is_some();
     }
