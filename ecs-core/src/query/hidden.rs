@@ -14,7 +14,7 @@ const MOST_DISABLERS: usize = 32;
 /// The `#[disables]` columns that a query does not name.
 ///
 /// A query does not know its world's type, so every world runs this code. One with nothing to hide
-/// pays a comparison for each block, and one with a single such column reads it without a loop.
+/// pays a comparison for each lookup, and one with a single such column reads it without a loop.
 #[derive(Clone, Copy)]
 pub(super) struct Hidden {
     /// No block from this one on has a hidden row.
@@ -54,6 +54,11 @@ impl Hidden {
             only: only.map(|header| NonNull::from_ref(header.present().words()).cast()),
             columns,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_none(&self) -> bool {
+        self.blocks == 0
     }
 
     /// Takes the disabled rows out of a block's `bits`.

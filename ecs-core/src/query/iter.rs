@@ -1,6 +1,6 @@
 //! Iterating over a query's matches.
 
-use super::selection::Selection;
+use super::selection::{Masked, Selection};
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
 use crate::storage::{Matcher, Row, Walk};
@@ -53,18 +53,33 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     }
 
     /// The tuned loop, compiled with the caller's target features. It marks nothing.
+    ///
+    /// Disabled entities are kept out of it, so that other worlds do not pay for them: it runs once
+    /// for each stretch of blocks in which the same rows are hidden, which without any is just once.
     #[inline(always)]
-    fn fold_here<A>(self, state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+    fn fold_here<A>(self, mut state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
         let selection = self.selection;
-        self.walk.fold(
-            &selection,
-            state,
-            #[inline(always)]
-            |state, base, offset| {
-                // SAFETY: the walk yields each matching row once.
-                visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
-            },
-        )
+        let (mut walk, mut rest) =
+            if selection.hides_nothing() { (self.walk, 0..0) } else { self.walk.split() };
+        let mut matches = Masked { matcher: selection.with_disabled(), shown: !0 };
+        loop {
+            state = walk.fold(
+                &matches,
+                state,
+                #[inline(always)]
+                |state, base, offset| {
+                    // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
+                    visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+                },
+            );
+            if rest.is_empty() {
+                return state;
+            }
+            // A copy, so that the loop's own values stay in registers.
+            let Some((blocks, shown)) = { selection }.next_stretch(&mut rest) else { return state };
+            matches.shown = shown;
+            walk = Walk::over(&matches, blocks);
+        }
     }
 
     /// `for_each` without the run-time choice of AVX2, to measure or to rule out its effect.

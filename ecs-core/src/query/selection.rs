@@ -8,6 +8,7 @@ use crate::declare::layout::Layout;
 use crate::storage::{BitSet, Data, Matcher, Row, Walk};
 use crate::{Entity, Error};
 use core::any::type_name;
+use core::ops::Range;
 
 /// How many holders of each needed component are looked at to say what is missing.
 const CANDIDATES: usize = 4;
@@ -87,7 +88,26 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn hides_nothing(&self) -> bool {
+        self.hidden.is_none()
+    }
+
+    /// Takes the next stretch of blocks that have matches out of `rest`, as far as the same rows of
+    /// each are shown. Returns those blocks and rows.
+    #[inline(never)]
+    pub(super) fn next_stretch(&self, rest: &mut Range<usize>) -> Option<(Range<usize>, u64)> {
+        let everything = self.with_disabled().read_only();
+        let first = Walk::over(&everything, rest.clone()).next(&everything).map(Row)?.block();
+        let shown = self.hidden.without(first, !0);
+        let alike =
+            |&block: &usize| everything.word(block) != 0 && self.hidden.without(block, !0) == shown;
+        rest.start = first + 1 + (first + 1..rest.end).take_while(alike).count();
+        Some((first..rest.start, shown))
+    }
+
     /// Stops hiding disabled entities.
+    #[inline(always)]
     pub(crate) fn with_disabled(self) -> Self {
         Self { hidden: Hidden::NONE, ..self }
     }
@@ -139,6 +159,24 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
             }
         });
         (count, first)
+    }
+}
+
+/// A matcher, less the same rows of every block.
+pub(super) struct Masked<M> {
+    pub(super) matcher: M,
+    pub(super) shown: u64,
+}
+
+impl<M: Matcher> Matcher for Masked<M> {
+    #[inline(always)]
+    fn summary(&self, group: usize) -> u64 {
+        self.matcher.summary(group)
+    }
+
+    #[inline(always)]
+    fn word(&self, block: usize) -> u64 {
+        self.matcher.word(block) & self.shown
     }
 }
 

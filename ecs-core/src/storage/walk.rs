@@ -196,7 +196,7 @@ impl Walk {
     }
 
     /// Splits what is left into the rows already loaded and the blocks not yet looked at.
-    #[cfg(feature = "rayon")]
+    #[inline]
     pub(crate) fn split(self) -> (Self, Range<usize>) {
         let next = self.group_start + self.pending.trailing_zeros() as usize;
         let rest = next.min(self.limit)..self.limit;

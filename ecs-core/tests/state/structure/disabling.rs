@@ -37,6 +37,31 @@ super::on_both_worlds! {
     }
 
     #[test]
+    fn the_tuned_loop_agrees_with_the_plain_one_over_any_pattern() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..if cfg!(miri) { 1 } else { 30 } {
+            let mut world = World::new();
+            let all = list(world.spawn_batch((0..rng.i32(300..6000)).map(Place)));
+            let mut shown = Vec::new();
+            for stretch in all.chunks(64 * rng.usize(1..4)) {
+                let pattern = rng.u8(..6);
+                for &entity in stretch {
+                    match (pattern, entity.slot() % 2) {
+                        (0, _) => world.despawn(entity).unwrap(),
+                        (1, _) | (2, 0) => world.insert(entity, Pooled).unwrap(),
+                        (3, _) if rng.bool() => world.insert(entity, Paused).unwrap(),
+                        _ => shown.push(entity),
+                    }
+                }
+            }
+            let mut query = world.query::<(Entity, &Place)>().map(|(entity, _)| entity);
+            let mut seen = list(query.by_ref().take(rng.usize(..100)));
+            query.for_each(|entity| seen.push(entity));
+            assert_eq!(seen, shown);
+        }
+    }
+
+    #[test]
     fn lookups_on_a_query_skip_it_and_say_why() {
         let (mut world, all) = four();
         let mut query = world.view_mut::<&mut Place, ()>();
