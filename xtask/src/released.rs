@@ -95,11 +95,12 @@ fn survivors() -> Result<()> {
     let folder = target_dir().join("released/survivors");
     fs::create_dir_all(&folder)?;
     fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    let debug = "CARGO_PROFILE_DEV_DEBUG";
     process::run(
         Command::new("bash")
             .args([&check, root(), &folder])
             .env("CARGO_TARGET_DIR", target_dir())
-            .env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only"),
+            .env(debug, std::env::var_os(debug).unwrap_or("line-tables-only".into())),
     )
 }
 
