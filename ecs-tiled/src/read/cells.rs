@@ -8,8 +8,8 @@ use crate::problem::{Fault, quote};
 use base64::Engine;
 use base64::engine::general_purpose;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
-use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, Read};
+use zrip::FrameDecoder;
 
 /// Gives every tile layer its cells as chunks, and refuses too many before any is decoded.
 pub(super) fn prepare(map: &mut raw::Map) -> Result<(), Exceeded> {
@@ -119,15 +119,13 @@ fn binary(text: &str, compression: &str, expected: usize) -> Result<Vec<u32>, St
     // Room for all the cells at once, unless so few bytes are unlikely to hold them.
     let room = Vec::with_capacity(expected.min(bytes.len().saturating_mul(256)));
     let bytes = bytes.as_slice();
-    // The decoder fills its window before it yields a byte. zstd's usual levels use at most 8 MiB.
-    let window = (4 * expected as u64).next_power_of_two().max(8 << 20);
+    // zstd yields up to 128 KiB at a time, and must get past the last cell to show that there are more.
+    let most = 4 * expected + (256 << 10);
     let gids = match compression {
         "" => little_endian(bytes, expected, room),
         "gzip" => little_endian(GzDecoder::new(bytes), expected, room),
         "zlib" => little_endian(ZlibDecoder::new(bytes), expected, room),
-        "zstd" => StreamingDecoder::new_with_max_window_size(bytes, window)
-            .map_err(io::Error::other)
-            .and_then(|decoder| little_endian(decoder, expected, room)),
+        "zstd" => little_endian(FrameDecoder::with_limit(bytes, most), expected, room),
         _ => return Err(format!("unknown compression {}", quote(compression))),
     };
     let sort = if compression.is_empty() { "base64" } else { compression };
