@@ -58,8 +58,9 @@ pub trait Scenes: Ecs {
     ///
     /// # Errors
     ///
-    /// [`Error::Requirement`], as when a relation that is left off is required; [`Error::Full`];
-    /// [`Error::Rewrite`]; or [`Error::Cycle`] for a damaged scene. They name the scene's handles.
+    /// [`Error::Requirement`], as when a relation that is left off is required, in which case
+    /// [`paste_with`](Self::paste_with) can supply it; [`Error::Full`]; [`Error::Rewrite`]; or
+    /// [`Error::Cycle`] for a damaged scene. They name the scene's handles.
     fn paste(&mut self, scene: &Scene<Self>) -> Result<Pasted, Error>
     where
         Self: Reflect + Cloneable,
