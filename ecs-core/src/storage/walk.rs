@@ -64,7 +64,11 @@ impl Walk {
                 if self.group_start + 64 >= self.limit {
                     return false;
                 }
-                self.seek(matcher, self.group_start + 64);
+                self.group_start += 64;
+                // Passing an empty group costs this test alone.
+                if matcher.summary(self.group_start / 64) != 0 {
+                    self.seek(matcher, self.group_start);
+                }
             }
             self.block = self.group_start + self.pending.trailing_zeros() as usize;
             self.pending &= self.pending - 1;
