@@ -61,7 +61,7 @@ fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, 
     let mut keys = Kinds::new();
     keys.clear();
     let blocks =
-        storage.allocator.blocks.keys().map(|key| key.map(|key| keys.count(key))).collect();
+        storage.allocator.blocks.keys().map(|key| key.map(|key| keys.count(key, 1))).collect();
     let names = |key| {
         let mut names: Vec<_> = Mask::<W>(key).iter().map(|info| info.name()).collect();
         names.sort_unstable();

@@ -2,6 +2,7 @@
 
 use super::row::{BLOCK, bit, word_at};
 use super::walk::{Matcher, Walk};
+use crate::mask::bits::ones_in;
 use crate::support::dispatch::rarely;
 use crate::support::memory::{Spare, reserve_total};
 use alloc::vec::Vec;
@@ -117,33 +118,11 @@ impl BitSet {
         core::iter::from_fn(move || walk.next(self))
     }
 
-    /// Goes through the members, faster than `members` does.
-    #[inline(always)]
-    pub(crate) fn fold<A>(&self, state: A, mut visit: impl FnMut(A, usize) -> A) -> A {
-        Walk::new(self, self.blocks()).fold(
-            self,
-            state,
-            #[inline(always)]
-            move |state, base, offset| visit(state, base + offset),
-        )
-    }
-
-    #[inline(always)]
-    pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
-        self.fold(
-            (),
-            #[inline(always)]
-            move |(), number| visit(number),
-        );
-    }
-
-    /// Lets `edit` set bits of the words, and then brings the summary up to date.
-    #[inline]
-    pub(crate) fn edit_words(&mut self, edit: impl FnOnce(&mut [u64])) {
-        edit(&mut self.words);
-        for (summary, words) in self.summary.iter_mut().zip(self.words.chunks(64)) {
-            *summary = words.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0));
-        }
+    /// The blocks that have members, each with its word.
+    pub(crate) fn filled_words(&self) -> impl Iterator<Item = (usize, u64)> {
+        let groups = self.summary.iter().enumerate();
+        let blocks = groups.flat_map(|(group, &bits)| ones_in(group, bits));
+        blocks.map(|block| (block, self.words[block]))
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {

@@ -1,6 +1,7 @@
 //! What happened to a tracked component in the open tick and in the one before.
 
-use super::row::{BLOCK, Row, rows_in};
+use super::moves::Move;
+use super::row::{BLOCK, Row};
 use crate::Entity;
 use crate::support::memory::reserve_total;
 use alloc::vec::Vec;
@@ -121,12 +122,12 @@ impl Changes {
         }
     }
 
-    /// Sets the marks `old`, each in the row that `to` gives, which has an entry.
-    pub(crate) fn mark_moved(&mut self, old: &[BlockMarks], to: &dyn Fn(Row) -> Row) {
-        for (block, marks) in old.iter().enumerate() {
+    /// Sets the marks `old` in the targets of `moves`, which have entries.
+    pub(crate) fn mark_moved(&mut self, old: &[BlockMarks], moves: &[Move]) {
+        for next in moves {
             for mark in Mark::ALL {
-                for row in rows_in(block, marks.get(mark)).map(to) {
-                    self.marks[row.block()].update(mark, |bits| bits | row.bit());
+                for (_, to) in next.among(old[next.block as usize].get(mark)) {
+                    self.marks[to.block()].update(mark, |bits| bits | to.bit());
                 }
             }
         }

@@ -230,6 +230,8 @@ impl<T> Column<T> {
     /// Each of them was written since the column last grew.
     #[inline(always)]
     pub(crate) unsafe fn publish(&mut self, block: usize, bits: u64) {
+        // SAFETY: a row can be written only if its block is covered.
+        unsafe { core::hint::assert_unchecked(block < self.header.present.blocks()) };
         self.header.present.add(block, bits);
     }
 

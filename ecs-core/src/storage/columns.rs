@@ -1,6 +1,7 @@
 //! Finding a column in the struct that `define_world!` generates.
 
 use super::column::{Column, Header, Holding};
+use super::moves::Plan;
 use super::row::Row;
 use crate::Entity;
 use crate::declare::layout::{EachComponent, Has, Layout, info};
@@ -90,11 +91,11 @@ impl<W: Layout> Columns<W> {
     pub(crate) fn rearrange(
         &mut self,
         components: W::Bits,
-        to: impl Fn(Row) -> Row + Copy,
+        plan: &dyn Plan,
         held: &mut Holding,
         spare: Spare,
     ) {
-        W::__each_component(&mut Rearrange { columns: self, components, to, held, spare });
+        W::__each_component(&mut Rearrange { columns: self, components, plan, held, spare });
     }
 }
 
@@ -112,21 +113,21 @@ impl<W: Layout> EachComponent<W> for KeepDiscarded<'_, W> {
     }
 }
 
-struct Rearrange<'a, W: Layout, F> {
+struct Rearrange<'a, W: Layout> {
     columns: &'a mut Columns<W>,
     components: W::Bits,
-    to: F,
+    plan: &'a dyn Plan,
     held: &'a mut Holding,
     spare: Spare,
 }
 
-impl<W: Layout, F: Fn(Row) -> Row + Copy> EachComponent<W> for Rearrange<'_, W, F> {
+impl<W: Layout> EachComponent<W> for Rearrange<'_, W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,
     {
         if self.components.get(<W as Has<T>>::INDEX) {
-            self.columns.of_mut::<T>().rearrange(self.to, self.held, self.spare);
+            self.columns.of_mut::<T>().rearrange(self.plan, self.held, self.spare);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::allocator::Allocator;
 use super::bitset::BitSet;
 use super::directory::{Directory, Place};
+use super::moves::Move;
 use super::row::{BLOCK, Row, rows_in, words_of};
 use super::serials::Serials;
 use crate::Entity;
@@ -275,11 +276,11 @@ impl<W: Layout> Entities<W> {
         self.live.subtract(block, bits);
     }
 
-    /// In a compactable world, moves each entity to the row `to[row]`, in a table of `blocks` blocks.
+    /// In a compactable world, carries out the moves of every entity, in a table of `blocks` blocks.
     /// The caller then sets the masks, and brings the rows to life with `revive`.
     pub(crate) fn rearrange(
         &mut self,
-        to: &[u32],
+        moves: &[Move],
         blocks: usize,
         scratch: &mut Vec<u32>,
         spare: Spare,
@@ -287,11 +288,13 @@ impl<W: Layout> Entities<W> {
         scratch.clear();
         scratch.resize(blocks * BLOCK, 0);
         let (tenants, places, moved) = (&self.tenants[..], &mut self.places[..], &mut scratch[..]);
-        self.live.for_each(move |row| {
-            let (slot, to) = (tenants[row], to[row]);
-            places[slot as usize].row = to;
-            moved[to as usize] = slot;
-        });
+        for next in moves {
+            for (row, to) in next.sources().zip(next.to..) {
+                let slot = tenants[row.0];
+                places[slot as usize].row = to;
+                moved[to as usize] = slot;
+            }
+        }
         core::mem::swap(&mut self.tenants, scratch);
         spare.truncate(&mut self.masks, blocks * BLOCK);
         self.live.reset(spare);

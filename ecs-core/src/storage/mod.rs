@@ -15,6 +15,7 @@ mod doomed;
 mod edit;
 mod entities;
 mod links;
+mod moves;
 mod notes;
 mod restore;
 mod row;

@@ -91,7 +91,7 @@ impl<W: Cloneable> Storage<W> {
         let moves =
             |index| columns.header(index).present().members().any(|row| to(Row(row)) != Row(row));
         if Roles::<W>::local().ones().any(moves) {
-            columns.rearrange(Roles::<W>::local(), to, &mut self.scratch.values, Spare::Keep);
+            columns.rearrange(Roles::<W>::local(), &to, &mut self.scratch.values, Spare::Keep);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Taking memory ahead of need, and giving it back.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 /// Makes room for `total` elements, counting those that are there.
 pub(crate) fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
@@ -22,3 +23,30 @@ impl Spare {
         }
     }
 }
+
+/// Hands the whole pages of a large buffer back to Linux. Freeing does not: glibc keeps them resident.
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+pub(crate) fn release_pages<T>(buffer: &mut [MaybeUninit<T>]) {
+    use core::ffi::{c_int, c_void};
+
+    /// Below this, the call and the page faults that follow cost more than the memory is worth.
+    const LARGE: usize = 256 << 10;
+    const MADV_DONTNEED: c_int = 4;
+    unsafe extern "C" {
+        safe fn getpagesize() -> c_int;
+        fn madvise(start: *mut c_void, len: usize, advice: c_int) -> c_int;
+    }
+
+    let (start, len) = (buffer.as_mut_ptr().cast::<c_void>(), size_of_val(buffer));
+    if len >= LARGE {
+        let page = getpagesize() as usize;
+        let skipped = start.addr().wrapping_neg() % page;
+        let whole = len.saturating_sub(skipped) / page * page;
+        // SAFETY: the pages lie within `buffer`, and this at most changes their bytes, which may be
+        // anything. If it fails they stay as they are.
+        unsafe { madvise(start.wrapping_byte_add(skipped), whole, MADV_DONTNEED) };
+    }
+}
+
+#[cfg(not(all(feature = "std", target_os = "linux", not(miri))))]
+pub(crate) fn release_pages<T>(_: &mut [MaybeUninit<T>]) {}

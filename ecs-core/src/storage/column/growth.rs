@@ -1,12 +1,15 @@
 //! Making room in a column.
 
 use super::{BLOCK, Block, Column, Header};
+use crate::support::memory::release_pages;
 use alloc::vec::Vec;
 use core::ptr;
 
 /// The values start on a cache line, so that no vector load straddles two needlessly. The `Vec` is not
 /// itself so aligned, because then it could never grow in place; it has a spare block instead.
 const CACHE_LINE: usize = 64;
+/// A buffer is sparse if it has more than this many rows for each value.
+const SPARSE: usize = 16;
 
 impl<T> Column<T> {
     /// How many blocks fit from `base` on.
@@ -31,15 +34,18 @@ impl<T> Column<T> {
         self.header.grow(blocks);
     }
 
-    /// Raises the capacity. A dense column asks the allocator to extend it, which for a large one
-    /// copies nothing. A thin one moves its values, so that the pages between them stay untouched.
+    /// Raises the capacity. A column with values on most of its pages asks the allocator to extend it,
+    /// which for a large one copies nothing. A thin one moves its values, so that the pages between
+    /// them stay untouched.
     fn reallocate(&mut self, capacity: usize) {
         assert!(capacity > self.capacity());
         let first_line = |values: &mut Vec<Block<T>>| {
             values.as_mut_ptr().cast::<T>().map_addr(|at| at.next_multiple_of(CACHE_LINE))
         };
         let used = self.header.present.blocks() * BLOCK;
-        if self.header.present.len() > used / 2 {
+        let (count, filled) =
+            (self.header.present.len(), self.header.present.filled_words().count());
+        if count > used / SPARSE && filled * BLOCK > used / 2 {
             let old_offset = self.base.addr() - self.values.as_ptr().addr();
             self.values.reserve_exact(capacity + 1 - self.values.len());
             let moved = self.values.as_mut_ptr().cast::<T>().wrapping_byte_add(old_offset);
@@ -55,10 +61,19 @@ impl<T> Column<T> {
             // SAFETY: the new buffer is longer than the old, which holds every present row. The values
             // move: dropping the old `Block`s drops none of them.
             unsafe { self.header.copy_present(self.base.cast(), base.cast(), size_of::<T>()) };
-            (self.values, self.base) = (values, base);
+            self.base = base;
+            Self::free(core::mem::replace(&mut self.values, values), count);
         }
         // SAFETY: there is that much capacity, and a `Block` needs no initialising.
         unsafe { self.values.set_len(capacity + 1) };
+    }
+
+    /// Frees a buffer that held `count` values. The pages that a sparse one has touched lie too far
+    /// apart for much else to reuse them, so they go back to the system first.
+    pub(super) fn free(mut buffer: Vec<Block<T>>, count: usize) {
+        if count < buffer.len() * BLOCK / SPARSE {
+            release_pages(&mut buffer);
+        }
     }
 
     /// Takes all the memory that `blocks` blocks need.

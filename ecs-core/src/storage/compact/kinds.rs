@@ -30,19 +30,19 @@ impl<M: Bits> Kinds<M> {
         self.rebuild(FIRST_TABLE);
     }
 
-    /// Counts one more of a kind, and returns the kind's place in `list`. `clear` has been called.
-    #[inline(always)]
-    pub(crate) fn count(&mut self, key: M) -> u32 {
+    /// Counts `more` of a kind, and returns the kind's place in `list`. `clear` has been called.
+    #[inline]
+    pub(crate) fn count(&mut self, key: M, more: u32) -> u32 {
         let entry = self.entry(key);
         let kind = self.table[entry];
         match self.list.get_mut(kind as usize) {
-            Some((_, count)) => *count += 1,
-            None => return self.add(key, entry),
+            Some((_, count)) => *count += more,
+            None => return self.add(key, more, entry),
         }
         kind
     }
 
-    #[inline(always)]
+    #[inline]
     fn entry(&self, key: M) -> usize {
         let mut entry = ((u64::from(key.hash()) * self.table.len() as u64) >> 32) as usize;
         while self.list.get(self.table[entry] as usize).is_some_and(|&(known, _)| known != key) {
@@ -52,10 +52,10 @@ impl<M: Bits> Kinds<M> {
     }
 
     #[cold]
-    fn add(&mut self, key: M, entry: usize) -> u32 {
+    fn add(&mut self, key: M, count: u32, entry: usize) -> u32 {
         let kind = self.list.len() as u32;
         self.table[entry] = kind;
-        self.list.push((key, 1));
+        self.list.push((key, count));
         if 2 * self.list.len() > self.table.len() {
             self.rebuild(2 * self.table.len());
         }

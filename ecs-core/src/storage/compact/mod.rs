@@ -1,11 +1,12 @@
 //! Sorting a world's rows, so that like entities sit together with no holes between them.
 
 mod kinds;
+mod order;
 
 pub(crate) use kinds::Kinds;
 
 use super::column::Holding;
-use super::row::{BLOCK, Row, words_of};
+use super::row::{BLOCK, Row};
 use super::walk::Matcher;
 use super::{Data, Storage};
 use crate::Ecs;
@@ -14,6 +15,7 @@ use crate::declare::roles::{Roles, block_key};
 use crate::mask::bits::Bits;
 use crate::support::memory::{Spare, reserve_total};
 use alloc::vec::Vec;
+use order::Order;
 
 /// A world that is declared `#[compactable]`.
 ///
@@ -62,23 +64,19 @@ pub trait Compact: Ecs {
 
 /// Memory for moving rows. A bounded world keeps it.
 pub(crate) struct Scratch<M> {
-    kinds: Kinds<M>,
-    /// Where each row goes.
-    to: Vec<u32>,
+    order: Order<M>,
     tenants: Vec<u32>,
     pub(super) values: Holding,
 }
 
 impl<M: Bits> Scratch<M> {
     pub(super) const fn new() -> Self {
-        Self { kinds: Kinds::new(), to: Vec::new(), tenants: Vec::new(), values: Holding::new() }
+        Self { order: Order::new(), tenants: Vec::new(), values: Holding::new() }
     }
 
     pub(super) fn reserve<W: Layout>(&mut self, blocks: usize) {
-        let rows = blocks * BLOCK;
-        self.kinds.reserve(rows.min(1 << W::COMPONENTS.len().min(31)));
-        reserve_total(&mut self.to, rows);
-        reserve_total(&mut self.tenants, rows);
+        self.order.reserve(blocks, W::COMPONENTS.len());
+        reserve_total(&mut self.tenants, blocks * BLOCK);
         self.values.reserve(blocks, W::COMPONENTS.iter().map(|info| info.size).max().unwrap_or(0));
     }
 }
@@ -91,21 +89,20 @@ impl<W: Layout> Storage<W> {
         };
         let len = self.data.entities.live().len();
         let blocks = len.div_ceil(BLOCK);
-        if blocks < self.allocator.blocks.count() || !self.is_sorted(len) {
-            self.sort();
-            let (data, Scratch { kinds, to, tenants, values }) =
-                (&mut self.data, &mut self.scratch);
-            data.move_rows(to, blocks, (tenants, values), spare);
+        let (data, Scratch { order, tenants, values }) = (&mut self.data, &mut self.scratch);
+        order.sort(data);
+        if blocks < self.allocator.blocks.count() || !order.moves.iter().all(|next| next.stays()) {
+            data.columns.rearrange(W::Bits::from_lanes(|_| !0), order, values, spare);
+            data.entities.rearrange(&order.moves, blocks, tenants, spare);
             data.entities.revive(0..len);
             let mut start = 0;
-            for &(key, end) in &kinds.list {
+            for &(key, end) in &order.kinds.list {
                 data.entities.masks_mut()[start..end as usize].fill(key);
                 start = end as usize;
             }
             data.add_to_masks(Roles::<W>::unsaved());
         }
 
-        let data = &self.data;
         self.allocator.blocks.clear(spare);
         for block in 0..blocks {
             let last = Row(len.min((block + 1) * BLOCK) - 1);
@@ -117,39 +114,6 @@ impl<W: Layout> Storage<W> {
         }
     }
 
-    /// Whether the `len` entities fill the first rows, with each kind in one stretch.
-    fn is_sorted(&mut self, len: usize) -> bool {
-        let (entities, kinds) = (&mut self.data.entities, &mut self.scratch.kinds);
-        if !words_of(0..len).all(|(block, bits)| entities.live().word(block) == bits) {
-            return false;
-        }
-        kinds.clear();
-        let stretches =
-            entities.masks_mut()[..len].chunk_by(|&a, &b| block_key::<W>(a) == block_key::<W>(b));
-        stretches.zip(0..).all(|(masks, place)| kinds.count(block_key::<W>(masks[0])) == place)
-    }
-
-    /// A counting sort by kind. Fills `to`, and leaves each kind with the row at which it ends.
-    fn sort(&mut self) {
-        let (entities, Scratch { kinds, to, .. }) = (&self.data.entities, &mut self.scratch);
-        kinds.clear();
-        to.clear();
-        to.resize(entities.live().blocks_in_use() * BLOCK, 0);
-        let to = &mut to[..];
-        entities.live().for_each(|row| {
-            to[row] = kinds.count(block_key::<W>(entities.mask_at(Row(row))));
-        });
-
-        let (mut len, kinds) = (0, &mut kinds.list[..]);
-        for (_, count) in &mut *kinds {
-            len += core::mem::replace(count, len);
-        }
-        entities.live().for_each(move |row| {
-            let next = &mut kinds[to[row] as usize].1;
-            to[row] = core::mem::replace(next, *next + 1);
-        });
-    }
-
     /// Puts the entities of a load, which are each in the row of their slot, where the save had them.
     /// `to` gives a different row of the first `blocks` blocks to each live one.
     #[cfg(feature = "serde")]
@@ -157,7 +121,11 @@ impl<W: Layout> Storage<W> {
         let entities = &self.data.entities;
         let moved = |row| (to[row] as usize, entities.mask_at(Row(row)));
         let masks: Vec<_> = entities.live().members().map(moved).collect();
-        self.data.move_rows(to, blocks, (&mut Vec::new(), &mut Holding::new()), Spare::Release);
+        let (plan, mut moves) = (|Row(row)| Row(to[row] as usize), Vec::new());
+        super::moves::Plan::list(&plan, entities.live(), &mut moves);
+        let every = W::Bits::from_lanes(|_| !0);
+        self.data.columns.rearrange(every, &plan, &mut Holding::new(), Spare::Release);
+        self.data.entities.rearrange(&moves, blocks, &mut Vec::new(), Spare::Release);
         for (row, mask) in masks {
             self.data.entities.revive(row..row + 1);
             self.data.entities.masks_mut()[row] = mask;
@@ -166,24 +134,13 @@ impl<W: Layout> Storage<W> {
 }
 
 impl<W: Layout> Data<W> {
-    fn move_rows(
-        &mut self,
-        to: &[u32],
-        blocks: usize,
-        (tenants, values): (&mut Vec<u32>, &mut Holding),
-        spare: Spare,
-    ) {
-        let every = W::Bits::from_lanes(|_| !0);
-        self.columns.rearrange(every, move |row| Row(to[row.0] as usize), values, spare);
-        self.entities.rearrange(to, blocks, tenants, spare);
-    }
-
     /// Sets the bits of `components` in the masks of the rows that have them.
     pub(super) fn add_to_masks(&mut self, components: W::Bits) {
         let masks = self.entities.masks_mut();
         for index in components.ones() {
-            let present = self.columns.header(index).present();
-            present.for_each(|row| masks[row] = masks[row].with(index));
+            for row in self.columns.header(index).present().members() {
+                masks[row] = masks[row].with(index);
+            }
         }
     }
 }
