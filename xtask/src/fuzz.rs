@@ -76,7 +76,7 @@ impl Target {
 
 pub fn run(args: Args) -> Result<()> {
     process::output(&mut cargo(&["+nightly", "fuzz", "--version"])).context(
-        "fuzzing needs `rustup toolchain install nightly` and `cargo install cargo-fuzz`",
+        "fuzzing needs `rustup toolchain install nightly` and `cargo install --locked cargo-fuzz`",
     )?;
     let targets =
         if args.target.is_some() { args.target.as_slice() } else { Target::value_variants() };
