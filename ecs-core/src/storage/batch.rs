@@ -89,10 +89,9 @@ impl<W: Layout> Storage<W> {
         rest: &mut impl Iterator<Item = B>,
     ) -> ControlFlow<()> {
         B::Shape::each(&mut Cover { columns: &mut self.data.columns, block, ahead });
-        B::Shape::put(
-            first,
-            &mut Write { columns: &mut self.data.columns, row: Row(block * BLOCK) },
-        );
+        let (columns, row) = (&mut self.data.columns, Row(block * BLOCK));
+        B::Shape::each(&mut Prefetch { columns, row, count: BLOCK });
+        B::Shape::put(first, &mut Write { columns, row });
         finally(
             &mut (self, 1),
             #[inline(always)]
@@ -127,7 +126,9 @@ impl<W: Layout> Storage<W> {
                 let mut bundle = first;
                 loop {
                     let offset = left.trailing_zeros() as usize % BLOCK;
-                    B::Shape::put(bundle, &mut Write { columns, row: Row(block * BLOCK + offset) });
+                    let row = Row(block * BLOCK + offset);
+                    B::Shape::each(&mut Prefetch { columns, row, count: 1 });
+                    B::Shape::put(bundle, &mut Write { columns, row });
                     admit(offset);
                     *left &= *left - 1;
                     if *left == 0 {
@@ -178,6 +179,22 @@ fn write_rest<W: Layout, B: Bundle<W>>(
         *count += 1;
     }
     Continue(())
+}
+
+struct Prefetch<'a, W: Layout> {
+    columns: &'a Columns<W>,
+    row: Row,
+    count: usize,
+}
+
+impl<W: Layout> EachComponent<W> for Prefetch<'_, W> {
+    #[inline(always)]
+    fn component<T: 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        self.columns.of::<T>().prefetch(self.row, self.count);
+    }
 }
 
 struct Cover<'a, W: Layout> {

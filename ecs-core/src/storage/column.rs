@@ -18,6 +18,7 @@ use super::changes::Changes;
 use super::row::{BLOCK, Row};
 use crate::Entity;
 use crate::declare::info::ComponentInfo;
+use crate::support::memory::{CACHE_LINE, prefetch};
 use crate::support::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -181,6 +182,7 @@ impl<T> Column<T> {
     #[inline(always)]
     pub(crate) fn put(&mut self, row: Row, value: T) {
         self.cover(row.block(), 0);
+        self.prefetch(row, 1);
         // SAFETY: `cover` brought the row in bounds, and it is written before it is published.
         unsafe {
             self.write(row, value);
@@ -211,6 +213,17 @@ impl<T> Column<T> {
         }
     }
 
+    /// Starts to fetch `count` rows from `first` on, which are about to be written. Large values are
+    /// left to `write`. Small ones are not, since a prefetch in a loop keeps it from being vectorised.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, Row(first): Row, count: usize) {
+        let mut offset = 0;
+        while size_of::<T>() < CACHE_LINE && offset < size_of::<T>() * count {
+            prefetch(self.base.wrapping_add(first).wrapping_byte_add(offset));
+            offset += CACHE_LINE;
+        }
+    }
+
     /// Writes a value that stays invisible, and would leak, until it is published.
     ///
     /// # Safety
@@ -219,6 +232,9 @@ impl<T> Column<T> {
     #[inline(always)]
     pub(crate) unsafe fn write(&mut self, Row(row): Row, value: T) {
         debug_assert!(row / BLOCK < self.capacity());
+        if size_of::<T>() >= CACHE_LINE {
+            prefetch(self.base.wrapping_add(row));
+        }
         // SAFETY: a covered block is in bounds.
         unsafe { self.base.add(row).write(value) };
     }

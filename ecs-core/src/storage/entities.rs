@@ -10,7 +10,7 @@ use crate::Entity;
 use crate::declare::layout::Layout;
 use crate::declare::roles::Roles;
 use crate::mask::bits::Bits;
-use crate::support::memory::{Spare, reserve_total};
+use crate::support::memory::{Spare, prefetch, reserve_total};
 use alloc::vec::Vec;
 use core::iter::repeat_n;
 
@@ -174,6 +174,7 @@ impl<W: Layout> Entities<W> {
         let entity = Entity::new(slot, *generation);
         if W::COMPACTABLE {
             self.places[slot].row = row.0 as u32;
+            prefetch(&self.tenants[row.0]);
             self.tenants[row.0] = slot as u32;
         }
         entity
@@ -185,6 +186,7 @@ impl<W: Layout> Entities<W> {
         if row.0 >= self.masks.len() {
             self.grow(row.block() + 1);
         }
+        prefetch(&self.masks[row.0]);
         self.masks[row.0] = mask;
         let entity = self.seat(slot, row);
         self.publish(row.block(), row.bit());
@@ -202,6 +204,7 @@ impl<W: Layout> Entities<W> {
             if let Some(generations) = &mut generations {
                 generations[offset % BLOCK] |= 1;
             }
+            prefetch(&masks[offset % BLOCK]);
             masks[offset % BLOCK] = mask;
         }
     }
@@ -291,6 +294,7 @@ impl<W: Layout> Entities<W> {
         for next in moves {
             for (row, to) in next.sources().zip(next.to..) {
                 let slot = tenants[row.0];
+                prefetch(&places[slot as usize]);
                 places[slot as usize].row = to;
                 moved[to as usize] = slot;
             }

@@ -1,7 +1,9 @@
-//! Taking memory ahead of need, and giving it back.
+//! Taking memory ahead of need, fetching it ahead of a write, and giving it back.
 
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
+
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// Makes room for `total` elements, counting those that are there.
 pub(crate) fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
@@ -50,3 +52,15 @@ pub(crate) fn release_pages<T>(buffer: &mut [MaybeUninit<T>]) {
 
 #[cfg(not(all(feature = "std", target_os = "linux", not(miri))))]
 pub(crate) fn release_pages<T>(_: &mut [MaybeUninit<T>]) {}
+
+/// Starts to fetch the cache line at `place`, which is about to be written. Stores that miss the cache
+/// wait for their lines one after another, whereas these fetches overlap.
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the target has SSE, and a prefetch of any address has no effect but on timing.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(place.cast());
+    }
+    _ = place;
+}

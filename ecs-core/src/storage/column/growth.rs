@@ -1,13 +1,10 @@
 //! Making room in a column.
 
 use super::{BLOCK, Block, Column, Header};
-use crate::support::memory::release_pages;
+use crate::support::memory::{CACHE_LINE, release_pages};
 use alloc::vec::Vec;
 use core::ptr;
 
-/// The values start on a cache line, so that no vector load straddles two needlessly. The `Vec` is not
-/// itself so aligned, because then it could never grow in place; it has a spare block instead.
-const CACHE_LINE: usize = 64;
 /// A buffer is sparse if it has more than this many rows for each value.
 const SPARSE: usize = 16;
 
@@ -39,6 +36,8 @@ impl<T> Column<T> {
     /// them stay untouched.
     fn reallocate(&mut self, capacity: usize) {
         assert!(capacity > self.capacity());
+        // The values start on a cache line, so that no vector load straddles two needlessly. The `Vec`
+        // is not itself so aligned, because then it could never grow in place; it has a spare block.
         let first_line = |values: &mut Vec<Block<T>>| {
             values.as_mut_ptr().cast::<T>().map_addr(|at| at.next_multiple_of(CACHE_LINE))
         };
