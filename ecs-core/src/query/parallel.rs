@@ -23,19 +23,27 @@ impl<'w, Q: QueryData + Send, F: QueryFilter> QueryIter<'w, Q, F> {
     pub fn par_for_each(self, visit: impl Fn(Q::Item<'w>) + Sync) {
         let count = self.walk.clone().count(&self.selection);
         if count < FEWEST_SHARED || rayon::current_num_threads() == 1 {
-            return self.for_each(&visit);
+            return self.visit_here(&visit);
         }
         let (loaded, blocks) = self.walk.clone().split();
-        Self { walk: loaded, ..self }.for_each(&visit);
+        Self { walk: loaded, ..self }.visit_here(&visit);
         let piece = (count / (rayon::current_num_threads() * PIECES_PER_THREAD)).max(BLOCK);
         self.share(blocks, piece, &visit);
+    }
+
+    /// `for_each(visit)` would call through `&V`, which can leave `visit` outside the tuned loop.
+    fn visit_here(self, visit: &impl Fn(Q::Item<'w>)) {
+        self.for_each(
+            #[inline(always)]
+            |item| (*visit)(item),
+        );
     }
 
     /// Halves `blocks`, which only this call may visit, until at most `piece` of their rows match.
     fn share(self, blocks: Range<usize>, piece: usize, visit: &(impl Fn(Q::Item<'w>) + Sync)) {
         let walk = Walk::over(&self.selection, blocks.clone());
         if walk.clone().count(&self.selection) <= piece {
-            return Self { walk, ..self }.for_each(visit);
+            return Self { walk, ..self }.visit_here(visit);
         }
         let middle = blocks.start.midpoint(blocks.end);
         let twin = Self { walk, ..self };
