@@ -3,9 +3,11 @@
 use super::term::Borrows;
 use crate::declare::layout::Layout;
 use crate::declare::roles::Roles;
+use crate::mask::bits::ones_in;
 use crate::storage::{Columns, Header, Matcher, Row, STRIDE};
 use crate::support::dispatch::rarely;
 use core::marker::PhantomData;
+use core::ops::Range;
 use core::ptr::NonNull;
 
 /// The macro allows no more `#[disables]` components than this.
@@ -73,6 +75,30 @@ impl Hidden {
             Some(words) => bits & !unsafe { words.add(block).read() },
             None => bits & !self.columns.word(block),
         }
+    }
+
+    /// Takes the next stretch out of `rest`: blocks of one group, as far as all those in a query's
+    /// `summary` show the same rows. Returns those blocks and rows.
+    ///
+    /// It is not generic, so that a game compiles it once and not for every query.
+    pub(super) fn next_stretch(
+        &self,
+        summary: &dyn Fn(usize) -> u64,
+        rest: &mut Range<usize>,
+    ) -> Option<(Range<usize>, u64)> {
+        while rest.start < rest.end {
+            let group = rest.start / 64;
+            let end = rest.end.min((group + 1) * 64);
+            let ahead = summary(group) & !0 << (rest.start % 64);
+            let mut blocks = ones_in(group, ahead).take_while(|&block| block < end);
+            if let Some(first) = blocks.next() {
+                let shown = self.without(first, !0);
+                rest.start = blocks.find(|&block| self.without(block, !0) != shown).unwrap_or(end);
+                return Some((first..rest.start, shown));
+            }
+            rest.start = end;
+        }
+        None
     }
 
     /// The name of a component that disables a row.

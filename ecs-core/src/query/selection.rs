@@ -93,17 +93,10 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         self.hidden.is_none()
     }
 
-    /// Takes the next stretch of blocks that have matches out of `rest`, as far as the same rows of
-    /// each are shown. Returns those blocks and rows.
+    /// See [`Hidden::next_stretch`].
     #[inline(never)]
     pub(super) fn next_stretch(&self, rest: &mut Range<usize>) -> Option<(Range<usize>, u64)> {
-        let everything = self.with_disabled().read_only();
-        let first = Walk::over(&everything, rest.clone()).next(&everything).map(Row)?.block();
-        let shown = self.hidden.without(first, !0);
-        let alike =
-            |&block: &usize| everything.word(block) != 0 && self.hidden.without(block, !0) == shown;
-        rest.start = first + 1 + (first + 1..rest.end).take_while(alike).count();
-        Some((first..rest.start, shown))
+        self.hidden.next_stretch(&|group| self.summary(group), rest)
     }
 
     /// Stops hiding disabled entities.

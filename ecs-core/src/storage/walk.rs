@@ -86,9 +86,10 @@ impl Walk {
         row
     }
 
-    /// Takes the lowest run out of `bits`, and with it any full blocks that follow without a gap.
+    /// Takes the lowest run out of `bits`, and with it any full blocks below `limit` that follow
+    /// without a gap.
     #[inline(always)]
-    fn pop_run(&mut self, matcher: &impl Matcher) -> Range<usize> {
+    fn pop_run(&mut self, matcher: &impl Matcher, limit: usize) -> Range<usize> {
         let base = self.block * BLOCK;
         let first = self.bits.trailing_zeros() as usize;
         let (carried, reaches_end) = self.bits.overflowing_add(1 << first);
@@ -97,7 +98,7 @@ impl Walk {
             return base + first..base + carried.trailing_zeros() as usize;
         }
         let mut next = self.block + 1;
-        while next < self.limit && matcher.word(next) == !0 {
+        while next < limit && matcher.word(next) == !0 {
             next += 1;
         }
         if next > self.block + 1 {
@@ -120,7 +121,8 @@ impl Walk {
                 return None;
             }
             if self.bits == !0 {
-                self.run = self.pop_run(matcher);
+                // The caller may stop at the first row, so it looks no further ahead than this group.
+                self.run = self.pop_run(matcher, self.limit.min(self.group_start + 64));
             }
         };
         matcher.touch(row / BLOCK, bit(row));
@@ -134,7 +136,7 @@ impl Walk {
             if self.bits == 0 && !self.advance(matcher) {
                 return None;
             }
-            run = self.pop_run(matcher);
+            run = self.pop_run(matcher, self.limit);
         }
         touch_run(matcher, run.clone());
         Some(run)
@@ -176,7 +178,7 @@ impl Walk {
                 }
                 self.bits = 0;
             }
-            Range { start: row, end } = self.pop_run(matcher);
+            Range { start: row, end } = self.pop_run(matcher, self.limit);
         }
     }
 
