@@ -28,7 +28,7 @@ impl Spare {
 
 /// Hands the whole pages of a large buffer back to Linux. Freeing does not: glibc keeps them resident.
 #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-pub(crate) fn release_pages<T>(buffer: &mut [MaybeUninit<T>]) {
+pub(crate) fn release_pages(buffer: &mut [MaybeUninit<u8>]) {
     use core::ffi::{c_int, c_void};
 
     /// Below this, the call and the page faults that follow cost more than the memory is worth.
@@ -39,7 +39,7 @@ pub(crate) fn release_pages<T>(buffer: &mut [MaybeUninit<T>]) {
         fn madvise(start: *mut c_void, len: usize, advice: c_int) -> c_int;
     }
 
-    let (start, len) = (buffer.as_mut_ptr().cast::<c_void>(), size_of_val(buffer));
+    let (start, len) = (buffer.as_mut_ptr().cast::<c_void>(), buffer.len());
     if len >= LARGE {
         let page = getpagesize() as usize;
         let skipped = start.addr().wrapping_neg() % page;
@@ -51,7 +51,7 @@ pub(crate) fn release_pages<T>(buffer: &mut [MaybeUninit<T>]) {
 }
 
 #[cfg(not(all(feature = "std", target_os = "linux", not(miri))))]
-pub(crate) fn release_pages<T>(_: &mut [MaybeUninit<T>]) {}
+pub(crate) fn release_pages(_: &mut [MaybeUninit<u8>]) {}
 
 /// Starts to fetch the cache line at `place`, which is about to be written. Stores that miss the cache
 /// wait for their lines one after another, whereas these fetches overlap.

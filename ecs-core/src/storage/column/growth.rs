@@ -3,7 +3,7 @@
 use super::{BLOCK, Block, Column, Header};
 use crate::support::memory::{CACHE_LINE, release_pages};
 use alloc::vec::Vec;
-use core::ptr;
+use core::{ptr, slice};
 
 /// A buffer is sparse if it has more than this many rows for each value.
 const SPARSE: usize = 16;
@@ -71,7 +71,9 @@ impl<T> Column<T> {
     /// apart for much else to reuse them, so they go back to the system first.
     pub(super) fn free(mut buffer: Vec<Block<T>>, count: usize) {
         if count < buffer.len() * BLOCK / SPARSE {
-            release_pages(&mut buffer);
+            let (start, len) = (buffer.as_mut_ptr().cast(), buffer.len() * size_of::<Block<T>>());
+            // SAFETY: these are the bytes of the buffer, whose blocks may hold anything.
+            release_pages(unsafe { slice::from_raw_parts_mut(start, len) });
         }
     }
 
