@@ -3,8 +3,7 @@
 use super::term::Borrows;
 use crate::declare::layout::Layout;
 use crate::declare::roles::Roles;
-use crate::mask::bits::ones_in;
-use crate::storage::{Columns, Header, Matcher, Row, STRIDE};
+use crate::storage::{Columns, Header, Matcher, Row, STRIDE, Walk};
 use crate::support::dispatch::rarely;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -77,8 +76,8 @@ impl Hidden {
         }
     }
 
-    /// Takes the next stretch out of `rest`: blocks of one group, as far as all those in a query's
-    /// `summary` show the same rows. Returns those blocks and rows.
+    /// Takes the next stretch of blocks out of `rest`, as far as all those in a query's `summary` show
+    /// the same rows. Returns those blocks and rows.
     ///
     /// It is not generic, so that a game compiles it once and not for every query.
     pub(super) fn next_stretch(
@@ -86,24 +85,31 @@ impl Hidden {
         summary: &dyn Fn(usize) -> u64,
         rest: &mut Range<usize>,
     ) -> Option<(Range<usize>, u64)> {
-        while rest.start < rest.end {
-            let group = rest.start / 64;
-            let end = rest.end.min((group + 1) * 64);
-            let ahead = summary(group) & !0 << (rest.start % 64);
-            let mut blocks = ones_in(group, ahead).take_while(|&block| block < end);
-            if let Some(first) = blocks.next() {
-                let shown = self.without(first, !0);
-                rest.start = blocks.find(|&block| self.without(block, !0) != shown).unwrap_or(end);
-                return Some((first..rest.start, shown));
-            }
-            rest.start = end;
-        }
-        None
+        let matcher = FirstRows(summary);
+        let mut walk = Walk::over(&matcher, rest.clone());
+        let mut blocks = core::iter::from_fn(|| walk.next(&matcher)).map(|row| Row(row).block());
+        let first = blocks.next()?;
+        let shown = self.without(first, !0);
+        rest.start = blocks.find(|&block| self.without(block, !0) != shown).unwrap_or(rest.end);
+        Some((first..rest.start, shown))
     }
 
     /// The name of a component that disables a row.
     pub(super) fn hider(&self, row: Row) -> Option<&'static str> {
         self.columns.headers().find(|header| header.present().contains(row.0)).map(Header::name)
+    }
+}
+
+/// The first row of each block in a summary. With no block full, a walk goes by the summary alone.
+struct FirstRows<'a>(&'a dyn Fn(usize) -> u64);
+
+impl Matcher for FirstRows<'_> {
+    fn summary(&self, group: usize) -> u64 {
+        self.0(group)
+    }
+
+    fn word(&self, _: usize) -> u64 {
+        1
     }
 }
 
