@@ -4,9 +4,12 @@ use super::{Column, Header};
 use crate::storage::changes::BlockMarks;
 use crate::storage::moves::{Move, Plan};
 use crate::storage::row::{BLOCK, words_of};
-use crate::support::memory::{Spare, prefetch, reserve_total};
+use crate::support::memory::{CACHE_LINE, Spare, prefetch, reserve_total};
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
+
+/// How many bytes ahead of its writes `gather` prefetches.
+const FETCH_AHEAD: usize = 8 * CACHE_LINE;
 
 /// What one column needs while it is rearranged.
 pub(crate) struct Holding {
@@ -118,7 +121,7 @@ unsafe fn gather<T>(block: *const T, mut bits: u64, mut to: *mut T) -> *mut T {
         }
         while bits != 0 {
             let value = block.add(bits.trailing_zeros() as usize);
-            prefetch(to.wrapping_byte_add(512));
+            prefetch(to.wrapping_byte_add(FETCH_AHEAD));
             to.cast::<u8>().copy_from_nonoverlapping(value.cast(), size_of::<T>());
             (to, bits) = (to.add(1), bits & (bits - 1));
         }
