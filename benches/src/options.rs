@@ -2,7 +2,7 @@
 
 use clap::{Parser, ValueEnum};
 
-/// A table or group of tables, most of which have a place in the manual.
+/// A table or group of tables, with a place in the manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[allow(missing_docs)]
 pub enum Section {
@@ -17,7 +17,12 @@ pub enum Section {
     Features,
     Memory,
     Builds,
-    Released,
+    Small,
+    Queries,
+    Indexes,
+    Incremental,
+    Saves,
+    Data,
 }
 
 impl Section {
@@ -28,20 +33,20 @@ impl Section {
 
     /// Whether the section compares every peer, and so is incomplete without them.
     pub fn needs_peers(self) -> bool {
-        matches!(self, Self::Peers | Self::Native | Self::Debug | Self::Relations)
+        matches!(self, Self::Peers | Self::Native | Self::Debug | Self::Relations | Self::Small)
     }
 
     /// The page in `docs/` that shows the section.
-    pub fn page(self) -> Option<&'static str> {
+    pub fn page(self) -> &'static str {
         match self {
-            Self::Layouts => Some("layouts.md"),
-            Self::Peers | Self::Aged | Self::Relations | Self::Compaction | Self::Memory => {
-                Some("performance.md")
-            }
-            Self::Native | Self::Debug | Self::Cliffs | Self::Features | Self::Builds => {
-                Some("benchmarks.md")
-            }
-            Self::Released => None,
+            Self::Layouts => "layouts.md",
+            Self::Peers
+            | Self::Small
+            | Self::Aged
+            | Self::Relations
+            | Self::Compaction
+            | Self::Memory => "performance.md",
+            _ => "benchmarks.md",
         }
     }
 }

@@ -120,8 +120,7 @@ impl<'a> Report<'a> {
 
 /// The path of the section's page, and its text with `markdown` in that section.
 fn page_with(section: Section, markdown: &str) -> Result<(PathBuf, String)> {
-    let file = section.page().with_context(|| format!("no page shows {}", section.name()))?;
-    let path = workspace_root().join("docs").join(file);
+    let path = workspace_root().join("docs").join(section.page());
     let page = fs::read_to_string(&path).map_err(anyhow::Error::from);
     let page = page.and_then(|page| replace_section(&page, section, markdown));
     page.context(path.display().to_string()).map(|page| (path, page))

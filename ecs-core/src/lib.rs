@@ -52,67 +52,60 @@ extern crate alloc;
 extern crate std;
 
 #[macro_use]
-mod support;
+mod doc_examples;
 
-mod declare;
-mod entity;
-mod error;
-mod local;
-mod mask;
-mod query;
-#[cfg(feature = "serde")]
-pub mod reflect;
-mod relation;
+// The layers, from the bottom up. Each uses only those before it.
+#[macro_use]
+#[cfg_attr(not(feature = "serde"), allow(dead_code, unused_imports, reason = "some is for saves"))]
+mod kernel;
+
+mod schedule;
+
 #[cfg(feature = "serde")]
 mod save;
+
 #[cfg(feature = "serde")]
-mod scene;
-mod schedule;
-mod spawn;
-mod storage;
-mod system;
-mod world;
+mod data;
 
 #[doc(hidden)]
-#[path = "declare/private.rs"]
+#[path = "private.rs"]
 pub mod __private;
 
-pub use declare::info::{ArchetypeInfo, ComponentInfo};
-pub use declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
-pub use entity::Entity;
-pub use error::{Error, Full};
-pub use local::{Reclaim, Reclaimed, Reclaims};
-pub use mask::Mask;
-pub use query::{
-    Added, AddedThisTick, Changed, ChangedThisTick, Chunked, Chunks, Mut, Or, Query, QueryData,
-    QueryFilter, QueryIter, ReadOnly, With, Within, Without,
+pub use kernel::declare::bundle::Bundle;
+pub use kernel::declare::info::{ArchetypeInfo, ComponentInfo};
+pub use kernel::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
+pub use kernel::entity::Entity;
+pub use kernel::error::{Error, Full};
+pub use kernel::mask::Mask;
+pub use kernel::query::public::*;
+pub use kernel::relation::{
+    Ancestors, Cascades, ChildIter, Descendants, HasRelation, Related, Tree,
 };
+pub use kernel::spawn::prefab::Prefab;
+pub use kernel::spawn::template::Template;
+pub use kernel::storage::{Cloneable, ColumnUsage, Compact, Spawned};
+pub use kernel::system::public::*;
+pub use kernel::world::debug::Debuggable;
+pub use kernel::world::ecs::Ecs;
+pub use kernel::world::events::{Cursor, Events, EventsMut};
+pub use kernel::world::reclaim::{HandsBack, Reclaimed};
+pub use kernel::world::snapshots::Snapshots;
+pub use kernel::world::ticks::Ticks;
+pub use schedule::public::*;
 #[cfg(feature = "serde")]
-pub use reflect::{ByName, TemplateFiles};
-pub use relation::{
-    Ancestors, Cascades, ChildIter, Descendants, HasRelation, Related, Relations, Tree,
-};
-#[cfg(feature = "serde")]
-pub use save::{ComponentVisitor, Difference, LoadError, Loadable, Reflect, Repair, Savable};
-#[cfg(feature = "serde")]
-pub use scene::{Pasted, Scene, Scenes};
-pub use schedule::{Schedule, ScheduleEntry, ScheduleError, Stepper};
-pub use spawn::bundle::Bundle;
-pub use spawn::prefab::Prefab;
-pub use spawn::template::Template;
-pub use storage::{Cloneable, ColumnUsage, Compact, Spawned};
-pub use system::{Commands, ReadOnlySystem, Removed, Res, ResMut, System};
-pub use world::debug::Inspectable;
-pub use world::ecs::Ecs;
-pub use world::events::{Cursor, Events, EventsMut};
-pub use world::snapshots::Snapshots;
+pub use {data::public::*, save::public::*};
 
-/// What a game needs: `use ecs_core::prelude::*;`.
+/// What a game needs: `use ecs_core::prelude::*;`. It brings every method of a world.
+///
+/// [`Tree`], `Scene` and [`Error`] are left out, since games have their own.
 pub mod prelude {
+    pub use crate::Compact as _;
+    pub use crate::kernel::{query::prelude::*, system::prelude::*};
     pub use crate::{
-        Added, AddedThisTick, Bundle, Changed, ChangedThisTick, Commands, Cursor, Ecs, Entity,
-        Events, EventsMut, Full, Has, HasArchetype, HasEvent, HasResource, Mask, Mut, Or, Prefab,
-        Query, Removed, Res, ResMut, Snapshots, Template, Tracks, With, Without, define_world,
+        Bundle, Cursor, Ecs, Entity, Events, EventsMut, Full, Has, HasArchetype, HasEvent,
+        HasResource, Mask, Prefab, Reclaimed, Related, Schedule, Snapshots, Template, Tracks,
+        define_world,
     };
-    pub use crate::{Compact as _, Reclaim as _, Relations as _};
+    #[cfg(feature = "serde")]
+    pub use crate::{data::prelude::*, save::prelude::*};
 }

@@ -4,7 +4,6 @@
 //! refuses to be serialised, which is just when somebody opens an inspector.
 
 use crate::Inspect;
-use ecs_core::ColumnUsage;
 use ecs_core::reflect::ValueError;
 use serde::ser::{self, Serialize};
 
@@ -25,7 +24,7 @@ pub fn weigh<W: Inspect>(world: &W) -> usize {
     let mut digest = Digest::default();
     // What came before a failure is still the best guess.
     drop(world.serialize(&mut digest));
-    let columns = W::components().iter().map(|info| ColumnUsage::of(world, info).bytes);
+    let columns = W::components().iter().map(|info| world.column_usage(info).bytes);
     size_of::<W>() + world.len() * ENTITY_BYTES + columns.sum::<usize>() + digest.bytes
 }
 

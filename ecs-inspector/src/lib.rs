@@ -45,13 +45,13 @@ mod view;
 pub use egui;
 pub use inspector::Inspector;
 
-use ecs_core::{Cloneable, Reflect};
+use ecs_core::{Cloneable, SerdeWorld};
 
 /// A world that derives `Clone`, `Serialize` and `Deserialize`. Every such world has this trait.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world that the inspector can show",
     note = "put `#[derive(Clone, Serialize, Deserialize)]` on the struct in `define_world!`"
 )]
-pub trait Inspect: Reflect + Cloneable + Clone + serde::Serialize {}
+pub trait Inspect: SerdeWorld + Cloneable + Clone + serde::Serialize {}
 
-impl<W: Reflect + Cloneable + Clone + serde::Serialize> Inspect for W {}
+impl<W: SerdeWorld + Cloneable + Clone + serde::Serialize> Inspect for W {}

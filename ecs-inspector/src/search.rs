@@ -104,7 +104,7 @@ impl Search {
             (self.frames_left, self.listed_len) = (world.len() / ENTITIES_PER_FRAME, world.len());
             self.pass.has_finished = true;
             self.rows.clear();
-            match self.shown_tree().and_then(|info| Some((info, Related::of(world, info)?))) {
+            match self.shown_tree().and_then(|info| Some((info, world.related(info)?))) {
                 Some((info, related)) => self.grow_tree(candidates, related, info.cascades()),
                 None => candidates.for_each(|entity| self.rows.push(Row { entity, depth: 0 })),
             }
@@ -157,7 +157,7 @@ impl Search {
     pub fn reveal<W: Ecs>(&mut self, world: &W, entity: Entity) {
         self.refresh();
         let Some(info) = self.shown_tree() else { return };
-        let Some(tree) = Related::of(world, info) else { return };
+        let Some(tree) = world.related(info) else { return };
         let ancestors = std::iter::successors(tree.parent(entity), |&child| tree.parent(child));
         self.open.extend(ancestors.take(if info.cascades() { usize::MAX } else { 1 }));
     }

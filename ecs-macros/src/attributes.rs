@@ -35,6 +35,10 @@ pub struct Attributes {
     pub cascade: Option<Span>,
     pub disables: Option<Span>,
     pub compactable: Option<Span>,
+    pub index: Option<Span>,
+    /// Only with `index`.
+    pub unique: Option<Span>,
+    pub incremental: Option<Span>,
     pub children: Vec<ChildList>,
 }
 
@@ -116,6 +120,8 @@ impl Attributes {
             Marker::Transient => set_flag(&mut self.transient, meta, rule)?,
             Marker::Disables => set_flag(&mut self.disables, meta, rule)?,
             Marker::Compactable => set_flag(&mut self.compactable, meta, rule)?,
+            Marker::Incremental => set_flag(&mut self.incremental, meta, rule)?,
+            Marker::Index => set_flags(&mut self.index, ("unique", &mut self.unique), meta, rule)?,
             Marker::Children => {
                 self.children.push(arguments(meta, ChildList::parse, rule.usage())?)
             }

@@ -113,6 +113,8 @@ pub enum Marker {
     Disables,
     Children,
     Compactable,
+    Index,
+    Incremental,
 }
 
 /// How a [`Marker`] is written, and where.
@@ -144,6 +146,8 @@ pub static ATTRIBUTES: &[Rule] = {
         rule(Marker::Disables, "disables", &[""], &[Component]),
         rule(Marker::Children, "children", &["(child_of: Wand, HealthBar)"], &[Archetype]),
         rule(Marker::Compactable, "compactable", &[""], &[World]),
+        rule(Marker::Index, "index", &["", "(unique)"], &[Component]),
+        rule(Marker::Incremental, "incremental", &[""], &[World]),
     ]
 };
 

@@ -2,7 +2,7 @@
 
 use crate::types::{ClassId, Data, Schema, Subject};
 use ecs_core::reflect::{TypeInfo, ValueError};
-use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Has, Prefab, Reflect};
+use ecs_core::{ArchetypeInfo, ComponentInfo, ComponentVisitor, Has, Prefab, SerdeWorld};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::TypeId;
@@ -10,7 +10,7 @@ use std::collections::HashMap;
 
 type Result<T> = std::result::Result<T, ValueError>;
 
-pub(crate) struct Component<W: Reflect> {
+pub(crate) struct Component<W: SerdeWorld> {
     pub info: &'static ComponentInfo,
     pub type_id: TypeId,
     pub class: ClassId,
@@ -20,14 +20,14 @@ pub(crate) struct Component<W: Reflect> {
     pub remove: fn(&mut Prefab<W>),
 }
 
-pub(crate) struct Catalog<W: Reflect> {
+pub(crate) struct Catalog<W: SerdeWorld> {
     pub schema: Schema,
     /// Every saved component.
     pub components: Vec<Component<W>>,
     by_name: HashMap<&'static str, usize>,
 }
 
-impl<W: Reflect> Catalog<W> {
+impl<W: SerdeWorld> Catalog<W> {
     pub fn new() -> Self {
         let mut collector = Collector { components: Vec::new(), subjects: Vec::new() };
         W::visit_components(&mut collector);
@@ -47,7 +47,7 @@ impl<W: Reflect> Catalog<W> {
     }
 }
 
-impl<W: Reflect> Component<W> {
+impl<W: SerdeWorld> Component<W> {
     /// Its name, then its aliases.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<W> {
         [self.info.name()].into_iter().chain(self.info.aliases().iter().copied())
@@ -59,12 +59,12 @@ pub(crate) fn archetype_names(info: &ArchetypeInfo) -> impl Iterator<Item = &'st
     [info.name()].into_iter().chain(info.aliases().iter().copied())
 }
 
-struct Collector<W: Reflect> {
+struct Collector<W: SerdeWorld> {
     components: Vec<Component<W>>,
     subjects: Vec<Subject>,
 }
 
-impl<W: Reflect> ComponentVisitor<W> for Collector<W> {
+impl<W: SerdeWorld> ComponentVisitor<W> for Collector<W> {
     fn visit<T>(&mut self, info: &'static ComponentInfo, default: Option<fn() -> T>)
     where
         T: Serialize + DeserializeOwned + 'static,

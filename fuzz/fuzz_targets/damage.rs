@@ -2,10 +2,10 @@
 
 #![no_main]
 
-#[path = "../../ecs-core/tests/state/together/damage.rs"]
+#[path = "../../ecs-core/tests/snapshots/mixed_game/damage.rs"]
 mod damage;
 #[allow(dead_code)]
-#[path = "../../ecs-core/tests/state/together/game.rs"]
+#[path = "../../ecs-core/tests/snapshots/mixed_game/game.rs"]
 mod game;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

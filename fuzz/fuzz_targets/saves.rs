@@ -3,7 +3,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../ecs-core/tests/state/game.rs"]
+#[path = "../../ecs-core/tests/support/game.rs"]
 mod game;
 
 use ecs_core::prelude::*;

@@ -1,7 +1,6 @@
 //! `cargo xtask bench`: runs the suites in `benches/` with the build flags that each section needs.
 
 use crate::process::{cargo, run as run_command, target_dir};
-use crate::released;
 use anyhow::Result;
 use clap::ValueEnum;
 use std::process::Command;
@@ -63,14 +62,24 @@ enum Section {
     Compaction,
     /// Costs that must not grow with the size of a world or its number of kinds
     Cliffs,
-    /// Threads, unused features, snapshots and saves
+    /// Threads, unused features and snapshots
     Features,
     /// Resident memory with many rare components
     Memory,
     /// Build times
     Builds,
-    /// This library against its released commit. Not in the manual
-    Released,
+    /// Small games, beside the other libraries
+    Small,
+    /// Named queries, sorting and `Via`
+    Queries,
+    /// Lookup by value, and kinds from data
+    Indexes,
+    /// What an `#[incremental]` world saves and costs
+    Incremental,
+    /// Saving and loading
+    Saves,
+    /// Template files, edits and copies whose cost must not grow too fast
+    Data,
 }
 
 impl Section {
@@ -90,7 +99,7 @@ impl Args {
     fn sections(&self) -> Vec<Section> {
         let every = Section::value_variants().iter().copied();
         match self {
-            Self { all: true, .. } => every.filter(|&it| it != Section::Released).collect(),
+            Self { all: true, .. } => every.collect(),
             Self { section, .. } if !section.is_empty() => section.clone(),
             Self { peers: false, .. } => vec![Section::Layouts],
             _ if self.quick || !self.filters.is_empty() => vec![Section::Peers],
@@ -99,10 +108,7 @@ impl Args {
     }
 
     /// `cargo bench` for the section's suite, without the suite's own arguments.
-    fn cargo_bench(&self, section: Section) -> Result<Command> {
-        if section == Section::Released {
-            return released::cargo_bench();
-        }
+    fn cargo_bench(&self, section: Section) -> Command {
         let mut command = cargo(&["bench", "--package", "benches", "--bench", &section.suite()]);
         if self.peers || self.all {
             command.args(["--features", "peers"]);
@@ -117,7 +123,7 @@ impl Args {
                 .arg(target_dir().join("native")),
             _ => &mut command,
         };
-        Ok(command)
+        command
     }
 
     fn suite_arguments(&self, section: Section) -> Vec<String> {
@@ -135,7 +141,7 @@ pub fn run(args: Args) -> Result<()> {
     let sections = args.sections();
     // Build everything first, so that a compile error does not come minutes into a run.
     for &section in &sections {
-        run_command(args.cargo_bench(section)?.arg("--no-run"))?;
+        run_command(args.cargo_bench(section).arg("--no-run"))?;
     }
     if args.no_run {
         return Ok(());
@@ -143,7 +149,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut durations = Vec::new();
     for &section in &sections {
         let start = Instant::now();
-        let mut command = args.cargo_bench(section)?;
+        let mut command = args.cargo_bench(section);
         command.args(["--quiet", "--"]).args(args.suite_arguments(section));
         run_command(command.env("GLIBC_TUNABLES", PINNED_ALLOCATOR))?;
         durations.push(format!("{} {} s", section.name(), start.elapsed().as_secs()));

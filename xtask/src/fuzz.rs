@@ -42,8 +42,8 @@ impl Target {
         match self {
             Self::World | Self::Damage => Vec::new(),
             Self::Saves => vec![
-                first("ecs-core/tests/state/fixtures/version-1.postcard"),
-                first("ecs-core/tests/state/fixtures/version-1.json"),
+                first("ecs-core/tests/fixtures/version-1.postcard"),
+                first("ecs-core/tests/fixtures/version-1.json"),
             ],
             Self::Replays => vec![
                 first("demo-shell/tests/fixtures/format-1.replay"),

@@ -5,7 +5,6 @@ mod fuzz;
 mod package;
 mod portability;
 mod process;
-mod released;
 mod sanitize;
 mod screenshots;
 mod tiled;
@@ -26,8 +25,6 @@ enum Task {
     Package(package::Args),
     /// Check no_std, every feature combination and WebAssembly
     Portability(portability::Args),
-    /// Build and test what was written against the released commit, on today's crates
-    Released(released::Args),
     /// Run the soundness tests under AddressSanitizer and LeakSanitizer
     Sanitize(sanitize::Args),
     /// Redraw the pictures in the README
@@ -46,7 +43,6 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(args) => fuzz::run(args),
         Task::Package(args) => package::run(args),
         Task::Portability(args) => portability::run(args),
-        Task::Released(args) => released::run(args),
         Task::Sanitize(args) => sanitize::run(args),
         Task::Screenshots(args) => screenshots::run(args),
         Task::Tiled(args) => tiled::run(args),

@@ -13,11 +13,11 @@ const SUITES: [(&str, &str); 9] = [
     ("it", "drops::"),
     ("it", "panic"),
     ("it", "parallel"),
-    ("state", "soundness::"),
-    ("state", "damage::"),
-    ("state", "snapshots::"),
-    ("state", "structure::"),
-    ("state", "together::"),
+    ("saves", "damage::"),
+    ("snapshots", "soundness::"),
+    ("snapshots", "restores::"),
+    ("snapshots", "structure::"),
+    ("snapshots", "mixed_game::"),
 ];
 
 pub fn run(_: Args) -> Result<()> {

@@ -130,8 +130,8 @@ fn damaged_markers_are_refused() {
 
 #[test]
 fn the_manual_has_a_place_for_every_published_section() {
-    for &section in Section::value_variants().iter().filter(|&&it| it != Section::Released) {
-        let path = workspace_root().join("docs").join(section.page().unwrap());
+    for &section in Section::value_variants() {
+        let path = workspace_root().join("docs").join(section.page());
         let page = std::fs::read_to_string(path).unwrap();
         assert!(replace_section(&page, section, "new").unwrap().contains("\n\nnew\n\n"));
     }

@@ -4,11 +4,11 @@ use super::children::{self, Orders};
 use super::format::{Run, SavedChanges, blocks_of_slots, listed_generations, range};
 use super::names::UNKNOWN;
 use super::{Loadable, rows};
-use crate::declare::layout::Layout;
-use crate::declare::requirements::broken_requirements;
-use crate::declare::roles::{Roles, block_key};
-use crate::mask::bits::Bits;
-use crate::storage::{
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::declare::requirements::broken_requirements;
+use crate::kernel::declare::roles::{Roles, block_key};
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::storage::{
     BLOCK, BitSet, Columns, Data, Entities, MAX_BLOCKS, MAX_ENTITIES, Mark, Matcher, RETIRED, Row,
     Storage, words_of,
 };

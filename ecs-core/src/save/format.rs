@@ -2,8 +2,8 @@
 
 use super::record::{Fields, fields};
 use crate::Entity;
-use crate::declare::layout::Layout;
-use crate::storage::{BLOCK, BitSet, Changes, Directory, Mark, Matcher, Row, Walk, bit};
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::storage::{BLOCK, BitSet, Changes, Directory, Mark, Matcher, Row, Walk, bit};
 use alloc::vec::Vec;
 use core::ops::Range;
 use serde::{Deserialize, Serialize};

@@ -2,17 +2,20 @@
 
 mod assemble;
 mod children;
+mod cursor;
 mod diff;
 mod format;
+pub(crate) mod handle;
 mod hash;
+mod methods;
 mod names;
 mod prefab;
 mod read;
 mod record;
-mod reflect;
 mod repair;
 mod report;
 mod rows;
+pub(crate) mod suggest;
 mod write;
 
 pub use diff::Difference;
@@ -22,13 +25,28 @@ pub(crate) use prefab::replace_template;
 pub use read::deserialize;
 pub(crate) use read::load;
 pub(crate) use record::FieldName;
-pub use reflect::{ComponentVisitor, DebugOf, DefaultOf, NoDebug, NoDefault, Reflect};
 pub use repair::Repair;
 pub use report::LoadError;
 pub use write::serialize;
 pub(crate) use write::{checksum, templates};
 
-use crate::declare::layout::{Has, HasEvent, HasResource, Layout};
+/// What the crate's root exports from this layer.
+pub(crate) mod public {
+    pub use super::methods::Saves;
+    pub use super::{Difference, LoadError, Loadable, Repair, Savable};
+}
+
+/// What the prelude takes from this layer.
+pub(crate) mod prelude {
+    pub use super::methods::Saves as _;
+}
+
+/// What generated code needs from this layer.
+pub(crate) mod private {
+    pub use super::{EachLoad, EachSave, Lineage, deserialize, serialize};
+}
+
+use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -3,8 +3,8 @@
 use super::record::{ReadEntries, read_map};
 use super::report::{Author, Report};
 use super::{EachLoad, Loadable};
-use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
-use crate::support::suggest::unknown_name;
+use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::save::suggest::unknown_name;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;

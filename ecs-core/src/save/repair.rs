@@ -2,8 +2,8 @@
 
 use super::read::load_and;
 use super::{LoadError, Loadable};
-use crate::declare::layout::{EachComponent, Has, Layout};
-use crate::storage::{Columns, Data, Row};
+use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::storage::{Columns, Data, Row};
 use crate::{Ecs, Prefab};
 use alloc::vec::Vec;
 use serde::Deserializer;

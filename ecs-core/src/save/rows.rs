@@ -1,10 +1,10 @@
 //! Where a save's entities lie: its blocks and, from a compactable world, its table of rows.
 
 use super::format::{Run, blocks_of_slots, joined, range};
-use crate::declare::layout::Layout;
-use crate::declare::roles::block_key;
-use crate::mask::bits::Bits;
-use crate::storage::{Allocator, BLOCK, BitSet, Matcher, RETIRED, Row, Storage, bit};
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::declare::roles::block_key;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::storage::{Allocator, BLOCK, BitSet, Matcher, RETIRED, Row, Storage, bit};
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};

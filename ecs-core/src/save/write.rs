@@ -6,9 +6,9 @@ use super::format::{
 use super::record::Fields;
 use super::{EachSave, Savable};
 use super::{children, rows};
-use crate::declare::layout::{Has, HasEvent, HasResource, Layout, info};
-use crate::storage::{Column, Data, Directory, Kinds, Storage};
-use crate::world::events::EventQueue;
+use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout, info};
+use crate::kernel::storage::{Column, Data, Directory, KeyCounts, Storage};
+use crate::kernel::world::events::EventQueue;
 use crate::{Mask, Prefab};
 use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
@@ -58,7 +58,7 @@ pub(crate) fn checksum<W: Savable>(world: &W) -> u64 {
 
 /// The distinct keys as sorted names, in order of first use, and each block's place among them.
 fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
-    let mut keys = Kinds::new();
+    let mut keys = KeyCounts::new();
     keys.clear();
     let blocks =
         storage.allocator.blocks.keys().map(|key| key.map(|key| keys.count(key, 1))).collect();

@@ -5,7 +5,7 @@ use super::name::name_of;
 use super::parallel::Group;
 use super::{Action, Condition, Node, Schedule, ScheduleEntry};
 use crate::Ecs;
-use crate::system::{self, ReadOnlyParam, Reusable, ReusableWith, Takes, TakesWith};
+use crate::kernel::system::{self, ReadOnlyParam, Reusable, ReusableWith, Takes, TakesWith};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;

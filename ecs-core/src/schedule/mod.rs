@@ -170,3 +170,8 @@ impl<W, C: ?Sized> fmt::Debug for Schedule<W, C> {
         f.debug_list().entries(self.entries()).finish()
     }
 }
+
+/// What the crate's root exports.
+pub(crate) mod public {
+    pub use super::{Schedule, ScheduleEntry, ScheduleError, Stepper};
+}

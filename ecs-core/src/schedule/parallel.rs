@@ -3,7 +3,7 @@
 use super::error::{Failure, Outcome};
 use super::name::name_of;
 use crate::Ecs;
-use crate::system::{self, Claim, Items, Param, Reusable, Takes};
+use crate::kernel::system::{self, Claim, Items, Param, Reusable, Takes};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec;

@@ -61,7 +61,7 @@ fn components<W: Inspect>(ui: &mut Ui, world: &W) {
     }
     ui.end_row();
     for info in W::components() {
-        let ColumnUsage { len, runs, bytes, .. } = ColumnUsage::of(world, info);
+        let ColumnUsage { len, runs, bytes, .. } = world.column_usage(info);
         let mean = format!("{:.1}", len as f64 / runs.max(1) as f64);
         for cell in [info.name().into(), len.to_string(), size(bytes), runs.to_string(), mean] {
             ui.label(cell);

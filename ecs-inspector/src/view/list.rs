@@ -5,7 +5,7 @@ use crate::Inspect;
 use crate::edit::Edit;
 use crate::field::describe;
 use crate::search::{Row, Search};
-use ecs_core::{Entity, Related};
+use ecs_core::Entity;
 use egui::collapsing_header::paint_default_icon;
 use egui::{ComboBox, ScrollArea, Sense, TextEdit, Ui, WidgetType, vec2};
 
@@ -120,7 +120,7 @@ impl List {
         let Some(relation) = self.search.shown_tree() else { return };
         let side = ui.spacing().icon_width;
         ui.add_space(depth.min(DEEPEST_INDENT) as f32 * side);
-        let child = Related::of(scene.world, relation).and_then(|it| it.children(entity).next());
+        let child = scene.world.related(relation).and_then(|it| it.children(entity).next());
         if child.is_none() || depth > 0 && !relation.cascades() {
             ui.allocate_space(vec2(side, side));
             return;

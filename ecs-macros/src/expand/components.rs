@@ -21,7 +21,7 @@ impl Context<'_> {
                 track.map(|_| quote!(Tracks)),
                 relation.map(|_| quote!(HasRelation)),
                 cascade.map(|_| quote!(Cascades)),
-                reclaim.map(|_| quote!(Reclaims)),
+                reclaim.map(|_| quote!(HandsBack)),
             ];
             let markers =
                 markers.into_iter().flatten().map(|name| header(quote!(#core::#name<#ty>)));
@@ -38,15 +38,12 @@ impl Context<'_> {
                 #(#markers {})*
             }
         });
-        let reclaims = components.iter().find_map(|component| component.attributes.reclaim);
-        let reclaim = reclaims.map(|_| quote!(impl #core::Reclaim for #world {}));
         let compactable = model.declaration.attributes.compactable;
         let compact = compactable.map(|_| quote!(impl #core::Compact for #world {}));
         quote! {
             #[repr(C)]
             pub struct __EcsColumns(#(#private::Column<#types>,)*);
             #(#impls)*
-            #reclaim
             #compact
         }
     }

@@ -6,10 +6,12 @@
 mod archetypes;
 mod bounds;
 mod components;
+mod data;
 mod derives;
 mod part;
 mod relations;
 mod resources;
+mod saves;
 mod structs;
 
 pub use part::expand_part;

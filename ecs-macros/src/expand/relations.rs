@@ -13,11 +13,9 @@ impl Context<'_> {
     }
 
     pub(super) fn relation_items(&self) -> TokenStream {
-        let Self { world, core, .. } = self;
+        let core = self.core;
         self.relations().next().map_or_else(TokenStream::new, |_| {
             quote! {
-                impl #core::Relations for #world {}
-
                 #[diagnostic::on_unimplemented(
                     message = "a relation's field 0 must be an `Entity`, not `{Self}`",
                     label = "not a relation",

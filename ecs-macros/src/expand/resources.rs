@@ -126,6 +126,10 @@ impl Context<'_> {
             });
         let locals = slots.iter().filter(|slot| slot.is_local()).map(|slot| &slot.ty);
         let queues = (0..self.model.declaration.events.len()).map(Index::from);
+        let declaration = &self.model.declaration;
+        let resources = declaration.resources.iter().zip(declaration.events.len()..);
+        let shared = resources.filter(|(resource, _)| resource.attributes.local.is_none());
+        let shared = shared.map(|(_, field)| Index::from(field));
         quote! {
             type Resources = __EcsResources;
 
@@ -137,7 +141,8 @@ impl Context<'_> {
                 #(<Self as #core::HasResource<#locals>>::__cell(__ecs_resources);)*
             }
             #[inline]
-            fn __close_events(__ecs_resources: &mut __EcsResources) {
+            fn __end_tick(__ecs_resources: &mut __EcsResources) {
+                #(#private::count_tick(__ecs_resources.#shared.get_mut());)*
                 let _ = (#(__ecs_resources.#queues.get_mut().close(),)*);
             }
         }

@@ -4,7 +4,7 @@ use super::Omitted;
 use super::merge::manifest;
 use crate::catalog::{Catalog, archetype_names};
 use crate::types::ToTiled;
-use ecs_core::Reflect;
+use ecs_core::SerdeWorld;
 use serde_json::Value as Json;
 
 pub(crate) struct Generated {
@@ -13,7 +13,7 @@ pub(crate) struct Generated {
     pub omitted: Vec<Omitted>,
 }
 
-pub(crate) fn generate<W: Reflect>(
+pub(crate) fn generate<W: SerdeWorld>(
     catalog: &Catalog<W>,
     world: &W,
     is_hidden: impl Fn(&str) -> bool,

@@ -11,7 +11,7 @@ pub(crate) use merge::ProjectFile;
 use crate::catalog::{Catalog, archetype_names};
 use crate::problem::Fault;
 use crate::{Color, Error, limits, read};
-use ecs_core::Reflect;
+use ecs_core::SerdeWorld;
 use std::any::{TypeId, type_name};
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
@@ -43,7 +43,10 @@ use std::{fmt, fs};
 ///
 /// If the file cannot be read or written, is not a project, or has a type of the user's own with
 /// the name of one of the game's. The file is then left as it was.
-pub fn export_types<W: Reflect>(world: &W, project: impl AsRef<Path>) -> Result<Exported, Error> {
+pub fn export_types<W: SerdeWorld>(
+    world: &W,
+    project: impl AsRef<Path>,
+) -> Result<Exported, Error> {
     Exporter::new().write(world, project)
 }
 
@@ -69,7 +72,7 @@ enum Treatment {
 
 impl Choice {
     /// The names of the type's classes. `None` if the world has no such type.
-    fn classes<W: Reflect>(&self, catalog: &Catalog<W>) -> Option<Vec<&'static str>> {
+    fn classes<W: SerdeWorld>(&self, catalog: &Catalog<W>) -> Option<Vec<&'static str>> {
         if let Some(component) = catalog.components.iter().find(|c| c.type_id == self.type_id) {
             return Some(component.names().collect());
         }
@@ -141,7 +144,7 @@ impl Exporter {
     }
 
     /// Writes the types, as [`export_types`] does.
-    pub fn write<W: Reflect>(
+    pub fn write<W: SerdeWorld>(
         &self,
         world: &W,
         project: impl AsRef<Path>,

@@ -9,11 +9,11 @@ use crate::read::{Project, Usage};
 use crate::types::FromTiled;
 use crate::value::{Class, Property};
 use crate::{ProblemKind, Properties, TileRef, Value};
-use ecs_core::{Prefab, Reflect};
+use ecs_core::{Prefab, SerdeWorld};
 use std::collections::HashMap;
 use std::path::Path;
 
-pub(super) struct Assembler<'a, W: Reflect> {
+pub(super) struct Assembler<'a, W: SerdeWorld> {
     world: &'a W,
     catalog: &'a Catalog<W>,
     project: &'a Project,
@@ -24,7 +24,7 @@ pub(super) struct Assembler<'a, W: Reflect> {
 }
 
 /// An entity to be.
-pub(super) struct Assembled<W: Reflect> {
+pub(super) struct Assembled<W: SerdeWorld> {
     pub prefab: Prefab<W>,
     pub archetype: Option<&'static str>,
     /// The components that were given but could not be built.
@@ -33,7 +33,7 @@ pub(super) struct Assembled<W: Reflect> {
     pub has_own_components: bool,
 }
 
-impl<'a, W: Reflect> Assembler<'a, W> {
+impl<'a, W: SerdeWorld> Assembler<'a, W> {
     pub fn new(
         world: &'a W,
         catalog: &'a Catalog<W>,

@@ -5,14 +5,14 @@ use crate::limits::{Budget, Exceeded, THINGS};
 use crate::problem::{Place, Report};
 use crate::read::cell_object;
 use crate::{Map, MapLayer, Object};
-use ecs_core::Reflect;
+use ecs_core::SerdeWorld;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 /// The objects that a map's cells amount to: the lowest layer first, and row by row.
 ///
 /// What is wrong with a tile is reported once, at the first cell that shows it.
-pub(super) fn objects<W: Reflect>(
+pub(super) fn objects<W: SerdeWorld>(
     map: &Map,
     file: &Path,
     assembler: &Assembler<'_, W>,

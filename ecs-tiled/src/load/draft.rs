@@ -2,7 +2,7 @@
 
 use super::references::StandIns;
 use crate::Map;
-use ecs_core::{Entity, Prefab, Reflect};
+use ecs_core::{Entity, Prefab, SerdeWorld};
 use std::ops::{Deref, DerefMut};
 
 /// An entity that is not spawned yet. It dereferences to a [`Prefab`] that holds its components.
@@ -11,14 +11,14 @@ use std::ops::{Deref, DerefMut};
 /// every saved component, wherever the hook has copied them, by serialising that component and
 /// deserialising it again. They are not replaced in `#[transient]` components or outside the
 /// world, where they stay dead: ask [`Level::entity`](crate::Level::entity) afterwards.
-pub struct Draft<'a, W: Reflect> {
+pub struct Draft<'a, W: SerdeWorld> {
     pub(super) prefab: &'a mut Prefab<W>,
     pub(super) map: &'a Map,
     pub(super) stand_ins: &'a StandIns,
     pub(super) is_skipped: bool,
 }
 
-impl<'a, W: Reflect> Draft<'a, W> {
+impl<'a, W: SerdeWorld> Draft<'a, W> {
     /// The map being loaded.
     pub fn map(&self) -> &'a Map {
         self.map
@@ -35,7 +35,7 @@ impl<'a, W: Reflect> Draft<'a, W> {
     }
 }
 
-impl<W: Reflect> Deref for Draft<'_, W> {
+impl<W: SerdeWorld> Deref for Draft<'_, W> {
     type Target = Prefab<W>;
 
     fn deref(&self) -> &Prefab<W> {
@@ -43,7 +43,7 @@ impl<W: Reflect> Deref for Draft<'_, W> {
     }
 }
 
-impl<W: Reflect> DerefMut for Draft<'_, W> {
+impl<W: SerdeWorld> DerefMut for Draft<'_, W> {
     fn deref_mut(&mut self) -> &mut Prefab<W> {
         self.prefab
     }

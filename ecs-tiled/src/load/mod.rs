@@ -14,7 +14,7 @@ pub use level::Level;
 use crate::catalog::Catalog;
 use crate::problem::{Fault, Place, Report};
 use crate::{Error, Map, Object, Problem, ProblemKind, Source, read};
-use ecs_core::Reflect;
+use ecs_core::SerdeWorld;
 use plan::Plan;
 use std::fmt;
 
@@ -28,14 +28,14 @@ type Hook<'a, W> = dyn FnMut(&Object, &mut Draft<'_, W>) -> HookResult + 'a;
 ///
 /// A load is all or nothing. If it fails, the world is exactly as it was and the error lists every
 /// problem. The [crate's page](crate) has an example.
-pub struct Loader<'a, W: Reflect> {
+pub struct Loader<'a, W: SerdeWorld> {
     source: Source,
     strict: bool,
     hook: Box<Hook<'a, W>>,
     catalog: Catalog<W>,
 }
 
-impl<W: Reflect> fmt::Debug for Loader<'_, W> {
+impl<W: SerdeWorld> fmt::Debug for Loader<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { source, strict, .. } = self;
         f.debug_struct("Loader")
@@ -57,7 +57,7 @@ pub struct Loaded {
     pub warnings: Vec<Problem>,
 }
 
-impl<'a, W: Reflect> Loader<'a, W> {
+impl<'a, W: SerdeWorld> Loader<'a, W> {
     /// A loader for one map. It reads nothing yet.
     pub fn new(source: Source) -> Self {
         Self { source, strict: false, hook: Box::new(|_, _| Ok(())), catalog: Catalog::new() }

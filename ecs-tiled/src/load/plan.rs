@@ -9,10 +9,10 @@ use crate::limits::Exceeded;
 use crate::problem::{Fault, Place, Report};
 use crate::read::{Reading, Usage};
 use crate::{Map, Object, ProblemKind, Source};
-use ecs_core::{Error, Reflect, Scenes};
+use ecs_core::{Error, Scenes, SerdeWorld};
 use std::collections::HashSet;
 
-pub(super) struct Plan<'a, W: Reflect> {
+pub(super) struct Plan<'a, W: SerdeWorld> {
     source: &'a Source,
     catalog: &'a Catalog<W>,
     stand_ins: StandIns,
@@ -22,7 +22,7 @@ pub(super) struct Plan<'a, W: Reflect> {
     patches: Vec<(usize, Patch<'a, W>)>,
 }
 
-impl<'a, W: Reflect> Plan<'a, W> {
+impl<'a, W: SerdeWorld> Plan<'a, W> {
     pub fn new(source: &'a Source, catalog: &'a Catalog<W>, map: &Map) -> Self {
         let stand_ins = StandIns::new(&map.objects);
         Self { source, catalog, stand_ins, entities: Vec::new(), patches: Vec::new() }

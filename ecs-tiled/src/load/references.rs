@@ -8,7 +8,7 @@ use crate::catalog::Component;
 use crate::problem::Fault;
 use crate::types::Data;
 use crate::{Object, ProblemKind};
-use ecs_core::{Entity, Prefab, Reflect};
+use ecs_core::{Entity, Prefab, SerdeWorld};
 use std::cell::Cell;
 use std::collections::HashMap;
 
@@ -65,14 +65,14 @@ pub(super) fn dangling(id: u32, cause: &str) -> Fault {
 }
 
 /// A component that holds stand-ins.
-pub(super) struct Patch<'a, W: Reflect> {
+pub(super) struct Patch<'a, W: SerdeWorld> {
     pub component: &'a Component<W>,
     /// The indices of the objects that it refers to.
     pub targets: Vec<usize>,
     data: Data,
 }
 
-impl<'a, W: Reflect> Patch<'a, W> {
+impl<'a, W: SerdeWorld> Patch<'a, W> {
     /// Looks for stand-ins, and proves that the component can be rebuilt around other handles.
     pub fn find(
         component: &'a Component<W>,

@@ -3,7 +3,7 @@
 use super::references::StandIns;
 use crate::ProblemKind;
 use crate::problem::Fault;
-use ecs_core::{Entity, Prefab, Reflect, Related, Scenes};
+use ecs_core::{Entity, Prefab, Scenes, SerdeWorld};
 use std::collections::{BTreeMap, HashSet};
 
 /// The cascading relations between a level's entities, which are known by their indices.
@@ -12,7 +12,7 @@ pub(super) struct Parents(BTreeMap<(&'static str, usize), usize>);
 
 impl Parents {
     /// Notes an entity's parents, and gives the names of its cascading relations that are unset.
-    pub fn add<W: Reflect>(
+    pub fn add<W: SerdeWorld>(
         &mut self,
         index: usize,
         prefab: &mut Prefab<W>,
@@ -47,7 +47,7 @@ impl Parents {
 }
 
 /// Why an archetype's `#[children]` cannot be stamped, as when one has a second parent that is unset.
-pub(super) fn check_children<W: Reflect>(mut template: Prefab<W>) -> Option<Fault> {
+pub(super) fn check_children<W: SerdeWorld>(mut template: Prefab<W>) -> Option<Fault> {
     // Its own relations are for the level to set.
     template.each_target(|_, target| *target = StandIns::at(0));
     let error = W::new().paste_prefabs(vec![template], |_, _| Ok(())).err()?;
@@ -65,8 +65,8 @@ pub(super) fn refusal(error: ecs_core::Error) -> Fault {
 }
 
 /// The entities that were stamped under those just spawned.
-pub(super) fn stamped_children<W: Reflect>(world: &W, spawned: &[Entity]) -> Vec<Entity> {
-    let relations = Vec::from_iter(W::components().iter().filter_map(|c| Related::of(world, c)));
+pub(super) fn stamped_children<W: SerdeWorld>(world: &W, spawned: &[Entity]) -> Vec<Entity> {
+    let relations = Vec::from_iter(W::components().iter().filter_map(|c| world.related(c)));
     let mut seen: HashSet<_> = spawned.iter().copied().collect();
     let mut all = spawned.to_vec();
     let mut next = 0;

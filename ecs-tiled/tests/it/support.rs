@@ -1,6 +1,6 @@
 //! Short ways to write maps and load them.
 
-use ecs_core::{Ecs, Has, Reflect};
+use ecs_core::{Ecs, Has, SerdeWorld};
 use ecs_tiled::{Error, Loaded, Loader, Problem, Source};
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ pub fn member(name: &str, kind: &str, value: impl std::fmt::Display) -> String {
     format!(r#"<property name="{name}" type="{kind}" value="{value}"/>"#)
 }
 
-pub fn load<W: Reflect>(world: &mut W, objects: &str) -> Result<Loaded, Error> {
+pub fn load<W: SerdeWorld>(world: &mut W, objects: &str) -> Result<Loaded, Error> {
     Loader::new(source(objects)).load(world)
 }
 

@@ -1,7 +1,7 @@
 //! What a world knows about its relations, children, and local and disabling components.
 
 use ecs_core::prelude::*;
-use ecs_core::{Cascades, Compact, ComponentInfo, HasRelation, Reclaims};
+use ecs_core::{Cascades, Compact, ComponentInfo, HandsBack, HasRelation};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ define_world! {
 
 #[test]
 fn components_report_their_roles() {
-    fn has_traits<W: Compact + Cascades<ChildOf> + HasRelation<Aim> + Reclaims<Body>>() {}
+    fn has_traits<W: Compact + Cascades<ChildOf> + HasRelation<Aim> + HandsBack<Body>>() {}
     has_traits::<World>();
 
     let names = |is: fn(&ComponentInfo) -> bool| -> Vec<_> {

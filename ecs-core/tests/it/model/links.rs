@@ -6,11 +6,11 @@ use super::queries::seen;
 use super::terms::Seen;
 use super::worlds::Subject;
 use ecs_core::prelude::*;
-use ecs_core::{Cascades, Error, HasRelation, Reclaimed, Reclaims, Related, Tree};
+use ecs_core::{Cascades, Error, HandsBack, HasRelation, Reclaimed, Tree};
 
 impl<W> Run<'_, W>
 where
-    W: Subject + Reclaims<Body>,
+    W: Subject + HandsBack<Body>,
     W: Cascades<ChildOf> + Cascades<Owner> + HasRelation<Target> + HasRelation<Captor>,
 {
     pub fn linked_step(&mut self) {
@@ -53,7 +53,7 @@ impl<W: Subject> Run<'_, W> {
     {
         let expected = self.naive.children(R::KIND, entity);
         assert_eq!(self.world.children::<R>(entity).collect::<Vec<_>>(), expected, "{entity}");
-        let related = Related::of(&self.world, &W::components()[R::KIND]).unwrap();
+        let related = self.world.related(&W::components()[R::KIND]).unwrap();
         assert!(related.children(entity).rev().eq(expected.iter().rev().copied()));
         assert_eq!(related.parent(entity), self.naive.parent(R::KIND, entity));
         assert!(related.parent(entity).is_none_or(|parent| self.world.contains(parent)));

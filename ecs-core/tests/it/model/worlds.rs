@@ -6,12 +6,12 @@ use super::kits::{Kit, Seed, Stamp};
 use super::naive::Rules;
 use super::parts::*;
 use ecs_core::prelude::*;
-use ecs_core::{Cloneable, Loadable, Reflect, Savable};
+use ecs_core::{Cloneable, Loadable, Savable, SerdeWorld};
 
 /// What the four have in common.
 #[rustfmt::skip]
 pub trait Subject:
-    Clone + Cloneable + Savable + Loadable + Reflect + serde::Serialize
+    Clone + Cloneable + Savable + Loadable + SerdeWorld + serde::Serialize
     + Has<Place> + Tracks<Speed> + Has<Name> + Tracks<Health> + Has<Tag> + Has<Cache> + Has<Wide>
     + Has<Owner> + Tracks<Target> + Tracks<ChildOf> + Has<Captor> + Has<Asleep> + Has<Offset>
     + Has<Memo> + Has<Body> + Has<Voice>

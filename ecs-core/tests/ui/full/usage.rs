@@ -255,7 +255,7 @@ fn case(world: &mut World) {
 
 //@ reflect_without_derive
 fn case(world: &mut World) {
-    fn tool(_: &impl ecs_core::Reflect) {}
+    fn tool(_: &impl ecs_core::SerdeWorld) {}
     tool(&*world);
     //~ derives `Serialize` and `Deserialize`
 }

@@ -1,0 +1,3 @@
+//! What an `#[incremental]` world saves and costs.
+
+fn main() {}

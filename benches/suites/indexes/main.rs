@@ -1,0 +1,3 @@
+//! Lookup by value, and kinds from data.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Named queries, sorting and `Via`.
+
+fn main() {}

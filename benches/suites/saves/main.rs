@@ -1,0 +1,3 @@
+//! Saving and loading.
+
+fn main() {}

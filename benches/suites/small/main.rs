@@ -1,0 +1,3 @@
+//! Small games, beside the other libraries.
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Comparing and measuring worlds.
+
+pub(crate) mod public {}
+
+pub(crate) mod prelude {}

@@ -1,0 +1,27 @@
+//! Games made of data: reflection, values by name, template files and scenes.
+
+mod compare;
+pub mod reflect;
+mod scene;
+mod serde_world;
+
+/// What the crate's root exports from this layer.
+pub(crate) mod public {
+    #[allow(unused_imports)]
+    pub use super::compare::public::*;
+    pub use super::reflect::{self, ByName, TemplateFiles};
+    pub use super::scene::{Pasted, Scene, Scenes};
+    pub use super::serde_world::{ComponentVisitor, SerdeWorld};
+}
+
+/// What the prelude takes from this layer.
+pub(crate) mod prelude {
+    #[allow(unused_imports)]
+    pub use super::compare::prelude::*;
+    pub use super::public::{ByName as _, Scenes as _, SerdeWorld as _, TemplateFiles as _};
+}
+
+/// What generated code needs from this layer.
+pub(crate) mod private {
+    pub use super::serde_world::{DebugOf, DefaultOf, NoDebug, NoDefault};
+}

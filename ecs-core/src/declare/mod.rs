@@ -1,7 +1,0 @@
-//! What a world's declaration says, and the traits through which the macro says it.
-
-mod define;
-pub(crate) mod info;
-pub(crate) mod layout;
-pub(crate) mod requirements;
-pub(crate) mod roles;

@@ -1,0 +1,8 @@
+//! What a world's declaration says, and the traits through which the macro says it.
+
+pub(crate) mod bundle;
+mod define;
+pub(crate) mod info;
+pub(crate) mod layout;
+pub(crate) mod requirements;
+pub(crate) mod roles;

@@ -1,0 +1,218 @@
+//! The terms that yield something.
+
+use super::access::Access;
+use super::state::{ColumnState, LaterTouch, LentDirectory};
+use super::term::{Borrows, QueryData, Shares, Term, column_term};
+use crate::Entity;
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::storage::{Data, Row};
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+column_term!(&T, Has, Read, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+});
+
+impl<T: 'static> QueryData for &T {
+    type Item<'a> = &'a T;
+    type ReadOnly = Self;
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a T {
+        // SAFETY: the row came from this column's presence bits, so it is in bounds and initialised.
+        unsafe { &*(state.values as *const T).add(base).add(offset) }
+    }
+}
+
+// SAFETY: the item is a shared reference.
+unsafe impl<T> Shares for &T {}
+
+column_term!(&mut T, Has, Write, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+
+    #[inline(always)]
+    fn marks_changes(state: &ColumnState) -> bool {
+        state.notes_writes()
+    }
+
+    #[inline(always)]
+    fn touch(state: &ColumnState, block: usize, bits: u64) {
+        state.touch(block, bits);
+    }
+});
+
+impl<'q, T: 'static> QueryData for &'q mut T {
+    type Item<'a> = &'a mut T;
+    type ReadOnly = &'q T;
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a mut T {
+        // SAFETY: as for `&T`, and the caller promises that nothing else borrows the value.
+        unsafe { &mut *(state.values as *mut T).add(base).add(offset) }
+    }
+}
+
+/// A mutable reference to a `#[track]` component that counts as a change only if it is written.
+///
+/// `&mut T` marks everything that it visits, which is faster. Use this when few visits write.
+///
+#[doc = example!()]
+/// world.spawn(Health(10));
+/// world.spawn(Health(200));
+/// world.end_tick();
+///
+/// for mut health in world.query_mut::<Mut<Health>>() {
+///     if health.0 > 100 {
+///         health.0 = 100;
+///     }
+/// }
+/// world.end_tick();
+/// assert_eq!(world.query_filtered::<Entity, Changed<Health>>().count(), 1);
+/// ```
+pub struct Mut<'a, T> {
+    value: &'a mut T,
+    touch: LaterTouch<'a>,
+}
+
+column_term!(Mut<'_, T>, Tracks, Write, {
+    #[inline(always)]
+    fn word(state: &ColumnState, block: usize) -> u64 {
+        state.word(block)
+    }
+});
+
+impl<'q, T: 'static> QueryData for Mut<'q, T> {
+    type Item<'a> = Mut<'a, T>;
+    type ReadOnly = &'q T;
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
+        let row = Row(base + offset);
+        // SAFETY: as for `&mut T`, and the world stays borrowed for `'a`.
+        unsafe { Mut { value: <&mut T>::item(state, row), touch: state.touch_later(row) } }
+    }
+}
+
+impl<T> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for Mut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.touch.now();
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+// SAFETY: it claims nothing about the rows that match.
+unsafe impl Term for Entity {
+    type State = LentDirectory;
+    const NEEDS_COMPONENT: bool = false;
+
+    #[inline(always)]
+    fn summary(_: &Self::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn word(_: &Self::State, _: usize) -> u64 {
+        !0
+    }
+}
+
+// SAFETY: it borrows no component.
+unsafe impl<W: Layout> Borrows<W> for Entity {
+    const ACCESS: Access = Access::NOTHING;
+
+    #[inline(always)]
+    unsafe fn borrow(data: &Data<W>) -> Self::State {
+        // SAFETY: as the caller promises.
+        unsafe { LentDirectory::new(data.entities.directory()) }
+    }
+}
+
+impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type ReadOnly = Self;
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(directory: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+        directory.get().at(Row(base + offset))
+    }
+}
+
+// SAFETY: the item is a plain value.
+unsafe impl Shares for Entity {}
+
+// SAFETY: `Access::Optional` claims nothing about the rows that match.
+unsafe impl<Q: QueryData> Term for Option<Q> {
+    type State = Q::State;
+    const NEEDS_COMPONENT: bool = false;
+
+    #[inline(always)]
+    fn summary(_: &Q::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn word(_: &Q::State, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn marks_changes(state: &Q::State) -> bool {
+        Q::marks_changes(state)
+    }
+
+    #[inline(always)]
+    fn touch(state: &Q::State, block: usize, bits: u64) {
+        Q::touch(state, block, bits & Q::word(state, block));
+    }
+}
+
+// SAFETY: it borrows what `Q` does.
+unsafe impl<W: Layout, Q: QueryData + Borrows<W>> Borrows<W> for Option<Q> {
+    const ACCESS: Access = Access::Optional(&Q::ACCESS);
+
+    #[inline(always)]
+    unsafe fn borrow(data: &Data<W>) -> Q::State {
+        // SAFETY: as the caller promises.
+        unsafe { Q::borrow(data) }
+    }
+}
+
+impl<Q: QueryData> QueryData for Option<Q> {
+    type Item<'a> = Option<Q::Item<'a>>;
+    type ReadOnly = Option<Q::ReadOnly>;
+
+    #[inline(always)]
+    unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
+        let row = Row(base + offset);
+        if Q::word(state, row.block()) & row.bit() == 0 {
+            return None;
+        }
+        // SAFETY: the row matches `Q`, and the caller promises the rest.
+        Some(unsafe { Q::item_at(state, base, offset) })
+    }
+}
+
+// SAFETY: the item holds only what `Q`'s does.
+unsafe impl<Q: Shares> Shares for Option<Q> {}

@@ -1,0 +1,180 @@
+//! Iterating over a query's matches.
+
+use super::selection::{Masked, Selection};
+use super::term::{QueryData, QueryFilter, ReadOnly};
+use crate::Error;
+use crate::kernel::storage::{Matcher, Row, Walk};
+use crate::kernel::support::dispatch;
+use core::fmt;
+use core::iter::FusedIterator;
+use core::marker::PhantomData;
+
+/// The items of a query, in ascending order of row, which is that of [`slot`](crate::Entity::slot)
+/// unless the world is `#[compactable]`.
+///
+/// `for_each`, `fold` and what is built on them, such as `sum`, take the tuned path: they go through
+/// runs of adjacent entities in a loop that the compiler vectorises, with AVX2 if the processor has
+/// it. A `for` loop goes one entity at a time. `count` only counts bits.
+///
+#[doc = example!()]
+/// world.stamp_many::<Good>(100, |_, good| good.velocity.x = 2.0);
+/// world.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.x += v.x);
+/// assert_eq!(world.query::<&Position>().map(|p| p.x).sum::<f32>(), 200.0);
+/// ```
+#[must_use = "a query does nothing until it is iterated"]
+pub struct QueryIter<'w, Q: QueryData, F: QueryFilter = ()> {
+    // For `'w`, this iterator alone may borrow, as `Q` does, the rows that `walk` has yet to yield.
+    pub(super) selection: Selection<Q, F>,
+    pub(super) walk: Walk,
+    pub(super) world: PhantomData<&'w ()>,
+}
+
+// SAFETY: it stands for the references in `Q`. Beyond those it only reads bits and sets atomic ones.
+unsafe impl<Q: QueryData + Send, F: QueryFilter> Send for QueryIter<'_, Q, F> {}
+// SAFETY: as for `Send`.
+unsafe impl<Q: QueryData + Sync, F: QueryFilter> Sync for QueryIter<'_, Q, F> {}
+
+impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
+    /// # Safety
+    ///
+    /// For `'w`, the world stays borrowed and nothing aliases what the matches' items borrow.
+    #[inline(always)]
+    pub(super) unsafe fn new(selection: Selection<Q, F>) -> Self {
+        Self { walk: selection.walk(), selection, world: PhantomData }
+    }
+
+    /// Marks what is left as changed in a pass of its own, which keeps that out of the tuned loop.
+    #[inline(always)]
+    fn touched(self) -> Self {
+        if Q::marks_changes(&self.selection.data) {
+            self.walk.clone().touch_all(&{ self.selection });
+        }
+        self
+    }
+
+    /// The tuned loop, compiled with the caller's target features. It marks nothing.
+    ///
+    /// Disabled entities are kept out of it, so that other worlds do not pay for them: it runs once
+    /// for each stretch of blocks in which the same rows are hidden, which without any is just once.
+    #[inline(always)]
+    fn fold_here<A>(self, mut state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+        let selection = self.selection;
+        let (mut walk, mut rest) =
+            if selection.hides_nothing() { (self.walk, 0..0) } else { self.walk.split() };
+        let mut matches = Masked { matcher: selection.with_disabled(), shown: !0 };
+        loop {
+            state = walk.fold(
+                &matches,
+                state,
+                #[inline(always)]
+                |state, base, offset| {
+                    // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
+                    visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+                },
+            );
+            if rest.is_empty() {
+                return state;
+            }
+            // A copy, so that the loop's own values stay in registers.
+            let Some((blocks, shown)) = { selection }.next_stretch(&mut rest) else { return state };
+            matches.shown = shown;
+            walk = Walk::over(&matches, blocks);
+        }
+    }
+
+    /// `for_each` without the run-time choice of AVX2, to measure or to rule out its effect.
+    #[doc(hidden)]
+    #[inline]
+    pub fn for_each_baseline(self, mut visit: impl FnMut(Q::Item<'w>)) {
+        dispatch::baseline(self.touched(), (), move |(), item| visit(item), Self::fold_here);
+    }
+
+    /// The only item, or an error that says how many there are or which component is missing.
+    ///
+    #[doc = example!()]
+    /// world.spawn(Player);
+    /// let error = world.query_filtered::<&Position, With<Player>>().single().unwrap_err();
+    /// assert!(error.to_string().ends_with("none does: `position` is missing"));
+    /// ```
+    pub fn single(mut self) -> Result<Q::Item<'w>, Error> {
+        let count = self.walk.clone().count(&self.selection);
+        let only = if count == 1 { self.next() } else { None };
+        only.ok_or_else(|| self.selection.not_single(count))
+    }
+
+    /// Visits every two different items once, the earlier one first.
+    ///
+    #[doc = example!()]
+    /// world.stamp_many::<Good>(4, |_, _| {});
+    /// let mut pairs = 0;
+    /// world.query_mut::<&mut Velocity>().for_each_pair(|a, b| {
+    ///     std::mem::swap(a, b);
+    ///     pairs += 1;
+    /// });
+    /// assert_eq!(pairs, 6);
+    /// ```
+    #[inline]
+    pub fn for_each_pair(self, mut visit: impl FnMut(Q::Item<'_>, Q::Item<'_>)) {
+        let Self { selection, mut walk, .. } = self;
+        // The walks go over the read-only form, so that an entity with no partner is not marked.
+        let matches = selection.read_only();
+        while let Some(first) = walk.next(&matches).map(Row) {
+            walk.clone().fold(&matches, (), |(), base, offset| {
+                let second = Row(base + offset);
+                selection.touch(first.block(), first.bit());
+                selection.touch(second.block(), second.bit());
+                // SAFETY: both rows match, they differ, and neither item outlives this call.
+                unsafe { visit(Q::item(&selection.data, first), Q::item(&selection.data, second)) }
+            });
+        }
+    }
+}
+
+impl<'w, Q: QueryData, F: QueryFilter> Iterator for QueryIter<'w, Q, F> {
+    type Item = Q::Item<'w>;
+
+    #[inline(always)]
+    #[allow(clippy::manual_map, reason = "a closure is a call per item in a debug build")]
+    fn next(&mut self) -> Option<Self::Item> {
+        match self.walk.next(&self.selection) {
+            // SAFETY: the walk yields each matching row once.
+            Some(row) => Some(unsafe { Q::item(&self.selection.data, Row(row)) }),
+            None => None,
+        }
+    }
+
+    #[inline(always)]
+    fn fold<A, V: FnMut(A, Self::Item) -> A>(self, state: A, visit: V) -> A {
+        dispatch::tuned(self.touched(), state, visit, Self::fold_here)
+    }
+
+    #[inline(always)]
+    fn for_each<V: FnMut(Self::Item)>(self, mut visit: V) {
+        self.fold(
+            (),
+            #[inline(always)]
+            move |(), item| visit(item),
+        );
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.walk.count(&self.selection)
+    }
+}
+
+impl<Q: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, Q, F> {}
+
+impl<Q: ReadOnly, F: QueryFilter> Clone for QueryIter<'_, Q, F> {
+    fn clone(&self) -> Self {
+        Self { selection: self.selection, walk: self.walk.clone(), world: PhantomData }
+    }
+}
+
+impl<Q: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, Q, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryIter")
+            .field("left", &self.walk.clone().count(&self.selection))
+            .finish()
+    }
+}

@@ -1,0 +1,235 @@
+//! The traits behind a query's data and filter, and their implementations for tuples.
+
+use super::access::Access;
+use super::state::ColumnState;
+use crate::Ecs;
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::storage::{Data, Row};
+
+/// Something that picks rows. Private, which seals the traits built on it.
+///
+/// # Safety
+///
+/// `word` has a bit only for rows that satisfy what `Borrows::ACCESS` says of this term.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query term",
+    note = "a component goes by reference, as in `&T` or `&mut T`, or inside a filter such as `With<T>`"
+)]
+pub unsafe trait Term {
+    type State: Copy;
+    /// Whether every match has some component, which proves that it is alive.
+    const NEEDS_COMPONENT: bool;
+
+    /// A bit for each of 64 blocks, set at least for those that hold a match.
+    fn summary(state: &Self::State, group: usize) -> u64;
+
+    /// The matches in a block.
+    fn word(state: &Self::State, block: usize) -> u64;
+
+    /// Whether `touch` does anything.
+    #[inline(always)]
+    fn marks_changes(_state: &Self::State) -> bool {
+        false
+    }
+
+    /// Marks matches as changed, if this term hands them out mutably.
+    #[inline(always)]
+    fn touch(_state: &Self::State, _block: usize, _bits: u64) {}
+
+    /// Lists the columns that a match must be in, for error messages.
+    fn each_needed(_state: &Self::State, _visit: &mut dyn FnMut(&ColumnState)) {}
+}
+
+/// A term whose components `W` has.
+///
+/// # Safety
+///
+/// `ACCESS` names every component that the term's items borrow.
+pub unsafe trait Borrows<W: Layout>: Term {
+    const ACCESS: Access;
+
+    /// # Safety
+    ///
+    /// The result is not used once the borrow of `data` has ended.
+    unsafe fn borrow(data: &Data<W>) -> Self::State;
+}
+
+/// Query data or a filter that mentions only components of the world `W`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query on the components of `{W}`",
+    note = "declare each component in `define_world!`"
+)]
+pub trait Within<W: Ecs>: Borrows<W> {}
+
+impl<W: Layout, T: Borrows<W>> Within<W> for T {}
+
+/// What a query yields for each entity.
+///
+/// | Term | Matches an entity that | Yields |
+/// |---|---|---|
+/// | [`Entity`](crate::Entity) | is alive | its handle |
+/// | `&T`, `&mut T` | has `T` | the reference |
+/// | [`Mut<T>`](crate::Mut) | has the tracked `T` | a reference that marks a change on a write |
+/// | `Option<Q>` | is alive | `Q`'s item, if `Q` matches |
+/// | a tuple of up to 16 | matches each | a tuple |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not something that a query can yield: a component needs `&` or `&mut`",
+    label = "write `&T` or `&mut T` for a component `T`",
+    note = "use `&T`, `&mut T`, `Entity`, `Option<&T>` or a tuple of them",
+    note = "`With` and `Without` go in the filter, which is the second type parameter"
+)]
+pub trait QueryData: Term {
+    /// What one entity yields.
+    type Item<'a>;
+    /// The same terms, with every mutable one made shared.
+    type ReadOnly: ReadOnly + Term<State = Self::State>;
+
+    /// # Safety
+    ///
+    /// `row` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn item<'a>(state: &Self::State, Row(row): Row) -> Self::Item<'a> {
+        // SAFETY: as the caller promises.
+        unsafe { Self::item_at(state, row, 0) }
+    }
+
+    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop.
+    ///
+    /// # Safety
+    ///
+    /// As for `item`.
+    #[doc(hidden)]
+    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a>;
+}
+
+/// Query data that changes nothing.
+pub trait ReadOnly: QueryData + Shares {}
+
+impl<Q: QueryData + Shares> ReadOnly for Q {}
+
+/// Seals [`ReadOnly`], which a user could otherwise implement for `&mut TheirType`.
+///
+/// # Safety
+///
+/// The items hold no mutable reference.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` borrows a component mutably, but only reading is possible here; use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`"
+)]
+pub unsafe trait Shares {}
+
+/// Which entities a query visits, beyond having its data: [`With`](crate::With),
+/// [`Without`](crate::Without), [`Or`](crate::Or), the change filters such as
+/// [`Changed`](crate::Changed), or a tuple of filters that must all pass. `()` passes everything.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    note = "use `With<T>`, `Without<T>`, `Or<(A, B)>`, `Added<T>`, `Changed<T>` or a tuple of them; data goes in one tuple, as in `Query<(&A, &B)>`"
+)]
+pub trait QueryFilter: Term + Filters {}
+
+/// Seals [`QueryFilter`].
+pub trait Filters {}
+
+macro_rules! tuple_term {
+    ($($term:ident $index:tt),*) => {
+        #[allow(unused_variables)]
+        // SAFETY: a row matches only if it matches every term.
+        unsafe impl<$($term: Term),*> Term for ($($term,)*) {
+            type State = ($($term::State,)*);
+            const NEEDS_COMPONENT: bool = false $(|| $term::NEEDS_COMPONENT)*;
+
+            #[inline(always)]
+            fn summary(state: &Self::State, group: usize) -> u64 {
+                !0 $(& $term::summary(&state.$index, group))*
+            }
+
+            #[inline(always)]
+            fn word(state: &Self::State, block: usize) -> u64 {
+                !0 $(& $term::word(&state.$index, block))*
+            }
+
+            #[inline(always)]
+            fn marks_changes(state: &Self::State) -> bool {
+                false $(|| $term::marks_changes(&state.$index))*
+            }
+
+            #[inline(always)]
+            fn touch(state: &Self::State, block: usize, bits: u64) {
+                $($term::touch(&state.$index, block, bits);)*
+            }
+
+            fn each_needed(state: &Self::State, visit: &mut dyn FnMut(&ColumnState)) {
+                $($term::each_needed(&state.$index, visit);)*
+            }
+        }
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        // SAFETY: the access lists that of every term.
+        unsafe impl<W: Layout, $($term: Borrows<W>),*> Borrows<W> for ($($term,)*) {
+            const ACCESS: Access = Access::All(&[$($term::ACCESS),*]);
+
+            #[inline(always)]
+            unsafe fn borrow(data: &Data<W>) -> Self::State {
+                // SAFETY: the caller's promise covers each term.
+                unsafe { ($($term::borrow(data),)*) }
+            }
+        }
+
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        impl<$($term: QueryData),*> QueryData for ($($term,)*) {
+            type Item<'a> = ($($term::Item<'a>,)*);
+            type ReadOnly = ($($term::ReadOnly,)*);
+
+            #[inline(always)]
+            unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+                // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
+                unsafe { ($($term::item_at(&state.$index, base, offset),)*) }
+            }
+        }
+
+        // SAFETY: no term holds a mutable reference.
+        unsafe impl<$($term: Shares),*> Shares for ($($term,)*) {}
+        impl<$($term: QueryFilter),*> QueryFilter for ($($term,)*) {}
+        impl<$($term: QueryFilter),*> Filters for ($($term,)*) {}
+    };
+}
+
+for_each_tuple!(tuple_term);
+
+/// Implements [`Term`] and [`Borrows`] for a term that matches the rows of one column.
+macro_rules! column_term {
+    ($term:ty, $bound:ident, $access:ident, { $($methods:tt)* }) => {
+        // SAFETY: the word is the column's presence bits, or a part of them.
+        unsafe impl<T: 'static> Term for $term {
+            type State = ColumnState;
+            const NEEDS_COMPONENT: bool = true;
+
+            #[inline(always)]
+            fn summary(state: &ColumnState, group: usize) -> u64 {
+                state.summary(group)
+            }
+
+            fn each_needed(state: &ColumnState, visit: &mut dyn FnMut(&ColumnState)) {
+                visit(state);
+            }
+
+            $($methods)*
+        }
+
+        column_term!(@borrows $term, $bound, $access);
+    };
+    (@borrows $term:ty, $bound:ident, $access:ident) => {
+        // SAFETY: the term uses the column of `T` and no other.
+        unsafe impl<W: $crate::$bound<T>, T: 'static> Borrows<W> for $term {
+            const ACCESS: Access = Access::$access(<W as $crate::Has<T>>::INDEX);
+
+            #[inline(always)]
+            unsafe fn borrow(data: &Data<W>) -> ColumnState {
+                // SAFETY: as the caller promises.
+                unsafe { ColumnState::new::<W, T>(data) }
+            }
+        }
+    };
+}
+
+pub(super) use column_term;

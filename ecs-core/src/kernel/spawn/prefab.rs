@@ -1,0 +1,292 @@
+//! An entity's worth of components, chosen at run time.
+
+use super::tree::relate;
+use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink};
+use crate::kernel::declare::layout::{EachArchetype, EachChild, Has, HasArchetype, Layout};
+use crate::kernel::declare::requirements::broken_requirements;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::storage::{Cloneable, Data, EachClone, Fresh, Row, Storage, TurnedAway};
+use crate::{Ecs, Entity, Error, Mask, Template};
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::fmt;
+
+/// Any set of the world `W`'s components, not yet spawned: a blank entity in a level editor.
+///
+/// It may break a `#[requires]` while it is being built. [`spawn_prefab`](crate::Ecs::spawn_prefab)
+/// checks the whole set once. Start from [`new`](Self::new), from
+/// [`template_prefab`](crate::Ecs::template_prefab) or from [`entity_prefab`](crate::Ecs::entity_prefab).
+/// It is `Clone` and serialisable if the world is.
+///
+/// A template's prefab carries the archetype's `#[children]`, and spawns them. They are not serialised:
+/// to store a tree, use a scene.
+///
+#[doc = example!()]
+/// let mut prefab = Prefab::new().with(Velocity::default());
+/// assert!(prefab.check().is_err());
+///
+/// prefab.insert(Position::default());
+/// let entity = world.spawn_prefab(prefab)?;
+/// assert!(world.has::<(Position, Velocity)>(entity));
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
+pub struct Prefab<W: Ecs> {
+    /// By component index.
+    parts: BTreeMap<usize, Box<dyn Part<W>>>,
+    /// Each with the index of the relation by which it is to name this one.
+    children: Vec<(usize, Self)>,
+}
+
+// SAFETY: every part is one of `W`'s components, and `W::Columns` has a column of each.
+unsafe impl<W: Ecs<Columns: Send>> Send for Prefab<W> {}
+// SAFETY: as for `Send`.
+unsafe impl<W: Ecs<Columns: Sync>> Sync for Prefab<W> {}
+
+trait Part<W: Layout>: Any {
+    fn place(self: Box<Self>, sink: &mut Fresh<'_, W>);
+    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>);
+    fn target(&mut self) -> Option<&mut Entity>;
+}
+
+impl<W: Has<T>, T: 'static> Part<W> for T {
+    fn place(self: Box<Self>, sink: &mut Fresh<'_, W>) {
+        sink.put(*self);
+    }
+
+    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>) {
+        sink.put(*self);
+    }
+
+    fn target(&mut self) -> Option<&mut Entity> {
+        W::__target(self)
+    }
+}
+
+impl<W: Ecs> Prefab<W> {
+    /// A prefab with no components.
+    pub const fn new() -> Self {
+        Self { parts: BTreeMap::new(), children: Vec::new() }
+    }
+
+    /// Adds or overwrites components.
+    pub fn insert<B: Bundle<W>>(&mut self, bundle: B) {
+        const { Masks::<W, B>::check() };
+        B::Shape::put(bundle, &mut Filling(self));
+    }
+
+    /// [`insert`](Self::insert), for chaining.
+    #[must_use]
+    pub fn with<B: Bundle<W>>(mut self, bundle: B) -> Self {
+        self.insert(bundle);
+        self
+    }
+
+    /// Takes a component out.
+    pub fn remove<T: 'static>(&mut self) -> Option<T>
+    where
+        W: Has<T>,
+    {
+        let part: Box<dyn Any> = self.parts.remove(&<W as Has<T>>::INDEX)?;
+        part.downcast().ok().map(|value| *value)
+    }
+
+    /// Drops the components in a mask, for a tool that knows them by name.
+    pub fn remove_mask(&mut self, mask: Mask<W>) {
+        self.parts.retain(|&index, _| !mask.0.get(index));
+    }
+
+    /// A component, if the prefab has it.
+    pub fn get<T: 'static>(&self) -> Option<&T>
+    where
+        W: Has<T>,
+    {
+        <dyn Any>::downcast_ref(&**self.parts.get(&<W as Has<T>>::INDEX)?)
+    }
+
+    /// A component, if the prefab has it.
+    pub fn get_mut<T: 'static>(&mut self) -> Option<&mut T>
+    where
+        W: Has<T>,
+    {
+        <dyn Any>::downcast_mut(&mut **self.parts.get_mut(&<W as Has<T>>::INDEX)?)
+    }
+
+    /// Which components it has.
+    pub fn mask(&self) -> Mask<W> {
+        let mut mask = Mask::<W>::EMPTY;
+        self.parts.keys().for_each(|&index| mask.0.set(index, true));
+        mask
+    }
+
+    /// An [`Error::Requirement`] for every `#[requires]` that it breaks.
+    pub fn broken_requirements(&self) -> impl Iterator<Item = Error> + use<W> {
+        broken_requirements::<W>(self.mask().0)
+    }
+
+    /// Fails with the first of the [`broken_requirements`](Self::broken_requirements).
+    pub fn check(&self) -> Result<(), Error> {
+        self.broken_requirements().next().map_or(Ok(()), Err)
+    }
+
+    /// How many entities it spawns: itself, and the `#[children]` that it carries.
+    pub fn tree_size(&self) -> usize {
+        1 + self.children.iter().map(|(_, child)| child.tree_size()).sum::<usize>()
+    }
+
+    /// Shows the component index and the target of each relation.
+    #[doc(hidden)]
+    pub fn each_target(&mut self, mut visit: impl FnMut(usize, &mut Entity)) {
+        for index in W::RELATIONS {
+            if let Some(target) = self.parts.get_mut(index).and_then(|part| (**part).target()) {
+                visit(*index, target);
+            }
+        }
+    }
+
+    /// Fails if a cascading relation was never set. `entity` is for the error.
+    pub(super) fn check_targets(&mut self, entity: Entity) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        self.each_target(|index, &mut target| {
+            if W::COMPONENTS[index].is_unset(target) {
+                outcome = Err(Error::UnsetTarget { entity, relation: W::COMPONENTS[index].name() });
+            }
+        });
+        outcome
+    }
+
+    /// Shows itself and all that it carries, parents first.
+    pub(super) fn each_in_tree(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        self.children.iter().for_each(|(_, child)| child.each_in_tree(visit));
+    }
+
+    pub(super) fn take_children(&mut self) -> Vec<(usize, Self)> {
+        core::mem::take(&mut self.children)
+    }
+
+    /// Drops it, except for the values that are to be reclaimed.
+    pub(super) fn turn_away(self, storage: &mut Storage<W>, entity: Entity) {
+        let mut sink = TurnedAway { columns: &mut storage.data.columns, entity };
+        self.parts.into_values().for_each(|part| part.turn_away(&mut sink));
+    }
+
+    pub(super) fn fill(self, sink: &mut Fresh<'_, W>) {
+        self.parts.into_values().for_each(|part| part.place(sink));
+    }
+
+    /// A copy of the template of archetype number `index`, with its children.
+    pub(crate) fn of_template(data: &Data<W>, index: usize) -> Self {
+        struct Find<'a, W: Layout>(&'a Data<W>, usize, Prefab<W>);
+
+        impl<W: Layout> EachArchetype<W> for Find<'_, W> {
+            fn archetype<A: Clone + 'static>(&mut self)
+            where
+                W: HasArchetype<A>,
+            {
+                if W::ARCHETYPE == self.1 {
+                    self.2 = Prefab::of_archetype::<A>(self.0);
+                }
+            }
+        }
+
+        let mut find = Find(data, index, Self::new());
+        W::__each_archetype(&mut find);
+        find.2
+    }
+
+    fn of_archetype<A: Clone + 'static>(data: &Data<W>) -> Self
+    where
+        W: HasArchetype<A>,
+    {
+        struct Adopt<'a, W: Layout>(&'a Data<W>, &'a mut Prefab<W>);
+
+        impl<W: Layout> EachChild<W> for Adopt<'_, W> {
+            fn child<A: Clone + 'static>(&mut self, relation: usize)
+            where
+                W: HasArchetype<A>,
+            {
+                let mut child = Prefab::of_archetype::<A>(self.0);
+                if !child.parts.contains_key(&relation) {
+                    relate(&mut Filling(&mut child), relation, Entity::DANGLING);
+                }
+                self.1.children.push((relation, child));
+            }
+        }
+
+        let mut prefab = Self::new().with(A::clone(data.resource::<Template<A>>()));
+        <W as HasArchetype<A>>::__each_child(&mut Adopt(data, &mut prefab));
+        prefab
+    }
+
+    pub(crate) fn overlay(&mut self, other: Self) {
+        // Not `append`, which leaks the new value if dropping the old one panics.
+        self.parts.extend(other.parts);
+    }
+}
+
+impl<W: Cloneable> Prefab<W> {
+    pub(crate) fn of_row(data: &Data<W>, row: Row) -> Self {
+        Self::cloned(Original::Row(data, row))
+    }
+
+    fn cloned(original: Original<'_, W>) -> Self {
+        let mut copy = (original, Self::new());
+        W::__each_clone(&mut copy);
+        copy.1
+    }
+}
+
+enum Original<'a, W: Layout> {
+    Row(&'a Data<W>, Row),
+    Prefab(&'a Prefab<W>),
+}
+
+impl<W: Layout> EachClone<W> for (Original<'_, W>, Prefab<W>) {
+    fn component<T: Clone + 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        let value = match self.0 {
+            Original::Row(data, row) => data.columns.of::<T>().get(row),
+            Original::Prefab(prefab) => prefab.get::<T>(),
+        };
+        if let Some(value) = value {
+            Filling(&mut self.1).put(value.clone());
+        }
+    }
+}
+
+/// A prefab as the other end of a bundle.
+struct Filling<'a, W: Layout>(&'a mut Prefab<W>);
+
+impl<W: Layout> Sink<W> for Filling<'_, W> {
+    fn put<T: 'static>(&mut self, value: T) -> Option<T>
+    where
+        W: Has<T>,
+    {
+        let old = self.0.remove::<T>();
+        self.0.parts.insert(<W as Has<T>>::INDEX, Box::new(value));
+        old
+    }
+}
+
+impl<W: Ecs> Default for Prefab<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// `#[local]` components are left out.
+impl<W: Cloneable> Clone for Prefab<W> {
+    fn clone(&self) -> Self {
+        Self { children: self.children.clone(), ..Self::cloned(Original::Prefab(self)) }
+    }
+}
+
+impl<W: Ecs> fmt::Debug for Prefab<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Prefab").field(&self.mask()).finish()
+    }
+}

@@ -1,0 +1,127 @@
+//! Keeping every relation's target alive: checks before a change, and what follows a target's death.
+
+use super::{Data, Storage};
+use crate::kernel::declare::bundle::{Bundle, Shape};
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::support::unwind::repair_on_panic;
+use crate::{Entity, Error};
+
+/// What an insert does if a relation's target is dead.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum DeadTarget {
+    Refuse,
+    /// Acts as if the target had died just afterwards.
+    Settle,
+}
+
+impl<W: Layout> Data<W> {
+    /// Checks the relations of a bundle that the live `entity` is to get.
+    #[inline]
+    pub(super) fn check_targets<B: Bundle<W>>(
+        &self,
+        entity: Entity,
+        bundle: &mut B,
+        dead_target: DeadTarget,
+    ) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        B::Shape::each_target(bundle, &mut |index, &mut target| {
+            let info = &W::COMPONENTS[index];
+            let relation = info.name();
+            if self.entities.contains(target) {
+                if info.cascades() && self.links(index).is_within(target.slot(), entity.slot()) {
+                    outcome = Err(Error::Cycle { entity, relation, target });
+                }
+            } else if info.is_unset(target) {
+                outcome = Err(Error::UnsetTarget { entity, relation });
+            } else if dead_target == DeadTarget::Refuse {
+                outcome = Err(Error::DeadTarget { entity, relation, target });
+            }
+        });
+        outcome
+    }
+
+    /// The first entity that names `slot`, with the relation by which it does.
+    #[inline(always)]
+    pub(super) fn first_source(&self, slot: usize) -> Option<(usize, usize)> {
+        let mut relations = W::RELATIONS.iter().zip(&self.links);
+        relations.find_map(|(&index, links)| Some((links.first_child(slot)?, index)))
+    }
+
+    /// Takes one component, which nothing requires, off a live entity.
+    fn strip(&mut self, slot: usize, index: usize) {
+        let directory = self.entities.directory();
+        let (entity, row) = (directory.in_slot(slot), directory.row_of_slot(slot));
+        let component = W::Bits::NONE.with(index);
+        let mask = &mut self.entities.masks_mut()[row.0];
+        *mask = mask.minus(component);
+        self.discard(entity, row, component);
+    }
+}
+
+impl<W: Layout> Storage<W> {
+    /// Acts on each of an entity's relations that was given a dead target, as if that had just died.
+    #[inline]
+    pub(crate) fn settle(&mut self, entity: Entity) {
+        if self.unlinked(entity).is_some() {
+            let settle = |storage: &mut Self| storage.settle_unlinked(entity);
+            repair_on_panic(self, settle, settle);
+        }
+    }
+
+    #[inline]
+    fn unlinked(&self, entity: Entity) -> Option<usize> {
+        let mask = self.data.entities.mask(entity)?;
+        let mut relations = W::RELATIONS.iter().zip(&self.data.links);
+        relations.find_map(|(&index, links)| {
+            (mask.get(index) && links.parent(entity.slot()).is_none()).then_some(index)
+        })
+    }
+
+    #[cold]
+    fn settle_unlinked(&mut self, entity: Entity) {
+        while let Some(index) = self.unlinked(entity) {
+            if W::COMPONENTS[index].cascades() {
+                _ = self.despawn(entity);
+            } else {
+                self.data.strip(entity.slot(), index);
+            }
+        }
+    }
+
+    /// Ends a live entity that is some relation's target, and everything that dies with it.
+    pub(super) fn cascade(&mut self, entity: Entity) {
+        self.condemn(entity.slot());
+        repair_on_panic(self, Self::end_condemned, Self::end_condemned);
+    }
+
+    /// An entity leaves all its parents at once, so that no other path leads to it again.
+    #[inline]
+    fn condemn(&mut self, slot: usize) {
+        self.data.links.iter_mut().for_each(|links| links.unlink(slot));
+        self.condemned.push(slot as u32);
+    }
+
+    /// Each step leaves `condemned` up to date, so the work can go on after a `Drop` has panicked.
+    fn end_condemned(&mut self) {
+        while let Some(&slot) = self.condemned.last() {
+            let slot = match self.data.first_source(slot as usize) {
+                Some((source, index)) if !W::COMPONENTS[index].cascades() => {
+                    self.data.strip(source, index);
+                    continue;
+                }
+                Some((source, _)) if self.data.first_source(source).is_some() => {
+                    self.condemn(source);
+                    continue;
+                }
+                Some((leaf, _)) => leaf,
+                None => {
+                    self.condemned.pop();
+                    slot as usize
+                }
+            };
+            let directory = self.data.entities.directory();
+            self.end(directory.in_slot(slot), directory.row_of_slot(slot));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Finding a column in the struct that `define_world!` generates.
+
+use super::column::{Column, Header, Holding};
+use super::moves::Plan;
+use super::row::Row;
+use crate::Entity;
+use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
+use crate::kernel::declare::roles::Roles;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::support::memory::Spare;
+
+/// All of a world's columns. By the contract of [`Layout`] they lie in a row, like an array.
+pub(crate) struct Columns<W: Layout>(W::Columns);
+
+/// From one column's header to the next.
+pub(crate) const STRIDE: usize = size_of::<Column<()>>();
+
+impl<W: Layout> Columns<W> {
+    pub(crate) fn new() -> Self {
+        const { assert!(size_of::<W::Columns>() == W::COMPONENTS.len() * STRIDE) };
+        let mut columns = Self(W::__columns());
+        for info in W::COMPONENTS {
+            columns.header_mut(info.index()).describe(info);
+        }
+        if Roles::<W>::HAS_RECLAIMED {
+            W::__each_component(&mut KeepDiscarded(&mut columns));
+        }
+        columns
+    }
+
+    /// The first column's header, from which all the others can be reached.
+    #[inline(always)]
+    pub(crate) fn first_header(&self) -> *const Header {
+        (&raw const self.0).cast()
+    }
+
+    #[inline(always)]
+    fn offset(index: usize) -> usize {
+        assert!(index < W::COMPONENTS.len());
+        index * STRIDE
+    }
+
+    #[inline(always)]
+    pub(crate) fn of<T>(&self) -> &Column<T>
+    where
+        W: Has<T>,
+    {
+        // SAFETY: `Has<T>` promises that the column at `INDEX` is a `Column<T>`.
+        unsafe { &*(&raw const self.0).byte_add(<W as Has<T>>::INDEX * STRIDE).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_mut<T>(&mut self) -> &mut Column<T>
+    where
+        W: Has<T>,
+    {
+        // SAFETY: as in `of`.
+        unsafe { &mut *(&raw mut self.0).byte_add(<W as Has<T>>::INDEX * STRIDE).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn header(&self, index: usize) -> &Header {
+        // SAFETY: a column lies at this offset, and starts with its header.
+        unsafe { &*(&raw const self.0).byte_add(Self::offset(index)).cast() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn header_mut(&mut self, index: usize) -> &mut Header {
+        // SAFETY: as in `header`.
+        unsafe { &mut *(&raw mut self.0).byte_add(Self::offset(index)).cast() }
+    }
+
+    /// Empties an entity's row of column `index`. The value is dropped, or waits to be reclaimed.
+    #[inline]
+    pub(crate) fn discard(&mut self, index: usize, entity: Entity, row: Row) {
+        // SAFETY: a column lies at this offset, and `self` is borrowed mutably.
+        unsafe {
+            Header::discard((&raw mut self.0).byte_add(Self::offset(index)).cast(), entity, row)
+        }
+    }
+
+    /// Empties rows of one block in each of `components`, without dropping their values.
+    #[inline(always)]
+    pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
+        for index in components.ones() {
+            self.header_mut(index).forget(block, bits);
+        }
+    }
+
+    /// Applies [`Column::rearrange`] to each of `components`.
+    pub(crate) fn rearrange(
+        &mut self,
+        components: W::Bits,
+        plan: &dyn Plan,
+        held: &mut Holding,
+        spare: Spare,
+    ) {
+        W::__each_component(&mut Rearrange { columns: self, components, plan, held, spare });
+    }
+}
+
+struct KeepDiscarded<'a, W: Layout>(&'a mut Columns<W>);
+
+impl<W: Layout> EachComponent<W> for KeepDiscarded<'_, W> {
+    #[inline]
+    fn component<T: 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        if const { info::<W, T>().is_reclaimed() } {
+            self.0.of_mut::<T>().keep_discarded();
+        }
+    }
+}
+
+struct Rearrange<'a, W: Layout> {
+    columns: &'a mut Columns<W>,
+    components: W::Bits,
+    plan: &'a dyn Plan,
+    held: &'a mut Holding,
+    spare: Spare,
+}
+
+impl<W: Layout> EachComponent<W> for Rearrange<'_, W> {
+    fn component<T: 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        if self.components.get(<W as Has<T>>::INDEX) {
+            self.columns.of_mut::<T>().rearrange(self.plan, self.held, self.spare);
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! Which entities are alive, where each is, and which components it has.
+
+use super::allocator::Allocator;
+use super::bitset::BitSet;
+use super::directory::{Directory, Place};
+use super::moves::Move;
+use super::row::{BLOCK, Row, rows_in, words_of};
+use super::serials::Serials;
+use crate::Entity;
+use crate::kernel::declare::layout::Layout;
+use crate::kernel::declare::roles::Roles;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::support::memory::{Spare, prefetch, reserve_total};
+use alloc::vec::Vec;
+use core::iter::repeat_n;
+
+/// A slot's generation is odd while it has a tenant, and even while it is vacant. The tables by row
+/// cover whole blocks.
+pub(crate) struct Entities<W: Layout> {
+    /// The first three are those of [`Directory`].
+    generations: Vec<u32>,
+    places: Vec<Place>,
+    tenants: Vec<u32>,
+    /// By row. Meaningful only while the row is live.
+    masks: Vec<W::Bits>,
+    /// By row.
+    live: BitSet,
+    /// Kept only by a world with local components.
+    serials: Serials,
+}
+
+impl<W: Layout> Entities<W> {
+    pub(crate) const fn new() -> Self {
+        Self {
+            generations: Vec::new(),
+            places: Vec::new(),
+            tenants: Vec::new(),
+            masks: Vec::new(),
+            live: BitSet::new(),
+            serials: Serials::new(),
+        }
+    }
+
+    /// Entities with these generations, whole blocks of them, and no components. Each is in the row
+    /// that has its slot's number.
+    pub(crate) fn from_generations(generations: &[u32]) -> Self {
+        let mut entities = Self::new();
+        entities.grow(generations.len() / BLOCK);
+        if W::COMPACTABLE {
+            let places = generations.iter().zip(0..);
+            entities.places.extend(places.map(|(&generation, row)| Place { generation, row }));
+            entities.tenants.iter_mut().zip(0..).for_each(|(tenant, slot)| *tenant = slot);
+        } else {
+            entities.generations.copy_from_slice(generations);
+        }
+        for (block, generations) in generations.chunks_exact(BLOCK).enumerate() {
+            let odd = generations.iter().rfold(0, |bits, &next| bits << 1 | u64::from(next & 1));
+            if odd != 0 {
+                entities.publish(block, odd);
+            }
+        }
+        entities
+    }
+
+    #[inline(always)]
+    pub(crate) fn directory(&self) -> Directory<'_> {
+        if W::COMPACTABLE {
+            Directory { generations: &[], places: &self.places, tenants: &self.tenants }
+        } else {
+            Directory { generations: &self.generations, places: &[], tenants: &[] }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn live(&self) -> &BitSet {
+        &self.live
+    }
+
+    /// `None` if the entity is dead.
+    #[inline(always)]
+    pub(crate) fn row(&self, entity: Entity) -> Option<Row> {
+        self.directory().row(entity)
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.row(entity).is_some()
+    }
+
+    /// The entity in a live row.
+    #[inline(always)]
+    pub(crate) fn at(&self, row: Row) -> Entity {
+        self.directory().at(row)
+    }
+
+    /// The slot's tenant or, if it is vacant, its next tenant.
+    #[inline(always)]
+    pub(crate) fn in_slot(&self, slot: usize) -> Entity {
+        self.directory().in_slot(slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask(&self, entity: Entity) -> Option<W::Bits> {
+        self.row(entity).map(|row| self.mask_at(row))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mask_at(&self, row: Row) -> W::Bits {
+        self.masks[row.0]
+    }
+
+    #[inline(always)]
+    pub(crate) fn masks_mut(&mut self) -> &mut [W::Bits] {
+        &mut self.masks
+    }
+
+    /// The row in `other` of the very spawn that is `entity` here. The world has local components.
+    pub(crate) fn same_spawn_in(&self, other: &Self, entity: Entity) -> Option<Row> {
+        other.row(entity).filter(|_| self.serials.agree(&other.serials, entity.slot()))
+    }
+
+    pub(crate) fn reserve(&mut self, blocks: usize) {
+        if W::COMPACTABLE {
+            reserve_total(&mut self.places, blocks * BLOCK);
+            reserve_total(&mut self.tenants, blocks * BLOCK);
+        } else {
+            reserve_total(&mut self.generations, blocks * BLOCK);
+        }
+        if Roles::<W>::HAS_LOCAL {
+            self.serials.reserve(blocks * BLOCK);
+        }
+        reserve_total(&mut self.masks, blocks * BLOCK);
+        self.live.reserve(blocks);
+    }
+
+    /// Makes the rows of `block` usable.
+    #[inline(always)]
+    pub(crate) fn cover(&mut self, block: usize) {
+        if block * BLOCK >= self.masks.len() {
+            self.grow(block + 1);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, blocks: usize) {
+        self.live.grow(blocks);
+        self.masks.resize(blocks * BLOCK, W::Bits::NONE);
+        let by_row = if W::COMPACTABLE { &mut self.tenants } else { &mut self.generations };
+        by_row.resize(blocks * BLOCK, 0);
+    }
+
+    #[inline(always)]
+    fn generation_mut(&mut self, slot: usize) -> &mut u32 {
+        if !W::COMPACTABLE {
+            return &mut self.generations[slot];
+        }
+        if slot >= self.places.len() {
+            self.grow_places(slot);
+        }
+        &mut self.places[slot].generation
+    }
+
+    #[cold]
+    fn grow_places(&mut self, slot: usize) {
+        self.places.resize((slot + 1).next_multiple_of(BLOCK), Place::default());
+    }
+
+    /// Gives a vacant slot a tenant, in a covered row.
+    #[inline(always)]
+    fn seat(&mut self, slot: usize, row: Row) -> Entity {
+        let generation = self.generation_mut(slot);
+        *generation |= 1;
+        let entity = Entity::new(slot, *generation);
+        if W::COMPACTABLE {
+            self.places[slot].row = row.0 as u32;
+            prefetch(&self.tenants[row.0]);
+            self.tenants[row.0] = slot as u32;
+        }
+        entity
+    }
+
+    /// Makes an entity in a vacant slot and a free row.
+    #[inline(always)]
+    pub(crate) fn occupy(&mut self, slot: usize, row: Row, mask: W::Bits) -> Entity {
+        if row.0 >= self.masks.len() {
+            self.grow(row.block() + 1);
+        }
+        prefetch(&self.masks[row.0]);
+        self.masks[row.0] = mask;
+        let entity = self.seat(slot, row);
+        self.publish(row.block(), row.bit());
+        entity
+    }
+
+    /// The first part of `occupy`, for rows of one covered block, each given by its offset there.
+    #[inline(always)]
+    pub(crate) fn admitter(&mut self, block: usize, mask: W::Bits) -> impl FnMut(usize) {
+        let mut generations =
+            (!W::COMPACTABLE).then(|| &mut self.generations.as_chunks_mut::<BLOCK>().0[block]);
+        let masks = &mut self.masks.as_chunks_mut::<BLOCK>().0[block];
+        #[inline(always)]
+        move |offset| {
+            if let Some(generations) = &mut generations {
+                generations[offset % BLOCK] |= 1;
+            }
+            prefetch(&masks[offset % BLOCK]);
+            masks[offset % BLOCK] = mask;
+        }
+    }
+
+    /// Admits the first `count` rows of a block. `ahead` more blocks are expected.
+    #[inline(always)]
+    pub(crate) fn admit_first(&mut self, block: usize, count: usize, mask: W::Bits, ahead: usize) {
+        let start = block * BLOCK;
+        if start == self.masks.len() && count == BLOCK {
+            // Appending spares writing a new block twice.
+            if block >= self.live.blocks() {
+                self.reserve(block + 1 + ahead);
+                self.live.grow(block + 1 + ahead);
+            }
+            self.masks.extend(repeat_n(mask, BLOCK));
+            let by_row = if W::COMPACTABLE { &mut self.tenants } else { &mut self.generations };
+            by_row.extend(repeat_n(1, BLOCK));
+        } else {
+            self.cover(block);
+            if !W::COMPACTABLE {
+                self.generations[start..start + count].iter_mut().for_each(|next| *next |= 1);
+            }
+            self.masks[start..start + count].fill(mask);
+        }
+    }
+
+    /// In a compactable world, gives each of a block's admitted rows a slot.
+    #[inline(always)]
+    pub(crate) fn seat_all(&mut self, block: usize, bits: u64, allocator: &mut Allocator<W>) {
+        let first = self.places.len();
+        if bits == !0 && allocator.take_fresh_slots(first, BLOCK) {
+            let start = (block * BLOCK) as u32;
+            let place = |offset| Place { generation: 1, row: start + offset };
+            self.places.extend((0..BLOCK as u32).map(place));
+            let tenants = &mut self.tenants.as_chunks_mut::<BLOCK>().0[block];
+            *tenants = core::array::from_fn(|offset| (first + offset) as u32);
+        } else {
+            for row in rows_in(block, bits) {
+                self.seat(allocator.take_lowest_slot(), row);
+            }
+        }
+    }
+
+    /// The last part of `occupy`, for rows of one block. `bits` is not 0.
+    #[inline(always)]
+    pub(crate) fn publish(&mut self, block: usize, bits: u64) {
+        self.live.add(block, bits);
+        if Roles::<W>::HAS_LOCAL {
+            rows_in(block, bits).for_each(|row| self.serials.issue(self.at(row).slot()));
+        }
+    }
+
+    /// Kills a live handle, and returns its slot's new generation.
+    #[inline(always)]
+    pub(crate) fn expire(&mut self, entity: Entity) -> u32 {
+        let generation = entity.generation() + 1;
+        *self.generation_mut(entity.slot()) = generation;
+        generation
+    }
+
+    /// Kills the handle that a vacant slot would give next, and returns its new generation.
+    pub(crate) fn skip(&mut self, slot: usize) -> u32 {
+        if !W::COMPACTABLE {
+            self.cover(slot / BLOCK);
+        }
+        self.expire(self.in_slot(slot))
+    }
+
+    /// Frees the rows of expired entities of one block.
+    #[inline(always)]
+    pub(crate) fn unpublish(&mut self, block: usize, bits: u64) {
+        self.live.subtract(block, bits);
+    }
+
+    /// In a compactable world, carries out the moves of every entity, in a table of `blocks` blocks.
+    /// The caller then sets the masks, and brings the rows to life with `revive`.
+    pub(crate) fn rearrange(
+        &mut self,
+        moves: &[Move],
+        blocks: usize,
+        scratch: &mut Vec<u32>,
+        spare: Spare,
+    ) {
+        scratch.clear();
+        scratch.resize(blocks * BLOCK, 0);
+        let (tenants, places, moved) = (&self.tenants[..], &mut self.places[..], &mut scratch[..]);
+        for next in moves {
+            for (row, to) in next.sources().zip(next.to..) {
+                let slot = tenants[row.0];
+                prefetch(&places[slot as usize]);
+                places[slot as usize].row = to;
+                moved[to as usize] = slot;
+            }
+        }
+        core::mem::swap(&mut self.tenants, scratch);
+        spare.truncate(&mut self.masks, blocks * BLOCK);
+        self.live.reset(spare);
+        self.grow(blocks);
+    }
+
+    /// Marks rows as live, after `rearrange`.
+    pub(crate) fn revive(&mut self, rows: core::ops::Range<usize>) {
+        words_of(rows).for_each(|(block, bits)| self.live.add(block, bits));
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.generations.clone_from(&source.generations);
+        if W::COMPACTABLE {
+            self.places.clone_from(&source.places);
+            self.tenants.clone_from(&source.tenants);
+        }
+        if Roles::<W>::HAS_LOCAL {
+            self.serials.copy_from(&source.serials);
+        }
+        self.masks.clone_from(&source.masks);
+        self.live.grow(source.live.blocks());
+        self.live.copy_from(&source.live);
+    }
+}

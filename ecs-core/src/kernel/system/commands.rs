@@ -1,0 +1,220 @@
+//! Changing which entities and components exist, from inside a system.
+
+use super::queue::{Fate, Queue};
+use crate::kernel::declare::bundle::{Bundle, Masks, assert_targets_set};
+use crate::kernel::declare::layout::HasArchetype;
+use crate::kernel::error::panic_full;
+use crate::kernel::spawn::pending::Pending;
+use crate::kernel::spawn::tree::{take_slots, tree_size};
+use crate::kernel::storage::{Allocator, DeadTarget, Entities, Storage};
+use crate::{Ecs, Entity, Error, Prefab, Template};
+use core::fmt;
+use core::panic::Location;
+
+/// A system parameter that spawns, despawns, inserts and removes while queries run.
+///
+/// Commands apply in the order given when the system returns, and are dropped if it panics. A spawn
+/// returns its handle at once, for use in components and later commands; queries see the entity only
+/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]` or close a
+/// cycle panics, naming the cause, and the commands after it are dropped. One that gives a relation a
+/// dead target acts as if the target had died just afterwards.
+///
+#[doc = example!()]
+/// fn reap(healths: Query<(Entity, &Health)>, mut commands: Commands<World>) {
+///     for (entity, health) in &healths {
+///         if health.0 <= 0 {
+///             commands.despawn(entity);
+///             commands.stamp::<Good>();
+///         }
+///     }
+/// }
+/// let victim = world.spawn(Health(0));
+/// world.run(reap);
+/// assert!(!world.contains(victim));
+/// ```
+pub struct Commands<'w, W: Ecs> {
+    allocator: &'w mut Allocator<W>,
+    entities: &'w Entities<W>,
+    queue: &'w mut Queue<W>,
+}
+
+impl<'w, W: Ecs> Commands<'w, W> {
+    #[inline(always)]
+    pub(super) fn new(
+        allocator: &'w mut Allocator<W>,
+        entities: &'w Entities<W>,
+        queue: &'w mut Queue<W>,
+    ) -> Self {
+        Self { allocator, entities, queue }
+    }
+
+    /// How many more entities can be spawned. A despawn frees its place only when it applies.
+    pub fn room(&self) -> usize {
+        self.allocator.room()
+    }
+
+    #[inline]
+    #[track_caller]
+    fn reserve(&mut self, mask: W::Bits) -> Entity {
+        if self.room() == 0 {
+            panic_full();
+        }
+        self.entities.in_slot(self.allocator.take_slot(mask))
+    }
+
+    /// Spawns a bundle.
+    ///
+    /// # Panics
+    ///
+    /// At once, if a bounded world has no [`room`](Self::room), or if a cascading relation is still
+    /// [`Entity::DANGLING`].
+    #[inline]
+    #[track_caller]
+    pub fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
+        const { Masks::<W, B>::check_spawn() };
+        assert_targets_set::<W, B>(&mut bundle);
+        let entity = self.reserve(Masks::<W, B>::mask());
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => _ = storage.spawn_at(entity.slot(), bundle),
+            Fate::Cancel => storage.turn_away(entity, bundle),
+        });
+        entity
+    }
+
+    /// Spawns a copy of an archetype's template, as it is when the system returns, and of its
+    /// `#[children]` under it.
+    ///
+    /// # Panics
+    ///
+    /// As for [`spawn`](Self::spawn).
+    #[inline]
+    #[track_caller]
+    pub fn stamp<A: Clone + 'static>(&mut self) -> Entity
+    where
+        W: HasArchetype<A>,
+    {
+        self.stamp_with::<A>(|_| {})
+    }
+
+    /// Like [`stamp`](Self::stamp), but edits the copy first. `edit` runs when the command applies,
+    /// so write it as a `move` closure.
+    ///
+    #[doc = example!()]
+    /// let x = 128.0;
+    /// let entity = world.run(|mut commands: Commands<World>| {
+    ///     commands.stamp_with::<Good>(move |good| good.position.x = x)
+    /// });
+    /// assert_eq!(world.get::<Position>(entity).unwrap().x, x);
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn stamp_with<A: Clone + 'static>(&mut self, edit: impl FnOnce(&mut A) + 'static) -> Entity
+    where
+        W: HasArchetype<A>,
+    {
+        let copy = move |storage: &Storage<W>| {
+            let mut bundle = A::clone(storage.data.resource::<Template<A>>());
+            edit(&mut bundle);
+            assert_targets_set::<W, A>(&mut bundle);
+            bundle
+        };
+        if const { tree_size::<W, A>() == 1 } {
+            let entity = self.reserve(Masks::<W, A>::mask());
+            self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), copy(storage)));
+            return entity;
+        }
+        if self.room() < const { tree_size::<W, A>() } {
+            panic_full();
+        }
+        // The handles travel through the queue, so that a tree of any size needs no other memory.
+        let mut root = None;
+        self.queue.push(|storage| storage.tree.clear());
+        take_slots::<W, A>(self.allocator, |slot| {
+            let entity = self.entities.in_slot(slot);
+            root.get_or_insert(entity);
+            self.queue.push(move |storage| storage.tree.push(entity));
+        });
+        self.queue.push(move |storage| _ = storage.fill_tree(copy(storage)));
+        root.expect("a tree has a root")
+    }
+
+    /// Spawns a [`Prefab`].
+    ///
+    /// # Errors
+    ///
+    /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab).
+    pub fn spawn_prefab(&mut self, prefab: Prefab<W>) -> Result<Entity, Error> {
+        let (pending, outcome) = Pending::reserve(prefab, self.allocator, self.entities);
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => pending.spawn(storage),
+            Fate::Cancel => pending.cancel(storage),
+        });
+        outcome
+    }
+
+    /// Adds or overwrites components.
+    #[inline]
+    #[track_caller]
+    pub fn insert<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+        const { Masks::<W, B>::check() };
+        let caller = Location::caller();
+        self.queue.push_or_cancel(move |storage, fate| match fate {
+            Fate::Apply => {
+                expect_allowed(storage.insert(entity, bundle, DeadTarget::Settle), entity, caller)
+            }
+            Fate::Cancel => storage.turn_away(entity, bundle),
+        });
+    }
+
+    /// Removes and drops components. Does nothing if the entity lacks any of them.
+    #[inline]
+    #[track_caller]
+    pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
+        const { Masks::<W, B>::check() };
+        let caller = Location::caller();
+        self.queue.push(move |storage| {
+            let removed = storage.remove::<B>(entity);
+            let outcome = removed.map(|bundle| {
+                bundle.into_iter().for_each(|bundle| storage.turn_away(entity, bundle))
+            });
+            expect_allowed(outcome, entity, caller);
+        });
+    }
+
+    /// Despawns an entity.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.queue.push(move |storage| _ = storage.despawn(entity));
+    }
+
+    /// Calls a closure on the whole world, after all of this system's other commands, even those
+    /// given later. Several run in the order given. The world is whole by then, so the closure may
+    /// save, restore or replace it.
+    ///
+    #[doc = example!()]
+    /// world.run(|mut commands: Commands<World>| {
+    ///     commands.afterwards(|world| world.resource_mut::<Score>().0 = world.len() as u32);
+    ///     commands.stamp::<Good>();
+    /// });
+    /// assert_eq!(world.resource::<Score>().0, 1);
+    /// ```
+    #[inline]
+    pub fn afterwards(&mut self, command: impl FnOnce(&mut W) + 'static) {
+        self.queue.push_waiting(command);
+    }
+}
+
+#[inline]
+fn expect_allowed(outcome: Result<(), Error>, entity: Entity, caller: &Location<'_>) {
+    if let Err(error) = outcome
+        && !matches!(error, Error::Dead(_))
+    {
+        panic!("the command on entity {entity} from {caller} was refused: {error}");
+    }
+}
+
+impl<W: Ecs> fmt::Debug for Commands<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! What the code that `define_world!` generates needs. Not a stable interface.
+
+pub use crate::kernel::declare::bundle::{Holds, One, Shape, Sink, Source};
+pub use crate::kernel::declare::info::{Declared, LocalKind, RelationKind, archetype};
+pub use crate::kernel::declare::layout::{
+    EachArchetype, EachChild, EachComponent, Layout, ResourceInfo,
+};
+pub use crate::kernel::mask::set::ComponentSet;
+pub use crate::kernel::spawn::template::template;
+pub use crate::kernel::storage::{
+    Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate,
+};
+#[allow(unused_imports)]
+pub use crate::kernel::system::private::*;
+pub use crate::kernel::world::debug::{EachDebug, debug};
+pub use crate::kernel::world::events::EventQueue;
+pub use crate::kernel::world::ticks::count_tick;
+pub use crate::{__if_serde as if_serde, kernel::mask::bits::Lanes};
+#[cfg(feature = "serde")]
+pub use crate::{data::private::*, save::private::*};
+pub use ecs_macros::{define_part, define_world, splice};
+#[cfg(feature = "serde")]
+pub use serde;
+
+/// `Default`, with an error that names the fix.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `Default`, so this entry needs a value",
+    label = "needs a value",
+    note = "write `name: value` in an archetype, or `name: Type = value` for a resource; or derive `Default` on the type"
+)]
+pub trait DefaultValue: Sized {
+    fn default_value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultValue for T {
+    #[inline]
+    fn default_value() -> Self {
+        T::default()
+    }
+}
+
+/// The shape of an archetype struct.
+pub struct Fields;
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($enabled:tt)* } else { $($disabled:tt)* }) => { $($enabled)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($enabled:tt)* } else { $($disabled:tt)* }) => { $($disabled)* };
+}

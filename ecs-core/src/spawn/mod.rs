@@ -1,8 +1,0 @@
-//! What entities are made from.
-
-pub(crate) mod bundle;
-pub(crate) mod group;
-pub(crate) mod pending;
-pub(crate) mod prefab;
-pub(crate) mod template;
-pub(crate) mod tree;

@@ -1,6 +1,0 @@
-//! A world as a whole: its methods, events, snapshots and `Debug` text.
-
-pub(crate) mod debug;
-pub(crate) mod ecs;
-pub(crate) mod events;
-pub(crate) mod snapshots;

@@ -1,0 +1,12 @@
+//! Games made of data: values by name, template files and scenes.
+
+#[macro_use]
+#[allow(dead_code, unused_macros)]
+#[path = "../support/game.rs"]
+mod game;
+
+mod by_name;
+mod scenes;
+mod shapes;
+mod template_files;
+mod world;

@@ -1,0 +1,21 @@
+//! Saves and checksums.
+
+#[macro_use]
+#[allow(dead_code, unused_macros)]
+#[path = "../support/game.rs"]
+mod game;
+#[allow(dead_code)]
+#[path = "../support/formats.rs"]
+mod formats;
+#[allow(dead_code)]
+#[path = "../support/heap.rs"]
+mod heap;
+
+mod checksums;
+mod damage;
+mod edits;
+mod other_formats;
+mod pinned;
+mod repair;
+mod round_trips;
+mod stored;

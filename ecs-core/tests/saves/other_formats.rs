@@ -1,0 +1,101 @@
+//! The formats that the manual lists beside JSON, RON and postcard, and its limits on each.
+
+use crate::game::*;
+use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[track_caller]
+fn assert_round_trips(reopen: impl Fn(&World) -> World) {
+    for mut world in worlds() {
+        let mut loaded = reopen(&world);
+        assert_eq!((observe(&loaded), loaded.checksum()), (observe(&world), world.checksum()));
+        assert_eq!(play(&mut loaded, 3, 20), play(&mut world, 3, 20));
+    }
+}
+
+#[test]
+fn bincode_2() {
+    let config = bincode::config::standard();
+    assert_round_trips(|world| {
+        let bytes = bincode::serde::encode_to_vec(world, config).unwrap();
+        bincode::serde::decode_from_slice(&bytes, config).unwrap().0
+    });
+}
+
+#[test]
+fn message_pack_with_and_without_names() {
+    assert_round_trips(|world| rmp_serde::from_slice(&rmp_serde::to_vec(world).unwrap()).unwrap());
+    assert_round_trips(|world| {
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(world).unwrap()).unwrap()
+    });
+}
+
+#[test]
+fn cbor() {
+    assert_round_trips(|world| {
+        let mut bytes = Vec::new();
+        ciborium::into_writer(world, &mut bytes).unwrap();
+        ciborium::from_reader(&bytes[..]).unwrap()
+    });
+}
+
+#[test]
+fn yaml() {
+    assert_round_trips(|world| {
+        serde_yaml_ng::from_str(&serde_yaml_ng::to_string(world).unwrap()).unwrap()
+    });
+}
+
+#[test]
+fn toml_leaves_out_what_is_none_and_loads() {
+    for mut world in [World::new(), World::bounded(9)] {
+        let monster = world.spawn_monster();
+        world.spawn_chest();
+        world.spawn(Target(Some(monster)));
+        world.send(Hit { victim: None, damage: 1 });
+        let loaded: World = toml::from_str(&toml::to_string(&world).unwrap()).unwrap();
+        assert_eq!((observe(&loaded), loaded.diff(&world)), (observe(&world), None));
+    }
+}
+
+#[test]
+fn toml_refuses_to_write_a_marker_or_an_emptied_block() {
+    let (mut marked, mut emptied) = (World::new(), World::new());
+    marked.spawn(Player);
+    let chest = emptied.spawn_chest();
+    emptied.despawn(chest).unwrap();
+    assert!(toml::to_string(&marked).is_err() && toml::to_string(&emptied).is_err());
+}
+
+#[test]
+fn ron_cannot_load_a_handle_inside_a_tagged_enum() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Order {
+        Follow { leader: Entity },
+    }
+    let order = Order::Follow { leader: Entity::DANGLING };
+    assert!(ron::from_str::<Order>(&ron::to_string(&order).unwrap()).is_err());
+    assert_eq!(
+        serde_json::from_value::<Order>(serde_json::to_value(&order).unwrap()).unwrap(),
+        order
+    );
+}
+
+#[test]
+fn the_two_zeros_hash_apart_until_zero_is_added() {
+    let checksum = |x: f32| {
+        let mut world = World::new();
+        world.spawn(Position { x, y: 0.0 });
+        world.checksum()
+    };
+    assert_ne!(checksum(-0.0), checksum(0.0));
+    assert_eq!(checksum(-0.0 + 0.0), checksum(0.0));
+}
+
+#[test]
+fn a_misspelt_name_in_a_prefab_gets_the_nearest() {
+    let error = serde_json::from_str::<Prefab<World>>(r#"{"helath":1}"#).unwrap_err().to_string();
+    let expected = "in component `helath`: there is no such component; did you mean `health`?";
+    assert!(error.starts_with(expected), "{error}");
+}
