@@ -1,9 +1,27 @@
 //! How a [`Cursor`] and the [`Ticks`] look to serde.
 
 use crate::{Cursor, Ticks};
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-#[derive(Serialize, Deserialize)]
+/// Longer than the name, so that no optimiser can merge it with a game's own `"Cursor"`.
+static NAME_STORAGE: [u8; 16] = *b"Cursor of events";
+
+static NAME: &str = match str::from_utf8(NAME_STORAGE.split_at("Cursor".len()).0) {
+    Ok(name) => name,
+    Err(_) => unreachable!(),
+};
+
+impl Cursor<()> {
+    /// Whether a struct that is being serialised under this name is a cursor. It compares addresses,
+    /// so a game's own type called `Cursor` is not taken for one.
+    #[allow(dead_code)]
+    pub(crate) fn is_named(name: &str) -> bool {
+        core::ptr::eq(name, NAME)
+    }
+}
+
+#[derive(Deserialize)]
 #[serde(rename = "Cursor")]
 struct Stored {
     next: u64,
@@ -12,7 +30,10 @@ struct Stored {
 
 impl<E> Serialize for Cursor<E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored { next: self.next, missed: self.missed }.serialize(serializer)
+        let mut fields = serializer.serialize_struct(NAME, 2)?;
+        fields.serialize_field("next", &self.next)?;
+        fields.serialize_field("missed", &self.missed)?;
+        fields.end()
     }
 }
 

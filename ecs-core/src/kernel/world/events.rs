@@ -19,6 +19,28 @@ pub struct EventQueue<E> {
 impl<E> EventQueue<E> {
     pub const EMPTY: Self = Self { events: Vec::new(), closed: 0, expired: 0 };
 
+    /// The queue in a save. A `#[transient]` one has no events, and all that were sent have expired.
+    #[allow(dead_code)]
+    pub(crate) fn loaded(events: Vec<E>, closed: usize, expired: u64) -> Self {
+        Self { events, closed, expired }
+    }
+
+    /// The queue of a `#[transient]` event, in a save that does not say how many were sent.
+    #[allow(dead_code)]
+    pub(crate) fn uncounted() -> Self {
+        Self::EMPTY
+    }
+
+    /// How many events were ever sent.
+    pub(crate) fn sent(&self) -> u64 {
+        self.expired + self.events.len() as u64
+    }
+
+    #[inline]
+    pub(crate) fn send(&mut self, event: E) {
+        self.events.push(event);
+    }
+
     /// Closes the open tick. The expired events are dropped with the result, so that a caller can
     /// close every queue before any user code runs.
     pub fn close(&mut self) -> Drain<'_, E> {
@@ -122,7 +144,7 @@ impl<'w, E> Events<'w, E> {
     /// once, so the iterator does not borrow it.
     pub fn read(&self, cursor: &mut Cursor<E>) -> Iter<'w, E> {
         let EventQueue { ref events, closed, expired } = *self.0;
-        let end = expired + events.len() as u64;
+        let end = self.0.sent();
         let seen =
             if cursor.next > end { closed } else { cursor.next.saturating_sub(expired) as usize };
         (cursor.next, cursor.missed) = (end, expired.saturating_sub(cursor.next));
@@ -153,7 +175,7 @@ impl<E> EventsMut<'_, E> {
     /// Adds an event to the open tick.
     #[inline]
     pub fn send(&mut self, event: E) {
-        self.0.events.push(event);
+        self.0.send(event);
     }
 
     /// See [`Events::read`].
