@@ -4,14 +4,16 @@ use super::format::SavedChanges;
 use super::hash::hash;
 use super::write::{Entries, Section, checksum, templates};
 use super::{EachSave, Savable};
-use crate::Entity;
 use crate::kernel::declare::layout::{Has, Layout, info};
-use crate::kernel::storage::{Column, Data, Entities, Row};
-use alloc::collections::BTreeMap;
+use crate::kernel::storage::{Data, Links, Row, Storage};
+use crate::{Entity, Mask};
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
 use core::fmt;
 use serde::Serialize;
 
-/// The first thing that differs between two worlds, from [`Ecs::diff`](crate::Ecs::diff).
+/// Something that differs between two worlds. [`diff`](crate::Saves::diff) gives the first, and
+/// [`differences`](crate::Compare::differences) gives all, with their values.
 ///
 /// Entities come first, in order of slot and then of component name. The rest follows in the order
 /// of these variants.
@@ -41,7 +43,8 @@ pub enum Difference {
     /// What is tracked of the component with this name differs.
     Changes(&'static str),
     /// The worlds have different bounds or histories, so later spawns can give different handles, or
-    /// queries go in a different order.
+    /// queries go in a different order. This goes without saying where an entity is alive in one
+    /// world only.
     Allocator,
     /// An entity has the same children in both worlds, in a different order. This is looked for before
     /// `Allocator`.
@@ -75,50 +78,66 @@ impl fmt::Display for Difference {
 }
 
 pub(crate) fn diff<W: Savable>(ours: &W, theirs: &W) -> Option<Difference> {
+    all(ours, theirs).first().copied()
+}
+
+/// Every difference, in the order that [`Difference`] states. None if the checksums agree.
+pub(crate) fn all<W: Savable>(ours: &W, theirs: &W) -> Vec<Difference> {
     let (a, b) = (&W::__storage(ours).data, &W::__storage(theirs).data);
-    let mut columns = Columns { a, b, first: first_lone_entity(a, b), changes: None };
+    let mut lone: Vec<_> = lone_entities(a, b).chain(lone_entities(b, a)).collect();
+    lone.sort_unstable();
+    let by_slot = lone.iter().map(|&entity| (entity.slot(), Difference::Entity(entity))).collect();
+    let mut columns = Columns { a, b, by_slot, changes: Vec::new() };
     W::__each_save(&mut columns);
-    let in_templates = || {
-        templates(a).zip(templates(b)).find_map(|((archetype, a), (_, b))| {
-            let component = first_name(Section::Prefab(&a), Section::Prefab(&b))?;
-            Some(Difference::Template { archetype, component })
-        })
+    columns.by_slot.sort_by_key(|&(slot, _)| slot);
+
+    let mut found: Vec<_> = columns.by_slot.into_iter().map(|(_, found)| found).collect();
+    found.extend(names(Section::Resources(a), Section::Resources(b)).map(Difference::Resource));
+    for ((archetype, a), (_, b)) in templates(a).zip(templates(b)) {
+        let components = names(Section::Prefab(&a), Section::Prefab(&b));
+        found.extend(components.map(|component| Difference::Template { archetype, component }));
+    }
+    found.extend(names(Section::Events(a), Section::Events(b)).map(Difference::Events));
+    found.extend(columns.changes.into_iter().map(Difference::Changes));
+    found.extend(reordered(a, b));
+    let allocators_differ = match found.is_empty() {
+        true => checksum(ours) != checksum(theirs),
+        false => lone.is_empty() && Allocation::of(ours) != Allocation::of(theirs),
     };
-    (columns.first.map(|(_, difference)| difference))
-        .or_else(|| {
-            first_name(Section::Resources(a), Section::Resources(b)).map(Difference::Resource)
-        })
-        .or_else(in_templates)
-        .or_else(|| first_name(Section::Events(a), Section::Events(b)).map(Difference::Events))
-        .or(columns.changes.map(Difference::Changes))
-        .or_else(|| first_order(a, b))
-        .or_else(|| (checksum(ours) != checksum(theirs)).then_some(Difference::Allocator))
+    found.extend(allocators_differ.then_some(Difference::Allocator));
+    found
 }
 
-fn first_lone_entity<W: Layout>(a: &Data<W>, b: &Data<W>) -> Option<(usize, Difference)> {
-    let lone = |a: &Data<W>, b: &Data<W>| {
-        let entities = a.entities.live().members().map(|row| a.entities.at(Row(row)));
-        entities.filter(|&entity| !b.entities.contains(entity)).min()
-    };
-    let entity = lone(a, b).into_iter().chain(lone(b, a)).min()?;
-    Some((entity.slot(), Difference::Entity(entity)))
+fn lone_entities<W: Layout>(a: &Data<W>, b: &Data<W>) -> impl Iterator<Item = Entity> {
+    let entities = a.entities.live().members().map(|row| a.entities.at(Row(row)));
+    entities.filter(|&entity| !b.entities.contains(entity))
 }
 
-fn first_order<W: Layout>(a: &Data<W>, b: &Data<W>) -> Option<Difference> {
-    W::RELATIONS.iter().find_map(|&index| {
-        let (ours, theirs) = (a.links(index), b.links(index));
-        let differs = |&slot: &usize| ours.children(Some(slot)).ne(theirs.children(Some(slot)));
-        let parent = a.entities.in_slot(ours.parents().find(differs)?);
-        Some(Difference::Children { parent, relation: W::COMPONENTS[index].name() })
+/// The parents whose children are in another order, among those that they have in both worlds.
+fn reordered<W: Layout>(a: &Data<W>, b: &Data<W>) -> impl Iterator<Item = Difference> {
+    W::RELATIONS.iter().flat_map(move |&index| {
+        let (ours, theirs, relation) =
+            (a.links(index), b.links(index), W::COMPONENTS[index].name());
+        let is_common = move |slot: usize| b.entities.contains(a.entities.in_slot(slot));
+        let common = move |links: &Links, other: &Links, parent| -> Vec<usize> {
+            let children = links.children(Some(parent));
+            children.filter(|&it| other.parent(it) == Some(parent) && is_common(it)).collect()
+        };
+        let differs = move |&slot: &usize| {
+            ours.children(Some(slot)).ne(theirs.children(Some(slot)))
+                && is_common(slot)
+                && common(ours, theirs, slot) != common(theirs, ours, slot)
+        };
+        let parents = ours.parents().filter(differs).map(|slot| a.entities.in_slot(slot));
+        parents.map(move |parent| Difference::Children { parent, relation })
     })
 }
 
 struct Columns<'w, W: Layout> {
     a: &'w Data<W>,
     b: &'w Data<W>,
-    /// The difference in the lowest slot so far.
-    first: Option<(usize, Difference)>,
-    changes: Option<&'static str>,
+    by_slot: Vec<(usize, Difference)>,
+    changes: Vec<&'static str>,
 }
 
 impl<W: Layout> EachSave<W> for Columns<'_, W> {
@@ -129,37 +148,138 @@ impl<W: Layout> EachSave<W> for Columns<'_, W> {
         let component = info::<W, T>().name();
         let (a, b) = (self.a.columns.of::<T>(), self.b.columns.of::<T>());
         let (ours, theirs) = (&self.a.entities, &self.b.entities);
-        let mut end = self.first.map_or(usize::MAX, |(slot, _)| slot);
         for row in ours.live().members().map(Row) {
             let entity = ours.at(row);
-            if entity.slot() < end
-                && a.get(row).map(hash) != theirs.row(entity).and_then(|row| b.get(row)).map(hash)
-            {
-                end = entity.slot();
-                self.first = Some((end, Difference::Component { entity, component }));
+            if theirs.row(entity).is_some_and(|it| a.get(row).map(hash) != b.get(it).map(hash)) {
+                self.by_slot.push((entity.slot(), Difference::Component { entity, component }));
             }
         }
-        let changes = |column: &Column<T>, entities: &Entities<W>| {
-            SavedChanges::of(column.header().changes(), entities.directory())
-        };
-        if changes(a, ours) != changes(b, theirs) {
-            self.changes.get_or_insert(component);
+        if changes::<W, T>(self.a) != changes::<W, T>(self.b) {
+            self.changes.push(component);
         }
     }
 }
 
-/// The first name whose entries differ, or that only one section has.
-fn first_name<W: Savable>(a: Section<'_, W>, b: Section<'_, W>) -> Option<&'static str> {
+fn changes<W: Layout + Has<T>, T: 'static>(data: &Data<W>) -> Option<SavedChanges> {
+    SavedChanges::of(data.columns.of::<T>().header().changes(), data.entities.directory())
+}
+
+/// The names whose entries differ, or that only one section has.
+fn names<W: Savable>(
+    a: Section<'_, W>,
+    b: Section<'_, W>,
+) -> impl Iterator<Item = &'static str> + use<W> {
     let [a, b] = [a, b].map(|section| {
         let mut hashes = BTreeMap::new();
         section.list(&mut hashes);
         hashes
     });
-    a.keys().chain(b.keys()).copied().filter(|name| a.get(name) != b.get(name)).min()
+    let names: BTreeSet<_> = a.keys().chain(b.keys()).copied().collect();
+    names.into_iter().filter(move |name| a.get(name) != b.get(name))
 }
 
 impl Entries for BTreeMap<&'static str, u64> {
     fn entry(&mut self, name: &'static str, value: &impl Serialize) {
         self.insert(name, hash(value));
+    }
+}
+
+/// What decides the handles and the rows of later spawns.
+#[derive(PartialEq, Serialize)]
+struct Allocation {
+    bound: Option<usize>,
+    /// By slot, up to the last that has had a tenant.
+    generations: Vec<u32>,
+    /// The components that each block of rows was opened for.
+    blocks: Vec<Option<BTreeSet<&'static str>>>,
+    /// The row of each entity that compaction has taken out of the row of its slot.
+    rows: BTreeMap<Entity, usize>,
+}
+
+impl Allocation {
+    fn of<W: Layout>(world: &W) -> Self {
+        let Storage { data: Data { entities, .. }, allocator, .. } = W::__storage(world);
+        let generation = |slot| entities.directory().generation(slot);
+        let used = (0..allocator.slots()).rfind(|&slot| generation(slot) != 0);
+        let names = |key| Mask::<W>(key).iter().map(|info| info.name()).collect();
+        let rows = entities.live().members().map(|row| (entities.at(Row(row)), row));
+        Self {
+            bound: allocator.blocks.bound(),
+            generations: (0..used.map_or(0, |last| last + 1)).map(generation).collect(),
+            blocks: allocator.blocks.keys().map(|key| key.map(names)).collect(),
+            rows: rows.filter(|&(entity, row)| entity.slot() != row).collect(),
+        }
+    }
+}
+
+/// Receives what one world has where a difference lies.
+pub(crate) trait Witness {
+    /// The whole of it.
+    fn whole(&mut self, value: &impl Serialize);
+
+    /// One of the components of an entity that the other world lacks.
+    fn component(&mut self, name: &'static str, value: &impl Serialize);
+}
+
+/// Shows `witness` this world's side of a difference, if it has anything there.
+pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut impl Witness) {
+    let data = &W::__storage(world).data;
+    match difference {
+        Difference::Entity(_) | Difference::Component { .. } | Difference::Changes(_) => {
+            W::__each_save(&mut InColumns { data, difference, witness });
+        }
+        Difference::Resource(name) => Section::Resources(data).list(&mut Named(name, witness)),
+        Difference::Events(name) => Section::Events(data).list(&mut Named(name, witness)),
+        Difference::Template { archetype, component } => {
+            if let Some((_, template)) = templates(data).find(|(name, _)| *name == archetype) {
+                Section::Prefab(&template).list(&mut Named(component, witness));
+            }
+        }
+        Difference::Children { parent, relation } => {
+            if let Some(info) = W::COMPONENTS.iter().find(|info| info.name() == relation) {
+                let slots = data.links(info.index()).children(Some(parent.slot()));
+                witness.whole(&slots.map(|slot| data.entities.in_slot(slot)).collect::<Vec<_>>());
+            }
+        }
+        Difference::Allocator => witness.whole(&Allocation::of(world)),
+    }
+}
+
+/// Passes on the entry with this name.
+struct Named<'a, V>(&'static str, &'a mut V);
+
+impl<V: Witness> Entries for Named<'_, V> {
+    fn entry(&mut self, name: &'static str, value: &impl Serialize) {
+        if name == self.0 {
+            self.1.whole(value);
+        }
+    }
+}
+
+struct InColumns<'a, W: Layout, V> {
+    data: &'a Data<W>,
+    difference: Difference,
+    witness: &'a mut V,
+}
+
+impl<W: Layout, V: Witness> EachSave<W> for InColumns<'_, W, V> {
+    fn component<T: Serialize + 'static>(&mut self)
+    where
+        W: Has<T>,
+    {
+        let (name, data) = (info::<W, T>().name(), self.data);
+        let of = |entity| data.columns.of::<T>().get(data.entities.row(entity)?);
+        match self.difference {
+            Difference::Entity(entity) => {
+                of(entity).into_iter().for_each(|value| self.witness.component(name, value));
+            }
+            Difference::Component { entity, component } if component == name => {
+                of(entity).into_iter().for_each(|value| self.witness.whole(value));
+            }
+            Difference::Changes(component) if component == name => {
+                self.witness.whole(&changes::<W, T>(data).unwrap_or_default());
+            }
+            _ => {}
+        }
     }
 }

@@ -4,14 +4,28 @@
 
 use alloc::string::{String, ToString};
 use core::fmt;
-use serde::ser::{self, Serialize};
+use serde::ser::{self, Serialize, SerializeSeq as _};
 
-pub(super) fn hash(value: &impl Serialize) -> u64 {
+pub(crate) fn hash(value: &impl Serialize) -> u64 {
+    try_hash(value).unwrap_or_else(|error| {
+        panic!("a value in the world could not be serialised for a checksum: {error}")
+    })
+}
+
+#[inline]
+pub(crate) fn try_hash(value: &(impl Serialize + ?Sized)) -> Outcome<u64> {
     let mut hasher = Hasher(SEED);
-    if let Err(error) = value.serialize(&mut hasher) {
-        panic!("a value in the world could not be serialised for a checksum: {error}");
-    }
-    hasher.0
+    value.serialize(&mut hasher).map(|()| hasher.0)
+}
+
+/// Whether what `collect_seq` is given is the standard library's or hashbrown's hash set, or an
+/// iterator over one. Only the type's name tells a set from a list. An optimised build works the answer
+/// out as it compiles.
+#[inline]
+pub(crate) fn is_hash_set<I>() -> bool {
+    let name = core::any::type_name::<I>();
+    let name = name.strip_prefix('&').unwrap_or(name);
+    name.starts_with("std::collections::hash::set::") || name.starts_with("hashbrown::set::")
 }
 
 // The fractional digits of pi and of the golden ratio.
@@ -133,6 +147,18 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     }
 
     #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Outcome {
+        let (mut items, mut seq) = (items.into_iter(), self.serialize_seq(None)?);
+        // A set of one has no order to hide, so it hashes as a list does.
+        if is_hash_set::<I>() && items.size_hint().1 != Some(1) {
+            seq.in_any_order(items)?;
+        } else {
+            items.try_for_each(|item| seq.serialize_element(&item))?;
+        }
+        seq.end()
+    }
+
+    #[inline]
     fn serialize_tuple(self, _: usize) -> Outcome<Self> {
         Ok(self)
     }
@@ -209,6 +235,18 @@ struct Seq<'a> {
     len: u64,
 }
 
+impl Seq<'_> {
+    /// Sums the items' hashes, as [`Map`] does.
+    fn in_any_order(&mut self, items: impl Iterator<Item: Serialize>) -> Outcome {
+        let mut sum = 0u64;
+        for item in items {
+            sum = sum.wrapping_add(try_hash(&(item, 0u8))?);
+            self.len += 1;
+        }
+        if self.len > 0 { self.hasher.mix(sum) } else { Ok(()) }
+    }
+}
+
 impl ser::SerializeSeq for Seq<'_> {
     type Ok = ();
     type Error = Failure;
@@ -252,8 +290,9 @@ impl ser::SerializeMap for Map<'_> {
     }
 }
 
+/// What a `Serialize` gave as its reason for failing.
 #[derive(Debug)]
-struct Failure(String);
+pub(crate) struct Failure(String);
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,10 +3,10 @@
 mod assemble;
 mod children;
 mod cursor;
-mod diff;
+pub(crate) mod diff;
 mod format;
 pub(crate) mod handle;
-mod hash;
+pub(crate) mod hash;
 mod methods;
 mod names;
 mod prefab;
