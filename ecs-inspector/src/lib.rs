@@ -28,10 +28,13 @@
 //!
 //! That gives entities, values, resources, events, templates and undo. For pausing, stepping and the
 //! timeline, put [`Inspector::take_turn`] and [`Inspector::run`] in the game's loop.
+//!
+//! The panel must use the same egui as your engine, so a feature chooses it: `egui-0.31`, `egui-0.33`
+//! (the default), `egui-0.36` or `egui-0.38`. The default feature `default_fonts` turns on egui's fonts.
 
 #![forbid(unsafe_code)]
 
-mod digest;
+mod action;
 mod edit;
 mod field;
 mod inspector;
@@ -40,10 +43,12 @@ mod search;
 mod template_file;
 mod time;
 mod value;
+mod version;
 mod view;
+mod widget;
 
-pub use egui;
 pub use inspector::Inspector;
+pub use version::egui;
 
 use ecs_core::{Cloneable, SerdeWorld};
 

@@ -1,7 +1,7 @@
 //! Writing the templates' edits as a file that `load_templates` takes.
 
 use crate::Inspect;
-use crate::value::{Home, same};
+use crate::value::Home;
 use ecs_core::reflect::Value;
 use ecs_core::{ByName, Ecs, Mask, TemplateFiles};
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ pub fn homes<W: Ecs>(world: &W, archetype: &'static str) -> impl Iterator<Item =
 pub fn differences<W: Inspect>(old: &W, new: &W) -> Vec<(Home, Value, Value)> {
     let all = W::archetypes().iter().flat_map(|info| homes(new, info.name()));
     let read = |it: Home| Some((it, old.value(it.place()).ok()?, new.value(it.place()).ok()?));
-    all.filter_map(read).filter(|(_, old, new)| !same(old, new)).collect()
+    all.filter_map(read).filter(|(_, old, new)| !old.same(new)).collect()
 }
 
 /// JSON that gives only what differs from the declaration.
@@ -41,7 +41,7 @@ pub fn edits<W: Inspect>(world: &W) -> Result<String, String> {
             let Home::Template(archetype, name) = home else { continue };
             let entries = file.entry(archetype).or_default();
             let patch = if entries.contains_key(name) { new } else { changed_fields(&old, new) };
-            has_grown |= entries.get(name).is_none_or(|given| !same(given, &patch));
+            has_grown |= entries.get(name).is_none_or(|given| !given.same(&patch));
             entries.insert(name, patch);
         }
         if !has_grown {
@@ -54,7 +54,7 @@ fn changed_fields(old: &Value, new: Value) -> Value {
     match (old, new) {
         (Value::Struct(old), Value::Struct(new)) => {
             let change = |(name, new)| match old.iter().find(|field| field.0 == name) {
-                Some((_, old)) => (!same(old, &new)).then(|| (name, changed_fields(old, new))),
+                Some((_, old)) => (!old.same(&new)).then(|| (name, changed_fields(old, new))),
                 None => Some((name, new)),
             };
             Value::Struct(new.into_iter().filter_map(change).collect())

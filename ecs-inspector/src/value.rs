@@ -2,10 +2,9 @@
 
 use ecs_core::reflect::{Place, Step, TypeInfo, Value, ValueError};
 use ecs_core::{ByName, Entity};
-use std::fmt::{self, Write};
+use std::fmt;
 
-/// A summary stops after about this many bytes.
-const SUMMARY_BYTES: usize = 160;
+pub const SUMMARY_CHARS: usize = 160;
 
 /// Where a whole value lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +21,10 @@ impl Home {
             Self::Resource(name) => Place::Resource(name),
             Self::Template(archetype, name) => Place::Template(archetype, name),
         }
+    }
+
+    pub fn entity(self) -> Option<Entity> {
+        if let Self::Component(entity, _) = self { Some(entity) } else { None }
     }
 
     /// The name of the component or resource.
@@ -80,38 +83,6 @@ pub fn left_out(ty: &TypeInfo, path: &[Step]) -> Value {
     given.or_else(|| ty.start(path)).unwrap_or(Value::Absent)
 }
 
-/// A value's own parts, each with the step that leads to it. A map gives its values.
-pub fn parts(value: &Value) -> Box<dyn Iterator<Item = (Step, &Value)> + '_> {
-    match value {
-        Value::Some(content) => Box::new([(Step::Some, &**content)].into_iter()),
-        Value::Variant(name, data) => Box::new([(Step::Variant(name), &**data)].into_iter()),
-        Value::Seq(items) => Box::new((0..).map(Step::Index).zip(items)),
-        Value::Map(entries) => Box::new((0..).map(Step::Entry).zip(entries.iter().map(|it| &it.1))),
-        Value::Struct(fields) => Box::new(fields.iter().map(|it| (Step::Field(it.0), &it.1))),
-        _ => Box::new(std::iter::empty()),
-    }
-}
-
-/// Like `==`, but a NaN is the same as itself.
-pub fn same(a: &Value, b: &Value) -> bool {
-    let parts_agree = || {
-        let (mut a, mut b) = (parts(a), parts(b));
-        a.by_ref().all(|a| b.next().is_some_and(|b| a.0 == b.0 && same(a.1, b.1)))
-            && b.next().is_none()
-    };
-    match (a, b) {
-        (Value::F32(a), Value::F32(b)) => a.to_bits() == b.to_bits(),
-        (Value::F64(a), Value::F64(b)) => a.to_bits() == b.to_bits(),
-        (Value::Map(a), Value::Map(b)) => {
-            a.iter().zip(b).all(|(a, b)| same(&a.0, &b.0)) && parts_agree()
-        }
-        (Value::Some(_) | Value::Variant(..) | Value::Seq(_) | Value::Struct(_), _) => {
-            std::mem::discriminant(a) == std::mem::discriminant(b) && parts_agree()
-        }
-        _ => a == b,
-    }
-}
-
 /// The nearest `f64`, if it is a number.
 pub fn number(value: &Value) -> Option<f64> {
     match *value {
@@ -123,52 +94,13 @@ pub fn number(value: &Value) -> Option<f64> {
     }
 }
 
-/// One line in the manner of `Debug`, with every digit of each number, cut short if it is long.
-pub fn summary(value: &Value) -> String {
-    let mut text = String::new();
-    if describe(value, &mut text).is_err() {
-        text.push('…');
-    }
-    text
+/// How many NaNs and infinities it holds.
+pub fn non_finite(value: &Value) -> usize {
+    let own = number(value).is_some_and(|number| !number.is_finite());
+    usize::from(own) + value.parts().map(|(_, part)| non_finite(part)).sum::<usize>()
 }
 
-/// Fails once `text` is long enough.
-fn describe(value: &Value, text: &mut String) -> fmt::Result {
-    if text.len() > SUMMARY_BYTES {
-        return Err(fmt::Error);
-    }
-    let (open, close) = match value {
-        Value::Bool(value) => return write!(text, "{value}"),
-        Value::Int(value) => return write!(text, "{value}"),
-        Value::Huge(value) => return write!(text, "{value}"),
-        Value::F32(value) => return write!(text, "{value:?}"),
-        Value::F64(value) => return write!(text, "{value:?}"),
-        Value::Text(value) => return write!(text, "\"{value:.SUMMARY_BYTES$}\""),
-        Value::Bytes(bytes) => return write!(text, "{} bytes", bytes.len()),
-        Value::Entity(entity) => return write!(text, "{entity}"),
-        Value::None => return text.write_str("None"),
-        Value::Some(content) => return describe(content, text),
-        Value::Variant(name, data) if **data == Value::Unit => return text.write_str(name),
-        Value::Variant(name, _) => {
-            text.push_str(name);
-            ('(', ')')
-        }
-        Value::Seq(_) => ('[', ']'),
-        Value::Map(_) | Value::Struct(_) => ('{', '}'),
-        _ => ('(', ')'),
-    };
-    text.push(open);
-    for (index, (step, part)) in parts(value).enumerate() {
-        text.push_str(if index == 0 { "" } else { ", " });
-        match (step, value) {
-            (Step::Field(name), _) => write!(text, "{name}: ")?,
-            (_, Value::Map(entries)) => {
-                describe(&entries[index].0, text)?;
-                text.push_str(": ");
-            }
-            _ => {}
-        }
-        describe(part, text)?;
-    }
-    text.write_char(close)
+/// One line, cut short if it is long.
+pub fn summary(value: &Value) -> String {
+    format!("{value:.SUMMARY_CHARS$}")
 }

@@ -1,12 +1,11 @@
 //! The changes that the panel can make to a world.
 
-mod apply;
 mod undo;
 
-pub use undo::Undo;
+pub use undo::{Done, Undo};
 
 use crate::Inspect;
-use crate::value::{Address, Home, same};
+use crate::value::{Address, Home};
 use ecs_core::reflect::{Step, Value};
 use ecs_core::{ByName, Entity, Scenes};
 use std::fmt;
@@ -34,6 +33,13 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Whether it sets a part to what that already is.
+    pub fn changes_nothing<W: Inspect>(&self, world: &W) -> bool {
+        let Self::Set(address, value) = self else { return false };
+        let whole = address.read_whole(world);
+        whole.is_ok_and(|whole| whole.at(&address.path).is_some_and(|old| old.same(value)))
+    }
+
     /// Makes the edit whole or not at all. Returns the edit that takes it back, if one can.
     pub fn make<W: Inspect>(self, world: &mut W) -> Result<Option<Self>, Refusal> {
         Ok(match self {
@@ -97,7 +103,7 @@ fn set<W: Inspect>(world: &mut W, mut address: Address, value: Value) -> Result<
     if let Some(at) = key
         && let Some(Value::Map(entries)) = new.at(&address.path[..at])
         && let Some(key) = new.at(&address.path[..=at])
-        && entries.iter().filter(|entry| same(&entry.0, key)).count() > 1
+        && entries.iter().filter(|entry| entry.0.same(key)).count() > 1
     {
         return Err(Refusal("the map already has that key".into()));
     }

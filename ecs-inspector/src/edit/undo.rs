@@ -2,8 +2,8 @@
 
 use super::Edit;
 use crate::Inspect;
-use crate::digest::fingerprint;
 use crate::value::Address;
+use ecs_core::checksum_of;
 
 const MOST_EDITS: usize = 256;
 
@@ -14,7 +14,7 @@ pub struct Done<W> {
     pub tick: u64,
     /// The world just before it, and that copy's size, unless it was let go to save memory.
     pub before: Option<(W, usize)>,
-    /// The world's fingerprint just after it, unless the game ran while it was being made.
+    /// The world's checksum just after it, unless the game ran while it was being made.
     pub after: Option<u64>,
     pub inverse: Option<Edit>,
 }
@@ -22,7 +22,7 @@ pub struct Done<W> {
 impl<W: Inspect> Done<W> {
     /// Whether `world` is still as the edit left it.
     pub fn is_latest_change(&self, world: &W) -> bool {
-        self.after.is_some() && self.after == fingerprint(world)
+        self.after.is_some() && self.after == checksum_of(world).ok()
     }
 }
 

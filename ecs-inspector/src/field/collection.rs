@@ -1,9 +1,10 @@
 //! Lists, tuples and maps, a page at a time.
 
-use super::{Editor, small_button};
-use crate::value::{number, same, summary};
+use super::Editor;
+use crate::egui::{Slider, Ui};
+use crate::value::{number, summary};
+use crate::widget::small_button;
 use ecs_core::reflect::{Step, TypeShape, Value};
-use egui::Ui;
 use std::ops::Range;
 
 const PAGE: usize = 32;
@@ -49,7 +50,7 @@ impl Editor<'_> {
         for index in self.page(ui, entries.len()) {
             let (key, value) = &entries[index];
             let name = if let Value::Text(text) = key { text.clone() } else { summary(key) };
-            let salt = crate::digest::fingerprint(key);
+            let salt = ecs_core::checksum_of(key).ok();
             if is_map {
                 self.at_as(Step::Key(index), ("key", salt), |it| {
                     it.row(ui, "key", key, |it, ui| {
@@ -63,7 +64,7 @@ impl Editor<'_> {
     }
 
     fn free_key(&mut self, entries: &[(Value, Value)]) -> Option<Value> {
-        let is_free = |key: &Value| entries.iter().all(|entry| !same(&entry.0, key));
+        let is_free = |key: &Value| entries.iter().all(|entry| !entry.0.same(key));
         let start = self.at(Step::Key(0), |key| key.ty.start(&key.address.path))?;
         let others: Vec<_> = match self.at(Step::Key(0), |key| key.shape().clone()) {
             TypeShape::Int(_) => {
@@ -83,7 +84,7 @@ impl Editor<'_> {
     }
 
     fn count_and_add(&self, ui: &mut Ui, count: usize) -> bool {
-        ui.weak(if count == 1 { "1 item".into() } else { format!("{count} items") });
+        ui.label(if count == 1 { "1 item".into() } else { format!("{count} items") });
         small_button(ui, "+", || format!("Add to {}", self.address))
     }
 
@@ -98,7 +99,7 @@ impl Editor<'_> {
         }
         let id = self.id.with("page");
         let mut first = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(len - PAGE);
-        ui.add(egui::Slider::new(&mut first, 0..=len - PAGE).text("first shown"));
+        ui.add(Slider::new(&mut first, 0..=len - PAGE).smart_aim(false).text("first shown"));
         ui.data_mut(|data| data.insert_temp(id, first));
         first..first + PAGE
     }

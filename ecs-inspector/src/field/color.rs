@@ -1,8 +1,8 @@
 //! Colours, known by their shape.
 
-use crate::value::{number, parts};
+use crate::egui::{Id, Ui};
+use crate::value::number;
 use ecs_core::reflect::{Step, Value};
-use egui::{Id, Ui};
 
 /// A colour's three or four channels as sRGB bytes, not premultiplied.
 pub struct Channels {
@@ -15,12 +15,12 @@ impl Channels {
     /// up to 255, and floats to 1.
     pub fn of(value: &Value, is_named_color: bool) -> Option<Self> {
         const NAMES: [&str; 4] = ["red", "green", "blue", "alpha"];
-        let count = parts(value).take(5).count();
+        let count = value.parts().take(5).count();
         if !(3..=4).contains(&count) {
             return None;
         }
         let mut bytes = [u8::MAX; 4];
-        for (((step, part), name), byte) in parts(value).zip(NAMES).zip(&mut bytes) {
+        for (((step, part), name), byte) in value.parts().zip(NAMES).zip(&mut bytes) {
             let fits = match step {
                 Step::Field(field) => field == name || field == &name[..1],
                 _ => is_named_color && matches!(step, Step::Index(_)),
@@ -39,12 +39,12 @@ impl Channels {
             _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
         };
         let digits = &format!("{:08x}", u32::from_be_bytes(self.bytes))[..];
-        ui.weak(format!("#{}", if self.has_alpha { digits } else { &digits[..6] }));
+        ui.label(format!("#{}", if self.has_alpha { digits } else { &digits[..6] }));
         if !response.labelled_by(name).changed() || bytes == self.bytes {
             return None;
         }
         let mut color = value.clone();
-        for ((step, _), (old, new)) in parts(value).zip(self.bytes.into_iter().zip(bytes)) {
+        for ((step, _), (old, new)) in value.parts().zip(self.bytes.into_iter().zip(bytes)) {
             match color.at_mut(&[step])? {
                 _ if old == new => {}
                 Value::F32(level) => *level = f32::from(new) / 255.0,

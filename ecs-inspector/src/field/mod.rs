@@ -2,19 +2,23 @@
 
 mod collection;
 mod color;
+mod custom;
+mod number_box;
 mod scalar;
 mod types;
 
-pub use scalar::{Entry, number_box};
+pub use number_box::{Entry, number_box};
 pub use types::Fields;
 
+use crate::action::{Action, Notice};
 use crate::edit::Edit;
-use crate::value::{Address, left_out, number, parts, summary};
-use crate::view::{Action, Notice};
+use crate::egui::collapsing_header::CollapsingState;
+use crate::egui::{ComboBox, Id, Response, RichText, Ui};
+use crate::value::{Address, left_out, number, summary};
+use crate::version::scope;
+use crate::widget::{fold_button, is_toggled, small_button};
 use ecs_core::Entity;
 use ecs_core::reflect::{Step, TypeInfo, TypeShape, Value};
-use egui::collapsing_header::{CollapsingState, paint_default_icon};
-use egui::{Button, ComboBox, Id, Response, RichText, Ui, UiBuilder, WidgetInfo, WidgetType};
 
 /// Names are padded to this many points, so that most values line up.
 const NAME_WIDTH: f32 = 84.0;
@@ -62,7 +66,7 @@ impl Editor<'_> {
             CollapsingState::load_with_default_open(ui.ctx(), self.id, rows <= OPEN_ITEMS)
         });
         let name = name.into();
-        ui.scope_builder(UiBuilder::new().id(self.id.with("line")), |ui| {
+        scope(ui, self.id.with("line"), |ui| {
             ui.horizontal_wrapped(|ui| {
                 fold_button(ui, fold.as_mut(), name.text());
                 let name = ui.label(name);
@@ -88,7 +92,7 @@ impl Editor<'_> {
     fn at_as<T>(
         &mut self,
         step: Step,
-        salt: impl std::hash::Hash,
+        salt: impl std::hash::Hash + std::fmt::Debug,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.id;
@@ -128,12 +132,12 @@ impl Editor<'_> {
             Value::Seq(_) => matches!(facts.shape, TypeShape::Tuple(..)),
             _ => false,
         };
-        let is_numeric = || parts(value).all(|(_, part)| number(part).is_some());
+        let is_numeric = || value.parts().all(|(_, part)| number(part).is_some());
         if let Some(widget) = facts.widget {
             Look::Custom(widget)
         } else if let Some(channels) = color::Channels::of(value, facts.is_named_color) {
             Look::Color(channels)
-        } else if is_fixed && (2..=4).contains(&parts(value).count()) && is_numeric() {
+        } else if is_fixed && (2..=4).contains(&value.parts().count()) && is_numeric() {
             Look::Vector
         } else {
             Look::Plain
@@ -162,9 +166,9 @@ impl Editor<'_> {
             (Look::Color(channels), _) => {
                 channels.edit(ui, self.name, value).into_iter().for_each(|color| self.set(color));
             }
-            (Look::Vector, _) => parts(value).for_each(|(step, part)| {
+            (Look::Vector, _) => value.parts().for_each(|(step, part)| {
                 if let Step::Field(name) = step {
-                    self.name = ui.weak(name).id;
+                    self.name = ui.label(name).id;
                 }
                 self.at(step, |it| it.head(ui, part));
             }),
@@ -180,9 +184,9 @@ impl Editor<'_> {
             (_, Value::Seq(items)) => self.list_head(ui, items),
             (_, Value::Map(entries)) => self.map_head(ui, entries),
             (_, Value::Unit | Value::Struct(_)) => {}
-            (_, Value::Absent) => drop(ui.weak("not written")),
+            (_, Value::Absent) => drop(ui.label("not written")),
             _ if number(value).is_some() => self.number(ui, value),
-            _ => drop(ui.weak(summary(value))),
+            _ => drop(ui.label(summary(value))),
         }
     }
 
@@ -196,22 +200,6 @@ impl Editor<'_> {
             Value::Seq(items) => self.list_body(ui, items),
             Value::Map(entries) => self.map_body(ui, entries),
             _ => {}
-        }
-    }
-
-    fn custom(&mut self, ui: &mut Ui, widget: usize, value: &Value) {
-        match self.fields.widget(widget)(ui, value) {
-            Ok((response, edited)) => {
-                let response = response.labelled_by(self.name);
-                if number(value).is_some() {
-                    self.offer_plot(&response);
-                }
-                // A `DragValue` reads its rounded text back on losing the focus, typed in or not.
-                if scalar::note_typing(ui, response.id) || !response.lost_focus() {
-                    edited.into_iter().for_each(|value| self.set(value));
-                }
-            }
-            Err(error) => drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string())),
         }
     }
 
@@ -231,7 +219,7 @@ impl Editor<'_> {
         match value {
             Value::Some(_) if !is_some => self.set(Value::None),
             Value::Some(content) => self.at(Step::Some, |it| it.head(ui, content)),
-            _ if !is_some => drop(ui.weak("None")),
+            _ if !is_some => drop(ui.label("None")),
             _ => self.start(Step::Some).into_iter().for_each(|it| self.set(Value::Some(it.into()))),
         }
     }
@@ -261,33 +249,4 @@ impl Editor<'_> {
             }
         });
     }
-}
-
-fn is_toggled(ui: &mut Ui, mut flag: bool, name: impl Fn() -> String) -> bool {
-    let response = ui.add(egui::Checkbox::without_text(&mut flag));
-    response.widget_info(|| WidgetInfo::selected(WidgetType::Checkbox, true, flag, name()));
-    response.changed()
-}
-
-/// The triangle that opens and closes something, or a gap as wide.
-pub fn fold_button(ui: &mut Ui, fold: Option<&mut CollapsingState>, name: &str) {
-    match fold {
-        Some(fold) => {
-            let response = fold.show_toggle_button(ui, paint_default_icon);
-            describe(&response, WidgetType::Button, || format!("Fold {name}"));
-        }
-        None => drop(ui.allocate_space(egui::vec2(ui.spacing().indent, 0.0))),
-    }
-}
-
-/// Whether a button was clicked whose face is too short to say what it does.
-pub fn small_button(ui: &mut Ui, face: &str, meaning: impl Fn() -> String) -> bool {
-    let response = ui.add(Button::new(face).small());
-    describe(&response, WidgetType::Button, &meaning);
-    response.on_hover_ui(|ui| drop(ui.label(meaning()))).clicked()
-}
-
-/// Names a widget for screen readers.
-pub fn describe(response: &Response, kind: WidgetType, name: impl Fn() -> String) {
-    response.widget_info(|| WidgetInfo::labeled(kind, response.enabled(), name()));
 }

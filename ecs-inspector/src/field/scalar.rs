@@ -1,48 +1,10 @@
 //! Numbers and text. What is typed counts once Enter is pressed or the field is left.
 
 use super::Editor;
-use crate::value::{number, summary};
+use super::number_box::{Entry, number_box};
+use crate::egui::{Key, TextEdit, Ui};
+use crate::value::{non_finite, number, summary};
 use ecs_core::reflect::{TypeShape, Value};
-use egui::{DragValue, Event, Id, Key, Response, TextEdit, Ui};
-use std::cell::Cell;
-
-/// What the user did to a number.
-pub enum Entry {
-    Typed(String),
-    /// Dragged, or nudged with an arrow key.
-    Moved(f64),
-}
-
-/// A `DragValue` that shows `text` and gives back what was typed, as it would round both to `f64`.
-pub fn number_box(ui: &mut Ui, text: &str, value: f64, speed: f64) -> (Response, Option<Entry>) {
-    let id = ui.next_auto_id();
-    let was_typed_in = note_typing(ui, id);
-    let (typed, mut moved) = (Cell::new(None), value);
-    let field = DragValue::new(&mut moved).speed(speed).update_while_editing(false);
-    let response = ui.add(field.custom_formatter(|_, _| text.into()).custom_parser(|text| {
-        typed.set(Some(text.trim().to_owned()));
-        None
-    }));
-    let typed = typed.take().filter(|_| was_typed_in).map(Entry::Typed);
-    (response, typed.or((moved != value).then_some(Entry::Moved(moved))))
-}
-
-/// Whether text has been typed into a field since it got the focus. The game may change the value
-/// meanwhile, and a field that was only clicked must not put the old one back.
-pub fn note_typing(ui: &Ui, id: Id) -> bool {
-    let is_typing = |event: &Event| match event {
-        Event::Key { key, .. } => matches!(key, Key::Backspace | Key::Delete),
-        _ => matches!(event, Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Ime(_)),
-    };
-    let mark = id.with("typed");
-    let was_typed_in = ui.data_mut(|data| data.remove_temp::<bool>(mark)).is_some();
-    let has_focus = ui.memory(|memory| memory.has_focus(id));
-    let typed = was_typed_in || has_focus && ui.input(|input| input.events.iter().any(is_typing));
-    if typed && has_focus {
-        ui.data_mut(|data| data.insert_temp(mark, true));
-    }
-    typed
-}
 
 impl Editor<'_> {
     pub(super) fn number(&mut self, ui: &mut Ui, value: &Value) {
@@ -72,7 +34,9 @@ impl Editor<'_> {
             (Some(Entry::Moved(to)), Value::F32(_)) => Value::F32(to as f32),
             (Some(Entry::Moved(to)), _) => Value::F64(to),
         };
-        if !crate::value::same(&new, value) {
+        if non_finite(&new) > 0 {
+            self.refuse("a number must be finite");
+        } else if !new.same(value) {
             self.set(new);
         }
     }

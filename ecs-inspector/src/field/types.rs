@@ -1,8 +1,8 @@
 //! What is known of the type at each place, and the game's own widgets.
 
+use crate::egui::{Response, Ui};
 use crate::value::{Address, Home};
 use ecs_core::reflect::{Step, TypeInfo, TypeShape, Value, ValueError};
-use egui::{Response, Ui};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
@@ -37,8 +37,7 @@ impl Fields {
             let mut copy = value.to::<T>()?;
             let response = widget(ui, &mut copy);
             let edited = response.changed().then(|| Value::of(&copy)).transpose()?;
-            // A `DragValue` that holds a NaN says in every frame that it has changed.
-            Ok((response, edited.filter(|edited| !crate::value::same(edited, value))))
+            Ok((response, edited.filter(|edited| !edited.same(value))))
         };
         self.widgets.push((std::any::type_name::<T>(), Box::new(erased)));
         self.facts.clear();

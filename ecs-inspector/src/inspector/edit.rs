@@ -1,10 +1,10 @@
 //! Making edits and undoing them, in step with the timeline.
 
-use super::undo::Done;
-use super::{Edit, Refusal};
-use crate::digest::fingerprint;
-use crate::view::Notice;
-use crate::{Inspect, Inspector};
+use super::Inspector;
+use crate::Inspect;
+use crate::action::Notice;
+use crate::edit::{Done, Edit, Refusal};
+use ecs_core::{Compare, checksum_of};
 
 impl<W: Inspect> Inspector<W> {
     /// Makes a change of the game's own, such as a drag in its picture, as one of the panel's edits:
@@ -35,7 +35,10 @@ impl<W: Inspect> Inspector<W> {
         result
     }
 
-    pub(crate) fn apply(&mut self, edit: Edit, world: &mut W) -> Result<(), Refusal> {
+    pub(super) fn apply(&mut self, edit: Edit, world: &mut W) -> Result<(), Refusal> {
+        if edit.changes_nothing(world) {
+            return Ok(());
+        }
         let field = if let Edit::Set(address, _) = &edit { Some(address.clone()) } else { None };
         if field.is_some() && field == self.undo.dragged {
             return self.extend_last(edit, world);
@@ -55,11 +58,13 @@ impl<W: Inspect> Inspector<W> {
         change: impl FnOnce(&mut W) -> Result<Option<Edit>, Refusal>,
     ) -> Result<(), Refusal> {
         self.check_writable()?;
-        let before = Some((world.clone(), self.timeline.weigh(world)));
+        let copy = world.clone();
+        let bytes = copy.memory();
+        let before = Some((copy, bytes));
         let inverse = self.checked(world, change)?;
         self.note_edit(world);
         let tick = self.timeline.now() + u64::from(self.is_mid_tick());
-        let done = Done { name, tick, before, after: fingerprint(world), inverse };
+        let done = Done { name, tick, before, after: checksum_of(world).ok(), inverse };
         self.undo.push(done, self.undo_budget);
         self.undo.dragged = None;
         Ok(())
@@ -72,14 +77,14 @@ impl<W: Inspect> Inspector<W> {
         self.checked(world, |world| edit.make(world))?;
         self.note_edit(world);
         if let Some(last) = self.undo.last() {
-            last.after = is_unbroken.then(|| fingerprint(world)).flatten();
+            last.after = is_unbroken.then(|| checksum_of(world).ok()).flatten();
         }
         Ok(())
     }
 
     /// The copy is exact, but would take back whatever the game has done since. So then the opposite
     /// edit is made instead, if there is one.
-    pub(crate) fn undo(&mut self, world: &mut W) -> Result<(), Refusal> {
+    pub(super) fn undo(&mut self, world: &mut W) -> Result<(), Refusal> {
         self.check_writable()?;
         if self.timeline.is_in_past() {
             self.seek(self.timeline.ticks().map_or(0, |ticks| *ticks.end()), world)?;
@@ -129,11 +134,11 @@ impl<W: Inspect> Inspector<W> {
         }
     }
 
-    pub(crate) fn check_writable(&self) -> Result<(), Refusal> {
+    pub(super) fn check_writable(&self) -> Result<(), Refusal> {
         self.read_only.map_or(Ok(()), |why| Err(Refusal(why.into())))
     }
 
-    pub(crate) fn report(&mut self, outcome: Result<(), Refusal>) {
+    pub(super) fn report(&mut self, outcome: Result<(), Refusal>) {
         if let Err(Refusal(why)) = outcome {
             self.view.notice = Some(Notice::Refusal(why));
         }

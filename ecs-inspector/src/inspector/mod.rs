@@ -1,11 +1,15 @@
 //! The panel's state, and how a game sets it up.
 
-use crate::Inspect;
+mod edit;
+mod time;
+
+use crate::action::Action;
 use crate::edit::{Check, Undo};
 use crate::field::Fields;
 use crate::label::Labels;
 use crate::time::{Pace, Systems, Timeline};
-use crate::view::{Action, Scene, View};
+use crate::view::{Scene, View};
+use crate::{Inspect, egui};
 use ecs_core::Entity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,17 +21,17 @@ const DEFAULT_BUDGET: usize = 256 << 20;
 ///
 /// The [crate's page](crate) has an example.
 pub struct Inspector<W: Inspect> {
-    pub(crate) labels: Labels<W>,
-    pub(crate) fields: Fields,
-    pub(crate) view: View,
-    pub(crate) pace: Pace,
-    pub(crate) systems: Systems<W>,
-    pub(crate) timeline: Timeline<W>,
-    pub(crate) undo: Undo<W>,
-    pub(crate) check: Option<Check<W>>,
-    pub(crate) undo_budget: usize,
-    pub(crate) read_only: Option<&'static str>,
-    pub(crate) has_changed: bool,
+    labels: Labels<W>,
+    fields: Fields,
+    view: View,
+    pace: Pace,
+    systems: Systems<W>,
+    timeline: Timeline<W>,
+    undo: Undo<W>,
+    check: Option<Check<W>>,
+    undo_budget: usize,
+    read_only: Option<&'static str>,
+    has_changed: bool,
     /// What the user has asked for, which waits until nothing is looking at the world.
     actions: Vec<Action>,
 }
@@ -57,7 +61,7 @@ impl<W: Inspect> Inspector<W> {
     /// goes by its archetype or its components. The handle is always added.
     ///
     /// ```
-    #[doc = include_str!("example.txt")]
+    #[doc = include_str!("../example.txt")]
     /// let inspector = Inspector::default()
     ///     .with_labels(|world: &World, entity| Some(format!("{} HP", world.get::<Health>(entity)?.0)));
     /// ```
@@ -71,10 +75,11 @@ impl<W: Inspect> Inspector<W> {
     }
 
     /// Gives the type `T` a widget of its own, wherever it stands in a value. The widget works on a
-    /// copy, which is written back only if the response is [`changed`](egui::Response::changed).
+    /// copy, which is written back only if the response is [`changed`](egui::Response::changed) by
+    /// something that the user did, and has gained no NaN or infinity.
     ///
     /// ```
-    #[doc = include_str!("example.txt")]
+    #[doc = include_str!("../example.txt")]
     /// let inspector = Inspector::<World>::default()
     ///     .with_widget(|ui, health: &mut Health| ui.add(egui::DragValue::new(&mut health.0).suffix(" HP")));
     /// ```
@@ -91,7 +96,7 @@ impl<W: Inspect> Inspector<W> {
     /// may bring derived values up to date there, or refuse with a reason for the user.
     ///
     /// ```
-    #[doc = include_str!("example.txt")]
+    #[doc = include_str!("../example.txt")]
     /// let inspector = Inspector::default().with_check(|_before: &World, after| {
     ///     let is_sane = after.query::<&Health>().all(|health| health.0 <= 100);
     ///     if is_sane { Ok(()) } else { Err("health goes up to 100".into()) }
@@ -112,6 +117,14 @@ impl<W: Inspect> Inspector<W> {
     pub fn with_memory_budget(mut self, bytes: usize) -> Self {
         self.undo_budget = bytes / 4;
         self.timeline.budget = bytes - self.undo_budget;
+        self
+    }
+
+    /// Leaves out the buttons that save and copy the templates' edits. They give all that differs from
+    /// the declaration, so a game that changes its own templates as it runs should offer its own.
+    #[must_use]
+    pub fn without_template_export(mut self) -> Self {
+        self.view.templates.export = None;
         self
     }
 
@@ -181,7 +194,8 @@ impl<W: Inspect> Inspector<W> {
             Action::Undo => outcome = self.undo(world),
             Action::Seek(tick) => outcome = self.seek(tick, world),
             Action::StepSystem => outcome = self.ask_for_system(),
-            Action::Open(tab) => (self.view.tab, self.view.picking) = (tab, None),
+            Action::Open(tab) => self.view.open(tab),
+            Action::Read(text) => self.view.reading = Some(text),
             Action::Tell(notice) => self.view.notice = Some(notice),
             Action::Pick(edit) => self.view.picking = Some(edit),
             Action::Plot(address) => self.view.plot(address, world),

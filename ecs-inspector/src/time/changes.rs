@@ -1,9 +1,8 @@
 //! What differs between two moments of a world.
 
-use crate::digest::fingerprint;
-use crate::value::{Home, same};
+use crate::value::Home;
 use crate::{Inspect, template_file};
-use ecs_core::{ByName, ComponentInfo, ComponentVisitor, Entity, Has, Mask};
+use ecs_core::{ByName, ComponentInfo, ComponentVisitor, Entity, Has, Mask, checksum_of};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -46,7 +45,7 @@ impl Changes {
     fn start<W: Inspect>(&mut self, old: &W, new: &W) {
         let differs = |home: &Home| {
             let values = [old, new].map(|world| world.value(home.place()));
-            matches!(values, [Ok(old), Ok(new)] if !same(&old, &new))
+            matches!(values, [Ok(old), Ok(new)] if !old.same(&new))
         };
         let resources = W::resource_names().map(Home::Resource).filter(differs);
         let templates = template_file::differences(old, new).into_iter().map(|(home, ..)| home);
@@ -79,7 +78,7 @@ impl<W: Inspect> ComponentVisitor<W> for Comparison<'_, W> {
             let change = match (self.old.get::<T>(entity), self.new.get::<T>(entity)) {
                 (None, Some(_)) => Change::Added(entity, info.name()),
                 (Some(_), None) => Change::Removed(entity, info.name()),
-                (Some(old), Some(new)) if fingerprint(old) != fingerprint(new) => {
+                (Some(old), Some(new)) if checksum_of(old).ok() != checksum_of(new).ok() => {
                     Change::Value(Home::Component(entity, info.name()))
                 }
                 _ => continue,

@@ -1,8 +1,8 @@
 //! One number through the timeline.
 
-use super::Timeline;
+use super::timeline::Timeline;
 use crate::Inspect;
-use crate::value::{Address, same};
+use crate::value::Address;
 use ecs_core::reflect::{Step, Value};
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -57,7 +57,7 @@ impl Series {
         let part = self.address.path.iter().try_fold(&whole, |value, step| match (step, value) {
             (Step::Entry(_), Value::Map(entries)) => {
                 let key = keys.next()?;
-                entries.iter().find(|entry| same(&entry.0, key)).map(|entry| &entry.1)
+                entries.iter().find(|entry| entry.0.same(key)).map(|entry| &entry.1)
             }
             _ => value.at(&[*step]),
         });
@@ -68,7 +68,7 @@ impl Series {
     pub fn change_before(&self, tick: u64) -> Option<u64> {
         let pairs = self.samples.iter().zip(self.samples.iter().skip(1)).rev();
         let mut changes = pairs.filter(|(old, new)| match (&old.value, &new.value) {
-            (Some(old), Some(new)) => !same(old, new),
+            (Some(old), Some(new)) => !old.same(new),
             (old, new) => old.is_some() != new.is_some(),
         });
         changes.find(|(_, new)| new.tick < tick).map(|(_, new)| new.tick)

@@ -1,7 +1,7 @@
 //! The game's schedule: where it has got to, and what each system takes.
 
-use super::Moment;
-use ecs_core::{Schedule, ScheduleEntry, ScheduleError, Stepper};
+use super::timeline::Moment;
+use ecs_core::{Ecs, Schedule, ScheduleEntry, ScheduleError, Stepper};
 use std::time::Duration;
 
 /// How much of a mean is the latest tick. One tick's times jitter too much to read.
@@ -20,7 +20,7 @@ pub struct Systems<W> {
     pub stepped: Option<(String, Moment<W>)>,
 }
 
-impl<W: Clone> Systems<W> {
+impl<W: Ecs + Clone> Systems<W> {
     pub fn new() -> Self {
         let start = web_time::Instant::now();
         let stepper = Stepper::with_clock(move || start.elapsed());

@@ -1,15 +1,13 @@
 //! Copies of the world at its last ticks.
 
 use crate::Inspect;
-use crate::digest::weigh;
+use ecs_core::Compare;
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A minute at 60 ticks a second. It bounds the work of a plot.
 const MOST_TICKS: usize = 3600;
-/// Weighing reads the whole world, so a weight serves for one more tick for each of these it holds.
-const BYTES_PER_TICK: usize = 128 << 10;
 
 static STAMPS: AtomicUsize = AtomicUsize::new(0);
 
@@ -27,13 +25,6 @@ impl<W> Moment<W> {
     }
 }
 
-#[derive(Default)]
-struct Weight {
-    bytes: usize,
-    entities: usize,
-    uses_left: usize,
-}
-
 pub struct Timeline<W> {
     moments: VecDeque<Moment<W>>,
     /// The tick of the oldest moment.
@@ -41,14 +32,14 @@ pub struct Timeline<W> {
     /// The tick that the game's world is at. `None` until one is recorded.
     now: Option<u64>,
     bytes: usize,
-    weight: Weight,
+    /// What the latest copy took.
+    latest: usize,
     pub budget: usize,
 }
 
 impl<W: Inspect> Timeline<W> {
     pub fn new() -> Self {
-        let (moments, weight) = (VecDeque::new(), Weight::default());
-        Self { moments, first: 0, now: None, bytes: 0, weight, budget: 0 }
+        Self { moments: VecDeque::new(), first: 0, now: None, bytes: 0, latest: 0, budget: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -85,18 +76,6 @@ impl<W: Inspect> Timeline<W> {
         self.bytes
     }
 
-    /// About how much memory a copy of `world` takes.
-    pub fn weigh(&mut self, world: &W) -> usize {
-        let Weight { entities, uses_left, .. } = self.weight;
-        if uses_left == 0 || world.len().abs_diff(entities) > entities / 8 {
-            let bytes = weigh(world);
-            let uses_left = 1 + (bytes / BYTES_PER_TICK).min(32);
-            self.weight = Weight { bytes, entities: world.len(), uses_left };
-        }
-        self.weight.uses_left -= 1;
-        self.weight.bytes
-    }
-
     /// Makes `world` the next tick.
     pub fn push(&mut self, world: &W) {
         self.now = Some(self.now.map_or(0, |now| now + 1));
@@ -106,28 +85,38 @@ impl<W: Inspect> Timeline<W> {
     /// Makes `world` this tick, and the last. Does nothing in a game that records no ticks.
     pub fn rewrite(&mut self, world: &W) {
         let Some(now) = self.now else { return };
-        let bytes = self.weigh(world);
-        // A copy that is let go lends its memory to the new one.
-        let mut spare = self.cut_from(now);
+        // A copy that must go lends its memory to the new one, unless it would bring much spare room.
+        let spare = self.cut_from(now).into_iter().chain(self.make_room(self.latest)).last();
+        let spare = spare.filter(|spare| spare.world.len() <= world.len() + world.len() / 8);
+        if self.latest > self.budget && world.memory() > self.budget {
+            return;
+        }
+        let copy = match spare {
+            Some(Moment { world: mut copy, .. }) => {
+                copy.clone_from(world);
+                copy
+            }
+            None => world.clone(),
+        };
+        self.latest = copy.memory();
+        self.make_room(self.latest);
+        self.first = now - self.moments.len() as u64;
+        if self.latest <= self.budget {
+            self.moments.push_back(Moment::new(copy, self.latest));
+            self.bytes += self.latest;
+        }
+    }
+
+    /// Drops the oldest moments until one more of this size fits, and returns the last of them.
+    fn make_room(&mut self, bytes: usize) -> Option<Moment<W>> {
+        let mut dropped = None;
         while (self.bytes + bytes > self.budget || self.moments.len() >= MOST_TICKS)
             && let Some(oldest) = self.moments.pop_front()
         {
             self.bytes -= oldest.bytes;
-            spare = Some(oldest);
+            dropped = Some(oldest);
         }
-        self.first = now - self.moments.len() as u64;
-        if bytes <= self.budget {
-            // One that was much larger would keep memory that is no longer counted.
-            let copy = match spare.filter(|spare| spare.bytes <= bytes + bytes / 8) {
-                Some(Moment { world: mut copy, .. }) => {
-                    copy.clone_from(world);
-                    copy
-                }
-                None => world.clone(),
-            };
-            self.moments.push_back(Moment::new(copy, bytes));
-            self.bytes += bytes;
-        }
+        dropped
     }
 
     pub fn drop_future(&mut self) {

@@ -1,9 +1,12 @@
 //! The controls above the tabs: pausing, stepping, undo and the timeline.
 
-use super::{Action, Scene};
+use super::Scene;
 use crate::Inspect;
-use crate::field::{Entry, describe, number_box};
-use egui::{Button, ComboBox, Slider, Ui, WidgetType};
+use crate::action::Action;
+use crate::egui::{Button, ComboBox, Slider, Ui, vec2};
+use crate::field::{Entry, number_box};
+use crate::version::Role;
+use crate::widget::describe;
 
 const SPEEDS: [&str; 6] = ["1×", "1/2", "1/4", "1/8", "1/16", "1/32"];
 
@@ -18,15 +21,12 @@ pub fn show<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>) {
         }
     });
     ui.horizontal(|ui| timeline(ui, scene));
-    if let Some(next) = scene.systems.next().and_then(|next| scene.systems.list.get(next)) {
-        ui.weak(format!("Stopped within a tick, before `{}`", next.entry.name()));
-    }
 }
 
 fn pace<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>) {
     let pace = &mut *scene.pace;
     let face = if pace.is_paused() { "Play" } else { "Pause" };
-    if ui.add(Button::new(face).min_size(egui::vec2(52.0, 0.0))).clicked() {
+    if ui.add(Button::new(face).min_size(vec2(52.0, 0.0))).clicked() {
         if pace.is_paused() { pace.resume() } else { pace.pause() }
     }
     if ui.button("Step tick").clicked() {
@@ -41,13 +41,13 @@ fn pace<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>) {
             ui.selectable_value(&mut pace.halvings, halvings, name);
         }
     });
-    describe(&speed.response, WidgetType::ComboBox, || "Speed".into());
+    describe(&speed.response, Role::ComboBox, || "Speed".into());
 }
 
 fn timeline<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>) {
     let Some(ticks) = scene.timeline.ticks() else {
         if scene.timeline.has_begun() {
-            ui.weak("No timeline: one copy of the world is larger than the memory budget.");
+            ui.label("No timeline: one copy of the world is larger than the memory budget.");
         }
         return;
     };
@@ -56,16 +56,16 @@ fn timeline<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>) {
     let mut arrow = |ui: &mut Ui, face, meaning: &str, tick: Option<u64>| {
         let tick = tick.filter(|tick| ticks.contains(tick));
         let response = ui.add_enabled(tick.is_some(), Button::new(face));
-        describe(&response, WidgetType::Button, || meaning.into());
+        describe(&response, Role::Button, || meaning.into());
         tick.filter(|_| response.clicked()).into_iter().for_each(&mut seek);
     };
-    arrow(ui, "◀", "Previous tick", now.checked_sub(u64::from(!mid_tick)));
-    arrow(ui, "▶", "Next tick", Some(now + 1));
+    arrow(ui, "<", "Previous tick", now.checked_sub(u64::from(!mid_tick)));
+    arrow(ui, ">", "Next tick", Some(now + 1));
 
     let mut scrubbed = now;
     ui.spacing_mut().slider_width = (ui.available_width() - 100.0).max(40.0);
     let slider = ui.add(Slider::new(&mut scrubbed, ticks).show_value(false).smart_aim(false));
-    describe(&slider, WidgetType::Slider, || "Timeline".into());
+    describe(&slider, Role::Slider, || "Timeline".into());
     let name = ui.label("tick").id;
     let (response, entry) = number_box(ui, &now.to_string(), now as f64, 1.0);
     response.labelled_by(name);

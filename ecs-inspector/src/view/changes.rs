@@ -1,15 +1,16 @@
 //! What the tick on show changed, or the system that was stepped last.
 
-use super::{Scene, lines};
+use super::{READABLE_CHARS, Scene, lines};
 use crate::Inspect;
+use crate::egui::{ScrollArea, Ui};
 use crate::time::{Change, Changes};
-use crate::value::{Address, Home, parts, same, summary};
+use crate::value::{Address, Home, SUMMARY_CHARS};
 use ecs_core::ByName;
-use ecs_core::reflect::{Step, Value};
-use egui::{ScrollArea, Ui};
+use ecs_core::reflect::Value;
 
 /// A line names this many of a value's changed fields.
 const MOST_FIELDS: usize = 4;
+const READABLE_FIELDS: usize = 1000;
 
 pub fn show<W: Inspect>(ui: &mut Ui, changes: &mut Changes, scene: &mut Scene<W>) {
     let (timeline, now) = (scene.timeline, scene.timeline.now());
@@ -19,22 +20,25 @@ pub fn show<W: Inspect>(ui: &mut Ui, changes: &mut Changes, scene: &mut Scene<W>
         (_, Some((old, new))) if scene.pace.is_paused() => {
             (format!("tick {now}"), old, &new.world, new.stamp)
         }
-        (_, Some(_)) => return drop(ui.weak("Pause, or move in the timeline, to see a tick.")),
-        _ if timeline.has_begun() => return drop(ui.weak("The tick before this one is not kept.")),
-        _ => return drop(ui.weak("The game has recorded no ticks: see `Inspector::run`.")),
+        (_, Some(_)) => return drop(ui.label("Pause, or move in the timeline, to see a tick.")),
+        _ if timeline.has_begun() => {
+            return drop(ui.label("The tick before this one is not kept."));
+        }
+        _ => return drop(ui.label("The game has recorded no ticks: see `Inspector::run`.")),
     };
     let is_done = changes.update([old.stamp, stamp], &old.world, new);
     if !is_done {
         ui.ctx().request_repaint();
     }
-    ui.weak(format!(
+    ui.label(format!(
         "Changes by {cause}: {}{}",
         changes.found.len(),
         if is_done { "" } else { "…" }
     ));
     let area = ScrollArea::vertical().auto_shrink(false);
     lines(ui, area, changes.found.len(), |ui, index| {
-        let (entity, text) = match changes.found[index] {
+        let change = changes.found[index];
+        let (entity, text) = match change {
             Change::Despawned(entity) => {
                 (None, format!("{} despawned", scene.labels.of(&old.world, entity)))
             }
@@ -42,41 +46,33 @@ pub fn show<W: Inspect>(ui: &mut Ui, changes: &mut Changes, scene: &mut Scene<W>
             Change::Added(entity, name) => (Some(entity), format!("gained {name}")),
             Change::Removed(entity, name) => (Some(entity), format!("lost {name}")),
             Change::Value(home) => {
-                let entity =
-                    if let Home::Component(entity, _) = home { Some(entity) } else { None };
-                (entity, fields(home, &old.world, new))
+                let fields = fields(home, [&old.world, new], MOST_FIELDS, SUMMARY_CHARS);
+                (home.entity(), fields.join(", "))
             }
         };
+        let owner = entity.map(|entity| scene.label(entity) + "\n").unwrap_or_default();
+        scene.read_button(ui, || match change {
+            Change::Value(home) => {
+                let fields = fields(home, [&old.world, new], READABLE_FIELDS, READABLE_CHARS);
+                format!("{owner}{:.READABLE_CHARS$}", fields.join("\n"))
+            }
+            _ => format!("{owner}{text}"),
+        });
         entity.into_iter().for_each(|entity| scene.link(ui, entity));
         ui.label(text);
     });
 }
 
-fn fields<W: Inspect>(home: Home, old: &W, new: &W) -> String {
-    let (mut address, mut found) = (Address { home, path: Vec::new() }, Vec::new());
-    match [old, new].map(|world| world.value(home.place())) {
-        [Ok(old), Ok(new)] => compare(&mut address, &old, &new, &mut found),
-        _ => found.push(format!("{address} changed")),
-    }
-    found.join(", ")
-}
-
-/// Goes down as far as the two values have the same parts.
-fn compare(address: &mut Address, old: &Value, new: &Value, found: &mut Vec<String>) {
-    let steps = |value| parts(value).map(|(step, _): (Step, _)| step);
-    if found.len() > MOST_FIELDS || same(old, new) {
-    } else if found.len() == MOST_FIELDS {
-        found.push("…".into());
-    } else if steps(old).next().is_some()
-        && steps(old).eq(steps(new))
-        && !matches!(old, Value::Map(_))
-    {
-        for ((step, old), (_, new)) in parts(old).zip(parts(new)) {
-            address.path.push(step);
-            compare(address, old, new, found);
-            address.path.pop();
-        }
-    } else {
-        found.push(format!("{address}: {} » {}", summary(old), summary(new)));
-    }
+/// The first `count` parts of a value that changed, with up to `chars` of each side.
+fn fields<W: Inspect>(home: Home, worlds: [&W; 2], count: usize, chars: usize) -> Vec<String> {
+    let name = Address { home, path: Vec::new() };
+    let [Ok(old), Ok(new)] = worlds.map(|world| world.value(home.place())) else {
+        return vec![format!("{name} changed")];
+    };
+    let side = |value: Option<&Value>| value.map_or("absent".into(), |it| format!("{it:.chars$}"));
+    let parts = old.unlike_parts(&new);
+    let lines = (parts.iter().take(count))
+        .map(|part| format!("{name}{}: {} » {}", part.path, side(part.ours), side(part.theirs)));
+    let more = (parts.len() > count).then(|| format!("and {} more", parts.len() - count));
+    lines.chain(more).collect()
 }

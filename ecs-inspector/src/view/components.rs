@@ -1,25 +1,26 @@
 //! The selected entity.
 
 use super::list::menu;
-use super::{Action, Notice, Scene, scrolled};
+use super::{Scene, scrolled};
 use crate::Inspect;
+use crate::action::{Action, Notice};
 use crate::edit::Edit;
-use crate::field::fold_button;
+use crate::egui::Ui;
 use crate::value::Home;
+use crate::widget::fold_button;
 use ecs_core::reflect::Value;
 use ecs_core::{ByName, ComponentInfo, Entity, Mask};
-use egui::Ui;
 
 /// A transient component's text is cut off here.
 const DEBUG_CHARS: usize = 400;
 
 pub fn show<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>, selected: Option<Entity>) {
     let Some(entity) = selected else {
-        ui.weak("Select an entity to see its components.");
+        ui.label("Select an entity to see its components.");
         return;
     };
     let Some(mask) = scene.world.mask(entity) else {
-        ui.weak(format!("Entity {entity} is not alive."));
+        ui.label(format!("Entity {entity} is not alive."));
         return;
     };
     ui.horizontal_wrapped(|ui| {
@@ -53,7 +54,7 @@ pub fn show<W: Inspect>(ui: &mut Ui, scene: &mut Scene<W>, selected: Option<Enti
 fn unsaved<W: Inspect>(ui: &mut Ui, world: &W, entity: Entity, info: &ComponentInfo) {
     fold_button(ui, None, "");
     ui.strong(info.name());
-    ui.weak(if info.is_local() { "local" } else { "transient" });
+    ui.label(if info.is_local() { "local" } else { "transient" });
     if let Some(value) = world.transient(entity, info.name()) {
         let text = format!("{value:?}");
         let more = if text.chars().nth(DEBUG_CHARS).is_some() { "…" } else { "" };

@@ -2,23 +2,24 @@
 
 use super::{Scene, size};
 use crate::Inspect;
+use crate::egui::{CollapsingHeader, Grid, ProgressBar, Ui};
 use crate::time::System;
+use crate::widget::warning_label;
 use ecs_core::ColumnUsage;
-use egui::{CollapsingHeader, Grid, ProgressBar, Ui};
 use std::time::Duration;
 
 pub fn show<W: Inspect>(ui: &mut Ui, scene: &Scene<W>) {
     let timeline = scene.timeline;
     if timeline.has_begun() {
         let (used, budget) = (size(timeline.bytes()), size(timeline.budget));
-        ui.weak(format!(
+        ui.label(format!(
             "The timeline keeps {} ticks in {used} of {budget}.",
             timeline.moments().count()
         ));
     }
     CollapsingHeader::new("Systems").default_open(true).show(ui, |ui| {
         if scene.systems.list.is_empty() {
-            ui.weak("Give the game's schedule to `Inspector::run` to time its systems.");
+            ui.label("Give the game's schedule to `Inspector::run` to time its systems.");
         }
         Grid::new("systems").striped(true).show(ui, |ui| {
             systems(ui, &scene.systems.list, scene.systems.next());
@@ -36,7 +37,7 @@ fn systems(ui: &mut Ui, list: &[System], next: Option<usize>) {
         ui.horizontal(|ui| {
             ui.add_space(entry.depth() as f32 * 12.0);
             if next == Some(index) {
-                ui.colored_label(ui.visuals().warn_fg_color, "▶");
+                warning_label(ui, "»");
             }
             ui.label(entry.name());
         });
@@ -46,7 +47,7 @@ fn systems(ui: &mut Ui, list: &[System], next: Option<usize>) {
                 let share = mean.div_duration_f32(total.max(Duration::from_nanos(1)));
                 ui.add(ProgressBar::new(share).desired_width(100.0).desired_height(6.0));
             }
-            None => drop(ui.weak("did not run")),
+            None => drop(ui.label("did not run")),
         }
         ui.end_row();
     }

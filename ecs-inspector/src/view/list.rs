@@ -1,13 +1,15 @@
 //! The entities, as a list or a tree.
 
-use super::{Action, Scene, lines};
+use super::{Scene, lines};
 use crate::Inspect;
+use crate::action::Action;
 use crate::edit::Edit;
-use crate::field::describe;
+use crate::egui::collapsing_header::paint_default_icon;
+use crate::egui::{ComboBox, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
 use crate::search::{Row, Search};
+use crate::version::Role;
+use crate::widget::describe;
 use ecs_core::Entity;
-use egui::collapsing_header::paint_default_icon;
-use egui::{ComboBox, ScrollArea, Sense, TextEdit, Ui, WidgetType, vec2};
 
 /// The list's share of the height.
 const SHARE: f32 = 0.3;
@@ -30,13 +32,13 @@ impl List {
         sought.into_iter().for_each(|entity| self.search.reveal(scene.world, entity));
         let (search, all) = (&mut self.search, scene.world.len());
         match search.update(scene.world, scene.labels) {
-            Err(name) => ui.weak(format!("No component is called `{name}`.")),
+            Err(name) => ui.label(format!("No component is called `{name}`.")),
             Ok(()) if search.is_under_way() => {
                 ui.ctx().request_repaint();
-                ui.weak(format!("{} of {all} entities so far", search.rows().len()))
+                ui.label(format!("{} of {all} entities so far", search.rows().len()))
             }
-            Ok(()) if search.text.trim().is_empty() => ui.weak(format!("{all} entities")),
-            Ok(()) => ui.weak(format!("{} of {all} entities", search.rows().len())),
+            Ok(()) if search.text.trim().is_empty() => ui.label(format!("{all} entities")),
+            Ok(()) => ui.label(format!("{} of {all} entities", search.rows().len())),
         };
 
         // The click may change the tree, which the next frame must show.
@@ -65,22 +67,23 @@ impl List {
                 scene.actions.push(Action::Select(entity));
             }
             if is_disabled {
-                ui.weak("disabled");
+                ui.label("disabled");
             }
         });
     }
 
     fn tools<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
         let Search { text, tree, .. } = &mut self.search;
-        let field = TextEdit::singleline(text).hint_text("label +has -lacks").desired_width(150.0);
+        let hint = RichText::new("label +has -lacks").color(ui.visuals().text_color());
+        let field = TextEdit::singleline(text).hint_text(hint).desired_width(150.0);
         let field = ui.add(field);
-        field.labelled_by(ui.weak("Search").id);
+        field.labelled_by(ui.label("Search").id);
         menu(ui, "Filter", |ui| {
             for name in W::components().iter().map(|info| info.name()) {
                 ui.horizontal(|ui| {
                     for (sign, face) in [('+', "has"), ('-', "lacks")] {
                         let button = ui.small_button(face);
-                        describe(&button, WidgetType::Button, || format!("{face} {name}"));
+                        describe(&button, Role::Button, || format!("{face} {name}"));
                         if button.clicked() {
                             *text = format!("{} {sign}{name}", text.trim()).trim().into();
                         }
@@ -111,7 +114,7 @@ impl List {
                     }
                 }
             });
-            describe(&layout.response, WidgetType::ComboBox, || "Layout".into());
+            describe(&layout.response, Role::ComboBox, || "Layout".into());
         }
     }
 
@@ -126,7 +129,7 @@ impl List {
             return;
         }
         let (_, triangle) = ui.allocate_exact_size(vec2(side, side), Sense::click());
-        describe(&triangle, WidgetType::Button, || format!("Fold {}", scene.label(entity)));
+        describe(&triangle, Role::Button, || format!("Fold {}", scene.label(entity)));
         let open = &mut self.search.open;
         if triangle.clicked() && !open.remove(&entity) {
             open.insert(entity);

@@ -11,46 +11,21 @@ mod resources;
 mod templates;
 
 use crate::Inspect;
+use crate::action::{Action, Notice, Tab};
 use crate::edit::Edit;
+use crate::egui::{Id, RichText, ScrollArea, TextWrapMode, Ui};
 use crate::field::{Editor, Fields};
 use crate::label::Labels;
 use crate::time::{Changes, Pace, Series, Systems, Timeline};
 use crate::value::{Address, Home};
+use crate::version::scope;
+use crate::widget::{error_label, small_button, warning_label};
 use ecs_core::reflect::Value;
 use ecs_core::{ByName, Entity};
-use egui::{Id, RichText, ScrollArea, Ui, UiBuilder};
 
-/// What the user has asked for.
-pub enum Action {
-    Select(Entity),
-    Edit(Edit),
-    /// Make this edit once an entity has been chosen for it.
-    Pick(Edit),
-    Plot(Address),
-    /// Waits like the rest, so that a field which the click leaves can still hand in its text.
-    Open(Tab),
-    Undo,
-    Seek(u64),
-    StepSystem,
-    Tell(Notice),
-}
-
-/// A message that stays until the user's next action.
-pub enum Notice {
-    Refusal(String),
-    Remark(String),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Tab {
-    #[default]
-    Entities,
-    Resources,
-    Events,
-    Templates,
-    Changes,
-    Cost,
-}
+const MESSAGE_LINES: f32 = 2.0;
+/// A text that is read in full still stops here, since all of it is laid out.
+const READABLE_CHARS: usize = 50_000;
 
 /// All that a frame shows.
 pub struct Scene<'a, W: Inspect> {
@@ -70,10 +45,12 @@ pub struct View {
     pub selected: Option<Entity>,
     pub picking: Option<Edit>,
     pub notice: Option<Notice>,
-    pub tab: Tab,
+    /// A text that is on show in place of the tab.
+    pub reading: Option<String>,
+    tab: Tab,
     list: list::List,
     resources: resources::Resources,
-    templates: templates::Templates,
+    pub templates: templates::Templates,
     changes: Changes,
     series: Option<Series>,
 }
@@ -81,7 +58,12 @@ pub struct View {
 impl View {
     /// Selects an entity and brings it into view.
     pub fn focus(&mut self, entity: Entity) {
-        (self.selected, self.tab, self.list.sought) = (Some(entity), Tab::Entities, Some(entity));
+        self.open(Tab::Entities);
+        (self.selected, self.list.sought) = (Some(entity), Some(entity));
+    }
+
+    pub fn open(&mut self, tab: Tab) {
+        (self.tab, self.picking, self.reading) = (tab, None, None);
     }
 
     pub fn plot<W: Inspect>(&mut self, address: Address, world: &W) {
@@ -89,23 +71,30 @@ impl View {
     }
 
     pub fn show<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
-        // Each part has an id of its own, so that a message that appears above it does not take
-        // away a field's focus or a drag.
-        let id = ui.id();
-        let part = |name: &str| UiBuilder::new().id(id.with(name));
-        ui.scope_builder(part("bar"), |ui| bar::show(ui, scene));
-        ui.scope_builder(part("plot"), |ui| {
-            self.series.take_if(|series| !plot::show(ui, series, scene));
-        });
-        ui.scope_builder(part("tabs"), |ui| self.tabs(ui, scene));
-        ui.separator();
+        // Each part has an id of its own, so that another which appears above it does not take away a
+        // field's focus or a drag.
+        let id = ui.make_persistent_id("inspector");
+        scope(ui, id.with("bar"), |ui| bar::show(ui, scene));
+        scope(ui, id.with("plot"), |ui| self.series.take_if(|it| !plot::show(ui, it, scene)));
+        scope(ui, id.with("tabs"), |ui| self.tabs(ui, scene));
         // Any entity can be picked from the list, whichever tab holds the field.
         let tab = if self.picking.is_some() { Tab::Entities } else { self.tab };
-        ui.scope_builder(UiBuilder::new().id(id.with(tab)), |ui| match tab {
+        // Messages have room kept for them, so that one never moves the field under the pointer.
+        let height = ui.spacing().interact_size.y * MESSAGE_LINES;
+        let room = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        scope(ui, id.with("messages"), |ui| {
+            room.auto_shrink(false).show(ui, |ui| self.messages(ui, tab, scene));
+        });
+        ui.separator();
+        if self.reading.is_some() {
+            scope(ui, id.with("reading"), |ui| self.reading.take_if(|text| !read(ui, text)));
+            return;
+        }
+        scope(ui, id.with(tab), |ui| match tab {
             Tab::Entities => {
                 self.list.show(ui, scene, self.selected);
                 ui.separator();
-                ui.scope_builder(part("selected"), |ui| components::show(ui, scene, self.selected));
+                scope(ui, id.with("selected"), |ui| components::show(ui, scene, self.selected));
             }
             Tab::Resources => scrolled(ui, |ui| self.resources.show(ui, scene)),
             Tab::Events => scrolled(ui, |ui| events::show(ui, scene)),
@@ -115,7 +104,7 @@ impl View {
         });
     }
 
-    fn tabs<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
+    fn tabs<W: Inspect>(&self, ui: &mut Ui, scene: &mut Scene<W>) {
         use Tab::*;
         ui.horizontal_wrapped(|ui| {
             for tab in [Entities, Resources, Events, Templates, Changes, Cost] {
@@ -124,22 +113,50 @@ impl View {
                 }
             }
         });
+    }
+
+    /// The most pressing comes first, and the rest may need scrolling.
+    fn messages<W: Inspect>(&mut self, ui: &mut Ui, tab: Tab, scene: &Scene<W>) {
         match &self.notice {
-            Some(Notice::Refusal(why)) => drop(ui.colored_label(ui.visuals().error_fg_color, why)),
-            Some(Notice::Remark(text)) => drop(ui.colored_label(ui.visuals().warn_fg_color, text)),
+            Some(Notice::Refusal(why)) => error_label(ui, why),
+            Some(Notice::Remark(text)) => warning_label(ui, text),
             None => {}
         }
         self.picking.take_if(|edit| {
             let prompt = ui.horizontal_wrapped(|ui| {
-                ui.colored_label(ui.visuals().warn_fg_color, format!("Choose an entity to {edit}"));
+                warning_label(ui, format!("Choose an entity to {edit}"));
                 ui.button("Cancel").clicked()
             });
             prompt.inner
         });
-        if scene.timeline.is_in_past() {
-            ui.weak("This is the past. An edit or a tick drops what came after.");
+        if let Some(next) = scene.systems.next().and_then(|next| scene.systems.list.get(next)) {
+            ui.label(format!("Stopped within a tick, before `{}`", next.entry.name()));
+        } else if scene.timeline.is_in_past() {
+            ui.label("This is the past. An edit or a tick drops what came after.");
+        } else if self.notice.is_none() && self.picking.is_none() {
+            ui.label(hint(tab));
         }
     }
+}
+
+fn hint(tab: Tab) -> &'static str {
+    match tab {
+        Tab::Entities | Tab::Resources => {
+            "Drag a number, or click it and type. Right-click it to plot it over time."
+        }
+        Tab::Events | Tab::Changes => "The button that starts a line shows all of it.",
+        Tab::Templates => {
+            "An edit here reaches the next stamp. Entities that exist keep their values."
+        }
+        Tab::Cost => "Queries are fastest over long runs of neighbouring rows.",
+    }
+}
+
+/// Shows a long text, and says whether the user is still at it.
+fn read(ui: &mut Ui, text: &str) -> bool {
+    let is_done = ui.button("Back").clicked();
+    scrolled(ui, |ui| drop(ui.label(text)));
+    !is_done
 }
 
 impl<W: Inspect> Scene<'_, W> {
@@ -150,6 +167,13 @@ impl<W: Inspect> Scene<'_, W> {
     fn link(&mut self, ui: &mut Ui, entity: Entity) {
         if ui.link(self.label(entity)).clicked() {
             self.actions.push(Action::Select(entity));
+        }
+    }
+
+    /// A button that shows all of a line which the panel may be too narrow for.
+    fn read_button(&mut self, ui: &mut Ui, text: impl FnOnce() -> String) {
+        if small_button(ui, "…", || "Read in full".into()) {
+            self.actions.push(Action::Read(text()));
         }
     }
 
@@ -169,7 +193,7 @@ impl<W: Inspect> Scene<'_, W> {
             fields: self.fields,
             label: &|entity| self.labels.of(self.world, entity),
             actions: self.actions,
-            id: ui.id().with(home),
+            id: ui.make_persistent_id(home),
             name: Id::NULL,
         };
         editor.row(ui, name, &value, |editor, ui| {
@@ -184,7 +208,7 @@ impl<W: Inspect> Scene<'_, W> {
 }
 
 fn unreadable(ui: &mut Ui, error: &impl std::fmt::Display) {
-    ui.colored_label(ui.visuals().error_fg_color, format!("Cannot be read: {error}"));
+    error_label(ui, format!("Cannot be read: {error}"));
 }
 
 fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -194,7 +218,7 @@ fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 /// Lays out only the lines that are in view, of `count` in all.
 fn lines(ui: &mut Ui, area: ScrollArea, count: usize, mut line: impl FnMut(&mut Ui, usize)) {
     area.show_rows(ui, ui.spacing().interact_size.y, count, |ui, visible| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         visible.for_each(|index| drop(ui.horizontal(|ui| line(ui, index))));
     });
 }

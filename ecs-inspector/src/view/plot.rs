@@ -1,11 +1,13 @@
 //! A number's history, as a graph that can be clicked.
 
-use super::{Action, Scene};
+use super::Scene;
 use crate::Inspect;
-use crate::field::{describe, small_button};
+use crate::action::Action;
+use crate::egui::{Align2, Button, FontId, Rangef, Sense, Shape, Stroke, Ui, pos2, vec2};
 use crate::time::Series;
 use crate::value::{Home, number, summary};
-use egui::{Align2, Button, FontId, Rangef, Sense, Shape, Stroke, Ui, WidgetType, pos2, vec2};
+use crate::version::Role;
+use crate::widget::{describe, small_button};
 
 const HEIGHT: f32 = 64.0;
 
@@ -39,7 +41,7 @@ pub fn show<W: Inspect>(ui: &mut Ui, series: &mut Series, scene: &mut Scene<W>) 
             let chosen = graph(ui, series, *ticks.start(), *ticks.end(), now);
             scene.actions.extend(chosen.filter(|&tick| tick != now).map(Action::Seek));
         }
-        None => drop(ui.weak("No ticks have been recorded.")),
+        None => drop(ui.label("No ticks have been recorded.")),
     }
     !header.inner
 }
@@ -48,7 +50,7 @@ pub fn show<W: Inspect>(ui: &mut Ui, series: &mut Series, scene: &mut Scene<W>) 
 fn graph(ui: &mut Ui, series: &Series, first: u64, last: u64, now: u64) -> Option<u64> {
     let size = vec2(ui.available_width(), HEIGHT);
     let (response, painter) = ui.allocate_painter(size, Sense::click_and_drag());
-    describe(&response, WidgetType::Other, || "Plot".into());
+    describe(&response, Role::Image, || "Plot".into());
     painter.rect_filled(response.rect, 2.0, ui.visuals().extreme_bg_color);
     let (area, span) = (response.rect.shrink(4.0), (last - first).max(1) as f32);
     let x_of = |tick: u64| area.left() + area.width() * (tick - first) as f32 / span;

@@ -2,10 +2,10 @@
 
 use super::Scene;
 use crate::Inspect;
-use crate::value::{Home, parts};
+use crate::egui::Ui;
+use crate::value::Home;
 use ecs_core::ByName;
 use ecs_core::reflect::Value;
-use egui::Ui;
 use std::collections::HashMap;
 
 /// A value is copied whole in every frame that shows it, so one with more parts waits to be asked for.
@@ -20,7 +20,7 @@ pub struct Resources {
 impl Resources {
     pub fn show<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
         if W::resource_names().next().is_none() {
-            ui.weak("The world has no saved resources.");
+            ui.label("The world has no saved resources.");
         }
         for name in W::resource_names() {
             if let Some(is_wanted) = self.large.get_mut(name) {
@@ -39,5 +39,5 @@ impl Resources {
 }
 
 fn count(value: &Value) -> usize {
-    1 + parts(value).map(|(_, part)| count(part)).sum::<usize>()
+    1 + value.parts().map(|(_, part)| count(part)).sum::<usize>()
 }

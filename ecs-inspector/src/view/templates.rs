@@ -1,15 +1,21 @@
 //! The templates, and saving their edits.
 
-use super::{Action, Notice, Scene, scrolled};
+use super::{Scene, scrolled};
+use crate::action::{Action, Notice};
 use crate::edit::Edit;
+use crate::egui::{CollapsingHeader, TextEdit, Ui};
 use crate::{Inspect, template_file};
-use egui::{CollapsingHeader, TextEdit, Ui};
 use std::path::Path;
 
 /// With more archetypes than this, each starts closed.
 const OPEN_ARCHETYPES: usize = 3;
 
 pub struct Templates {
+    /// `None` if the game has its own way to save them.
+    pub export: Option<Export>,
+}
+
+pub struct Export {
     path: String,
     /// Whether the user has been told that the file exists.
     is_warned: bool,
@@ -17,19 +23,21 @@ pub struct Templates {
 
 impl Default for Templates {
     fn default() -> Self {
-        Self { path: "templates.json".into(), is_warned: false }
+        Self { export: Some(Export { path: "templates.json".into(), is_warned: false }) }
     }
 }
 
 impl Templates {
     pub fn show<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
         if W::archetypes().is_empty() {
-            ui.weak("The world has no archetypes.");
+            ui.label("The world has no archetypes.");
             return;
         }
-        ui.weak("An edit here reaches the next stamp. Entities that exist keep their values.");
-        let notice = ui.horizontal_wrapped(|ui| self.file(ui, scene.world)).inner;
-        scene.actions.extend(notice.map(|it| it.unwrap_or_else(Notice::Refusal)).map(Action::Tell));
+        if let Some(export) = &mut self.export
+            && let Some(outcome) = ui.horizontal_wrapped(|ui| export.show(ui, scene.world)).inner
+        {
+            scene.actions.push(Action::Tell(outcome.unwrap_or_else(Notice::Refusal)));
+        }
         scrolled(ui, |ui| {
             for name in W::archetypes().iter().map(|info| info.name()) {
                 let is_open = W::archetypes().len() <= OPEN_ARCHETYPES;
@@ -43,8 +51,10 @@ impl Templates {
             }
         });
     }
+}
 
-    fn file<W: Inspect>(&mut self, ui: &mut Ui, world: &W) -> Option<Result<Notice, String>> {
+impl Export {
+    fn show<W: Inspect>(&mut self, ui: &mut Ui, world: &W) -> Option<Result<Notice, String>> {
         let mut outcome = None;
         if ui.button("Copy edits").clicked() {
             let copied = template_file::edits(world).map(|text| ui.ctx().copy_text(text));
@@ -56,7 +66,7 @@ impl Templates {
         if ui.button(if self.is_warned { "Replace" } else { "Save edits" }).clicked() {
             outcome = Some(self.save(world));
         }
-        let name = ui.weak("File").id;
+        let name = ui.label("File").id;
         let field = TextEdit::singleline(&mut self.path).desired_width(180.0);
         self.is_warned &= !ui.add(field).labelled_by(name).changed();
         outcome

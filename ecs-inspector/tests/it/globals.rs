@@ -1,9 +1,11 @@
 //! Resources, events, templates and costs.
 
-use crate::user::User;
+use crate::user::{Game, User};
 use crate::world::*;
 use ecs_core::TemplateFiles;
 use ecs_core::prelude::*;
+use ecs_inspector::Inspector;
+use egui_kittest::kittest::Queryable;
 
 #[test]
 fn a_large_resource_waits_to_be_asked_for_and_comes_in_pages() {
@@ -31,6 +33,46 @@ fn events_link_to_their_entities() {
     user.expect("damage: 4");
     user.click(&format!("Rat {victim}"));
     user.expect("Selected: Rat");
+}
+
+#[test]
+fn a_long_event_can_be_read_in_full() {
+    let mut world = World::new();
+    world.send(Said("word ".repeat(200) + "finally"));
+    let mut user = User::new(world);
+    user.click("Events");
+    assert!(!user.sees("finally"));
+    user.click("Read in full");
+    user.world.end_tick();
+    user.world.end_tick();
+    user.0.run();
+    let text = user.0.get_by_label_contains("word finally").rect();
+    assert!(text.right() <= 520.0 && text.height() > 100.0, "{text}");
+    user.click("Back");
+    assert!(!user.sees("word"));
+}
+
+#[test]
+fn a_long_change_can_be_read_in_full() {
+    let mut world = World::new();
+    *world.resource_mut::<Grid>() = Grid(vec![0; 50]);
+    let mut user = User::new(world);
+    user.wait(1);
+    let Game { world, inspector } = &mut *user;
+    *world.resource_mut::<Grid>() = Grid(vec![7; 50]);
+    inspector.record(world);
+    user.click("Pause");
+    user.click("Changes");
+    user.expect("grid[3]: 0 » 7, and 46 more");
+    user.click("Read in full");
+    user.expect("grid[49]: 0 » 7");
+}
+
+#[test]
+fn a_game_can_leave_out_the_export() {
+    let mut user = User::with(World::new(), Inspector::default().without_template_export());
+    user.click("Templates");
+    assert!(user.sees("Spawn Imp") && !user.sees("Save edits") && !user.sees("Copy edits"));
 }
 
 #[test]
@@ -72,7 +114,7 @@ fn a_save_that_cannot_work_says_why_and_writes_nothing() {
     user.expect("its folder does not exist");
 
     user.enter("File", folder.path().join("nan.json").to_str().unwrap());
-    user.enter("x", "NaN");
+    user.world.template_mut::<Imp>().position.x = f32::NAN;
     user.click("Save edits");
     user.expect("JSON cannot hold the edits");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);

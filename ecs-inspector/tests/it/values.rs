@@ -26,6 +26,8 @@ fn a_bad_number_is_refused_with_the_reason() {
         ("health", "300", "expected u8"),
         ("health", "1.5", "in `health`: `1.5` is not a whole number"),
         ("x", "1e99", "in `position.x`: `1e99` is not a number that fits an f32"),
+        ("x", "NaN", "in `position.x`: a number must be finite"),
+        ("y", "-inf", "in `position.y`: a number must be finite"),
     ] {
         user.enter(field, text);
         user.expect(reason);
@@ -33,6 +35,65 @@ fn a_bad_number_is_refused_with_the_reason() {
     assert_eq!((user.world.checksum(), user.inspector.take_changed()), (before, false));
     user.drag("health", -200.0);
     assert_eq!(user.get::<Health>(it), Health(0));
+}
+
+#[test]
+fn a_refusal_moves_no_field() {
+    let (mut user, _) = User::at(Health(5));
+    let before = user.find("health").rect();
+    user.enter("health", &"very long ".repeat(100));
+    user.expect("is not a whole number");
+    assert_eq!(user.find("health").rect(), before);
+}
+
+/// egui 0.33's own dragging fails next to a power of ten.
+#[test]
+fn a_dragged_float_follows_the_pointer() {
+    for (start, sign) in [(0.0, 1.0), (0.0, -1.0), (0.5, 1.0), (1.5, -1.0)] {
+        let (mut user, it) = User::at(Ids { fine: start, ..Ids::default() });
+        let mut pointer = user.find("fine").rect().center();
+        user.0.hover_at(pointer);
+        user.0.drag_at(pointer);
+        let levels = (0..70).map(|_| {
+            pointer.x += sign as f32;
+            user.0.hover_at(pointer);
+            user.0.step();
+            (user.get::<Ids>(it).fine * 100.0, user.find("fine").value().unwrap())
+        });
+        let levels: Vec<_> = levels.skip(10).collect();
+        let is_a_step = |pair: &[(f64, _)]| (pair[1].0 - pair[0].0 - sign).abs() < 1e-9;
+        assert!(levels.windows(2).all(is_a_step), "{levels:?}");
+        assert!(levels.iter().all(|(_, text)| text.len() <= 5), "{levels:?}");
+    }
+}
+
+#[test]
+fn a_games_widget_takes_no_nan_and_makes_no_edit_of_its_own() {
+    let mut world = World::new();
+    let spoilt = world.spawn(Position { x: f32::NAN, y: 1.0 });
+    let (stray, sound) = (world.spawn(Angle(500.0)), world.spawn(Angle(1.0)));
+    let inspector = Inspector::default()
+        .with_widget(|ui, it: &mut Angle| ui.add(DragValue::new(&mut it.0).range(-9.0..=9.0)))
+        .with_widget(|ui, it: &mut Position| {
+            let response = ui.add(DragValue::new(&mut it.x));
+            it.y += 1.0;
+            response
+        });
+    let mut user = User::with(world, inspector);
+    for entity in [spoilt, stray] {
+        user.select(entity);
+        user.click("Search");
+        user.press(Key::A);
+    }
+    assert!(!user.inspector.take_changed());
+    user.enter("angle", "3");
+    assert_eq!(user.get::<Angle>(stray), Angle(3.0));
+
+    user.world.insert(sound, Position::default()).unwrap();
+    user.select(sound);
+    user.enter("position", "NaN");
+    user.expect("a number must be finite");
+    assert_eq!(user.get::<Position>(sound).x, 0.0);
 }
 
 #[test]

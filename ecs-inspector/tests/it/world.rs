@@ -31,6 +31,7 @@ data! {
     }
     pub struct Cache { pub size: u32, #[serde(skip)] pub hits: u32 }
     pub struct Pooled;
+    pub struct Said(pub String);
     pub struct Score(pub u32);
     pub struct Grid(pub Vec<u32>);
     pub enum Secret { #[default] Told, #[serde(skip)] Kept }
@@ -75,7 +76,7 @@ define_world! {
             #[local(reclaim)] body: Body,
         }
         resources { score: Score, grid: Grid }
-        events { hit: Hit }
+        events { hit: Hit, said: Said }
         archetypes {
             Imp { position: Position { x: 1.0, y: 2.0 }, health: Health(5) }
             Boss: Imp { angle }
