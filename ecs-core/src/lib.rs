@@ -76,11 +76,13 @@ pub use kernel::declare::info::{ArchetypeInfo, ComponentInfo};
 pub use kernel::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
 pub use kernel::entity::Entity;
 pub use kernel::error::{Error, Full};
+pub use kernel::find::{Found, HasIndex, Indexed};
 pub use kernel::mask::Mask;
 pub use kernel::query::public::*;
 pub use kernel::relation::{
     Ancestors, Cascades, ChildIter, Descendants, HasRelation, Related, Tree,
 };
+pub use kernel::spawn::faults::GroupFault;
 pub use kernel::spawn::prefab::Prefab;
 pub use kernel::spawn::template::Template;
 pub use kernel::storage::{Cloneable, ColumnUsage, Compact, Spawned};
@@ -91,6 +93,7 @@ pub use kernel::world::events::{Cursor, Events, EventsMut};
 pub use kernel::world::reclaim::{HandsBack, Reclaimed};
 pub use kernel::world::snapshots::Snapshots;
 pub use kernel::world::ticks::Ticks;
+pub use kernel::world::watcher::Watcher;
 pub use schedule::public::*;
 #[cfg(feature = "serde")]
 pub use {data::public::*, save::public::*};
@@ -103,8 +106,8 @@ pub mod prelude {
     pub use crate::kernel::{query::prelude::*, system::prelude::*};
     pub use crate::{
         Bundle, Cursor, Ecs, Entity, Events, EventsMut, Full, Has, HasArchetype, HasEvent,
-        HasResource, Mask, Prefab, Reclaimed, Related, Schedule, Snapshots, Template, Tracks,
-        define_world,
+        HasResource, Indexed, Mask, Prefab, Reclaimed, Related, Schedule, Snapshots, Template,
+        Tracks, define_world,
     };
     #[cfg(feature = "serde")]
     pub use crate::{data::prelude::*, save::prelude::*};

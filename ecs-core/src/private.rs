@@ -1,12 +1,16 @@
 //! What the code that `define_world!` generates needs. Not a stable interface.
 
 pub use crate::kernel::declare::bundle::{Holds, One, Shape, Sink, Source};
-pub use crate::kernel::declare::info::{Declared, LocalKind, RelationKind, archetype};
+pub use crate::kernel::declare::copying::{Copying, LacksTrait, Traits};
+pub use crate::kernel::declare::info::{Declared, IndexKind, LocalKind, RelationKind, archetype};
+pub use crate::kernel::declare::key::Key;
 pub use crate::kernel::declare::layout::{
     EachArchetype, EachChild, EachComponent, Layout, ResourceInfo,
 };
 pub use crate::kernel::mask::set::ComponentSet;
+pub use crate::kernel::spawn::kind::kind_of;
 pub use crate::kernel::spawn::template::template;
+pub use crate::kernel::storage::Kind;
 pub use crate::kernel::storage::{
     Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate,
 };

@@ -67,10 +67,13 @@ impl Entity {
     }
 }
 
-/// Prints `7v2` for the third tenant of slot 7.
+/// Prints `7v2` for the third tenant of slot 7, and `DANGLING` for that.
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}v{}", self.slot, self.generation() / 2)
+        match *self {
+            Self::DANGLING => f.write_str("DANGLING"),
+            _ => write!(f, "{}v{}", self.slot, self.generation() / 2),
+        }
     }
 }
 

@@ -88,8 +88,15 @@ pub enum Error {
         /// The component that hides it.
         component: &'static str,
     },
-    /// A component of a scene could not be rebuilt around new handles, as its `Serialize` or
-    /// `Deserialize` failed.
+    /// An entity would get an `#[index(unique)]` value that another has.
+    Duplicate {
+        /// The component's name.
+        component: &'static str,
+        /// The entity that has the value.
+        holder: Entity,
+    },
+    /// A component of a scene could not be rebuilt around new handles: writing it out and reading it
+    /// back failed, or gave another value.
     Rewrite {
         /// The entity, by its handle in the scene.
         entity: Entity,
@@ -134,10 +141,13 @@ impl fmt::Display for Error {
                 }
                 f.write_str(" is still `Entity::DANGLING`, but a cascading relation needs a target")
             }
+            Self::Duplicate { component, holder } => {
+                write!(f, "`{component}` is unique, and entity {holder} already has this value")
+            }
             Self::Rewrite { entity, component } => write!(
                 f,
                 "the handles in `{component}` of entity {entity} cannot be rewritten: \
-                 its `Serialize` or `Deserialize` failed"
+                 its `Deserialize` does not give back what its `Serialize` wrote"
             ),
             Self::Disabled { entity, component } => {
                 write!(

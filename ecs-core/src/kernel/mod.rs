@@ -7,6 +7,7 @@ pub(crate) mod support;
 pub(crate) mod declare;
 pub(crate) mod entity;
 pub(crate) mod error;
+pub(crate) mod find;
 pub(crate) mod mask;
 pub(crate) mod query;
 pub(crate) mod relation;

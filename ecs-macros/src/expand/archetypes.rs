@@ -19,6 +19,7 @@ impl Context<'_> {
         let (names, types) = self.field_names_and_types(stamp);
         let has_archetype = self.impl_at(ident.span(), quote!(#core::HasArchetype<#bundle>));
         let (each_child, each_target) = (self.each_child(stamp), self.each_target(stamp));
+        let each_key = self.each_key(stamp);
         let constructor_doc =
             format!("Spawns a copy of the `{ident}` template, as `stamp::<{ident}>()` does.");
         quote! {
@@ -63,8 +64,30 @@ impl Context<'_> {
                     #(__ecs_visitor.component::<#types>();)*
                 }
                 #each_target
+                #each_key
             }
         }
+    }
+
+    /// The method of `Shape` for an archetype that holds indexed components.
+    fn each_key(&self, stamp: &Stamp) -> Option<TokenStream> {
+        let Self { world, private, model, .. } = self;
+        let held = stamp.fields.iter().map(|(index, _)| &model.declaration.components[*index]);
+        let indexed = held.filter(|component| component.attributes.index.is_some());
+        let (types, names): (Vec<_>, Vec<_>) =
+            indexed.map(|component| (component.alias(), &component.ident)).unzip();
+        let bundle = stamp.ty();
+        (!names.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn each_key<__EcsV: ::core::ops::FnMut(::core::primitive::usize, &dyn #private::Key)>(
+                    __ecs_bundle: &#bundle,
+                    __ecs_visit: &mut __EcsV,
+                ) {
+                    #(<#private::One as #private::Shape<#world, #types>>::each_key(&__ecs_bundle.#names, __ecs_visit);)*
+                }
+            }
+        })
     }
 
     pub(super) fn archetype_layout(&self) -> TokenStream {

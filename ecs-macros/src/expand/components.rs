@@ -16,20 +16,33 @@ impl Context<'_> {
             let header = |implemented| self.impl_at(ty.span(), implemented);
             let (has, holds) =
                 (header(quote!(#core::Has<#ty>)), header(quote!(#private::Holds<#ty>)));
-            let Attributes { track, relation, cascade, reclaim, .. } = component.attributes;
+            let Attributes { track, relation, cascade, reclaim, index: indexed, .. } =
+                component.attributes;
             let markers = [
                 track.map(|_| quote!(Tracks)),
                 relation.map(|_| quote!(HasRelation)),
                 cascade.map(|_| quote!(Cascades)),
+                indexed.map(|_| quote!(HasIndex)),
                 reclaim.map(|_| quote!(HandsBack)),
             ];
             let markers =
                 markers.into_iter().flatten().map(|name| header(quote!(#core::#name<#ty>)));
             let relation_methods = self.relation_methods(index);
+            let copying = self.copying(quote!(COPYING), &ty);
+            let key = indexed.map(|_| {
+                quote_spanned! {ty.span()=>
+                    #[inline]
+                    fn __key(__ecs_value: &#ty) -> ::core::option::Option<&dyn #private::Key> {
+                        ::core::option::Option::Some(__ecs_value)
+                    }
+                }
+            });
             quote_spanned! {ty.span()=>
                 #docs
                 unsafe #has {
                     const INDEX: ::core::primitive::usize = #index;
+                    #copying
+                    #key
                     #relation_methods
                 }
                 #holds {
@@ -48,7 +61,7 @@ impl Context<'_> {
         }
     }
 
-    /// The calls that tell a `ComponentInfo` of `#[relation]`, `#[local]` and `#[disables]`.
+    /// The calls that tell a `ComponentInfo` of `#[relation]`, `#[local]`, `#[index]` and `#[disables]`.
     fn roles(&self, attributes: &Attributes) -> TokenStream {
         let private = &self.private;
         let relation = attributes.relation.map(|_| {
@@ -60,7 +73,11 @@ impl Context<'_> {
             quote!(.__local(#private::LocalKind::#kind))
         });
         let disables = attributes.disables.map(|_| quote!(.__disables()));
-        quote!(#relation #local #disables)
+        let index = attributes.index.map(|_| {
+            let kind = attributes.unique.map_or(quote!(Shared), |_| quote!(Unique));
+            quote!(.__index(#private::IndexKind::#kind))
+        });
+        quote!(#relation #local #index #disables)
     }
 
     pub(super) fn component_layout(&self) -> TokenStream {
@@ -96,18 +113,23 @@ impl Context<'_> {
         let columns = components.iter().map(|_| quote!(#private::Column::EMPTY));
         let visits = visits("component", components);
         let relations = self.relation_layout();
-        let compactable = model.declaration.attributes.compactable;
-        let compactable = compactable.map(|_| {
-            quote!(
-                const COMPACTABLE: ::core::primitive::bool = true;
-            )
+        let attributes = &model.declaration.attributes;
+        let (compactable, incremental) =
+            (attributes.compactable.is_some(), attributes.incremental.is_some());
+        let kind_of = model.derives.clone.map(|_| {
+            quote! {
+                const KIND_OF: ::core::option::Option<fn(#core::Prefab<Self>) -> #private::Kind<Self>> =
+                    ::core::option::Option::Some(#private::kind_of);
+            }
         });
         quote! {
             type Bits = #private::Lanes<::core::primitive::#lane, #lanes>;
             type Columns = __EcsColumns;
             const COMPONENTS: &'static [#core::ComponentInfo] = &[#(#infos),*];
             #relations
-            #compactable
+            const COMPACTABLE: ::core::primitive::bool = #compactable;
+            const INCREMENTAL: ::core::primitive::bool = #incremental;
+            #kind_of
 
             #[inline]
             fn __columns() -> __EcsColumns {

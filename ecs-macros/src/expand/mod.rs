@@ -117,6 +117,20 @@ impl<'a> Context<'a> {
         quote_spanned!(span=> impl #implemented for #world)
     }
 
+    /// In an incremental world, the constant `name`, which says how copies treat the type.
+    fn copying(&self, name: TokenStream, ty: &impl quote::ToTokens) -> Option<TokenStream> {
+        let private = &self.private;
+        let traits = quote!(#private::Traits::<#ty>);
+        self.model.declaration.attributes.incremental.map(|_| {
+            quote! {
+                const #name: #private::Copying<#ty> = {
+                    use #private::LacksTrait as _;
+                    #private::Copying::choose(#traits::IS_COPY, #traits::HAS_NO_CELL, #traits::EQUAL, #traits::SAME_HASH)
+                };
+            }
+        })
+    }
+
     /// `value`, or the default of `entry`'s type with any error placed on `name`. A relation's
     /// default names no entity.
     fn value_or_default(

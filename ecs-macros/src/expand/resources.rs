@@ -82,6 +82,7 @@ impl Context<'_> {
                 true => quote!(__ecs_resources.#field.get_or_make(#make)),
                 false => quote!(&__ecs_resources.#field),
             };
+            let copying = (!slot.is_local()).then(|| self.copying(quote!(RESOURCE_COPYING), ty));
             let header = self.impl_at(ident.span(), quote!(#core::HasResource<#ty>));
             let header = quote_spanned!(generated_at(ident.span())=> unsafe #header);
             quote! {
@@ -94,6 +95,7 @@ impl Context<'_> {
                 #header {
                     const RESOURCE: #private::ResourceInfo =
                         #private::ResourceInfo { index: #index, name: #name, aliases: #aliases };
+                    #copying
                     #[inline(always)]
                     fn __cell(__ecs_resources: &__EcsResources) -> &#private::Shared<#ty> {
                         #cell
@@ -142,7 +144,7 @@ impl Context<'_> {
             }
             #[inline]
             fn __end_tick(__ecs_resources: &mut __EcsResources) {
-                #(#private::count_tick(__ecs_resources.#shared.get_mut());)*
+                #(#private::count_tick(&mut __ecs_resources.#shared);)*
                 let _ = (#(__ecs_resources.#queues.get_mut().close(),)*);
             }
         }

@@ -1,5 +1,6 @@
 //! Bundles: components that are spawned, inserted or removed together.
 
+use crate::kernel::declare::key::Key;
 use crate::kernel::declare::layout::{EachComponent, Has, Layout};
 use crate::kernel::declare::requirements::{Dependents, assert_whole, dependents, needs};
 use crate::kernel::declare::roles::Roles;
@@ -60,6 +61,9 @@ pub unsafe trait Shape<W, B> {
     /// Shows each relation's index and target.
     #[inline]
     fn each_target<V: FnMut(usize, &mut Entity)>(_bundle: &mut B, _visit: &mut V) {}
+    /// Shows each indexed component's index and value.
+    #[inline]
+    fn each_key<V: FnMut(usize, &dyn Key)>(_bundle: &B, _visit: &mut V) {}
 }
 
 /// Receives a bundle's components.
@@ -107,6 +111,13 @@ unsafe impl<W: Has<T>, T: 'static> Shape<W, T> for One {
             visit(<W as Has<T>>::INDEX, target);
         }
     }
+
+    #[inline]
+    fn each_key<V: FnMut(usize, &dyn Key)>(value: &T, visit: &mut V) {
+        if let Some(key) = W::__key(value) {
+            visit(<W as Has<T>>::INDEX, key);
+        }
+    }
 }
 
 /// The shape of a tuple of bundles.
@@ -144,6 +155,11 @@ macro_rules! tuple_bundle {
             fn each_target<V: FnMut(usize, &mut Entity)>(bundle: &mut ($($part,)*), visit: &mut V) {
                 $($part::Shape::each_target(&mut bundle.$index, visit);)*
             }
+
+            #[inline]
+            fn each_key<V: FnMut(usize, &dyn Key)>(bundle: &($($part,)*), visit: &mut V) {
+                $($part::Shape::each_key(&bundle.$index, visit);)*
+            }
         }
     };
 }
@@ -160,11 +176,18 @@ impl<W: Layout, B: Bundle<W>> Masks<W, B> {
     /// Whether it holds a relation.
     pub(crate) const RELATES: bool =
         Roles::<W>::HAS_RELATIONS && Self::SET.meets(&Roles::<W>::RELATIONS);
+    /// Whether it holds an `#[index]` component.
+    pub(crate) const INDEXES: bool =
+        Roles::<W>::HAS_INDEXED && Self::SET.meets(&Roles::<W>::INDEXED);
+    /// Whether it holds an `#[index(unique)]` component.
+    pub(crate) const IS_UNIQUE: bool =
+        Roles::<W>::HAS_UNIQUE && Self::SET.meets(&Roles::<W>::UNIQUE);
     /// Whether it holds a `#[local(reclaim)]` component.
     pub(crate) const RECLAIMS: bool =
         Roles::<W>::HAS_RECLAIMED && Self::SET.meets(&Roles::<W>::RECLAIMED);
 
     /// Fails the build if `B` holds a component twice.
+    #[track_caller]
     pub(crate) const fn check() {
         if let Some(index) = Self::SET.repeated {
             fail(&["this bundle holds `", W::COMPONENTS[index].name(), "` twice; remove one"]);
@@ -172,6 +195,7 @@ impl<W: Layout, B: Bundle<W>> Masks<W, B> {
     }
 
     /// Fails the build unless `B` makes a whole entity.
+    #[track_caller]
     pub(crate) const fn check_spawn() {
         Self::check();
         assert_whole(W::COMPONENTS, Self::SET);

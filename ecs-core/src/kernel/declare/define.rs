@@ -55,9 +55,11 @@
 /// | `#[local]` | resource | Needs no traits, and `clone_from` leaves it alone. A clone or a load makes its own on first use |
 /// | `#[local]`, `#[local(reclaim)]` | component | Needs no traits, and is never cloned or saved. With `reclaim`, a lost value waits for [`reclaim`](crate::Ecs::reclaim) |
 /// | `#[relation]`, `#[relation(cascade)]` | component | Field 0 names another entity. When that dies, the component is removed, or with `cascade` its entity dies too. See [`HasRelation`](crate::HasRelation) |
+/// | `#[index]`, `#[index(unique)]` | component | Enables [`find`](crate::Ecs::find) and [`Indexed`](crate::Indexed). With `unique`, no two entities have one value |
 /// | `#[disables]` | component | A query skips its entity, unless the query names it |
 /// | `#[children(child_of: A, B)]` | archetype | Each stamp also stamps these archetypes, linked to it by this relation |
 /// | `#[compactable]` | world | Enables [`Compact`](crate::Compact) |
+/// | `#[incremental]` | world | `clone_from`, the checksum and a [`Watcher`](crate::Watcher) cost only what has changed |
 /// | `#[alias("old")]` | any | Saves and levels may use this earlier name |
 ///
 /// Doc comments, `#[cfg]` and `#[cfg_attr]` work on every entry. A `retired { old_name }` section lists

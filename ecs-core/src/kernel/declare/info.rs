@@ -12,6 +12,7 @@ pub struct ComponentInfo {
     pub(crate) needs_drop: bool,
     relation: Option<RelationKind>,
     local: Option<LocalKind>,
+    index: Option<IndexKind>,
     disables: bool,
 }
 
@@ -29,6 +30,14 @@ pub enum RelationKind {
 pub enum LocalKind {
     Dropped,
     Reclaimed,
+}
+
+/// How many entities may hold one value of an `#[index]` component.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub enum IndexKind {
+    Shared,
+    Unique,
 }
 
 /// A component's line in the declaration.
@@ -52,6 +61,7 @@ impl Declared {
             needs_drop: core::mem::needs_drop::<T>(),
             relation: None,
             local: None,
+            index: None,
             disables: false,
         }
     }
@@ -66,6 +76,11 @@ impl ComponentInfo {
     #[doc(hidden)]
     pub const fn __local(self, kind: LocalKind) -> Self {
         Self { local: Some(kind), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn __index(self, kind: IndexKind) -> Self {
+        Self { index: Some(kind), ..self }
     }
 
     #[doc(hidden)]
@@ -119,6 +134,16 @@ impl ComponentInfo {
         matches!(self.relation, Some(RelationKind::Cascade))
     }
 
+    /// Whether it is declared `#[index]` or `#[index(unique)]`.
+    pub const fn is_indexed(&self) -> bool {
+        self.index.is_some()
+    }
+
+    /// Whether it is declared `#[index(unique)]`.
+    pub const fn is_unique(&self) -> bool {
+        matches!(self.index, Some(IndexKind::Unique))
+    }
+
     /// Whether it is declared `#[disables]`.
     pub const fn disables(&self) -> bool {
         self.disables
@@ -140,11 +165,17 @@ impl ComponentInfo {
         self.cascades() && target == Entity::DANGLING
     }
 
-    /// Fails the build if it is a relation, which the world could not follow through a `&mut`.
+    /// Fails the build if it is a relation or indexed, which the world could not follow through a `&mut`.
+    #[track_caller]
     pub(crate) const fn assert_mutable(&self) {
-        if self.is_relation() {
-            let fix = "` is a relation, so it cannot be borrowed mutably; change it with `insert`";
-            fail(&["`", self.name(), fix]);
+        if self.is_relation() || self.is_indexed() {
+            let role = if self.is_relation() { "` is a relation" } else { "` is indexed" };
+            fail(&[
+                "`",
+                self.name(),
+                role,
+                ", so it cannot be borrowed mutably; change it with `insert`",
+            ]);
         }
     }
 

@@ -1,11 +1,13 @@
 //! The traits through which a declared world tells this crate what it holds and where.
 
 use crate::kernel::declare::bundle::Holds;
+use crate::kernel::declare::copying::Copying;
 use crate::kernel::declare::info::{ArchetypeInfo, ComponentInfo};
+use crate::kernel::declare::key::Key;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Shared, Storage};
+use crate::kernel::storage::{Kind, Shared, Storage};
 use crate::kernel::world::events::EventQueue;
-use crate::{Ecs, Entity, Template};
+use crate::{Ecs, Entity, Prefab, Template};
 
 /// Implemented by `define_world!`. Not a stable interface.
 ///
@@ -35,6 +37,11 @@ pub unsafe trait Layout: Sized + 'static {
     const RELATIONS: &'static [usize] = &[];
     #[doc(hidden)]
     const COMPACTABLE: bool = false;
+    #[doc(hidden)]
+    const INCREMENTAL: bool = false;
+    /// Makes a nameless kind of a prefab's values, if the world derives `Clone`.
+    #[doc(hidden)]
+    const KIND_OF: Option<fn(Prefab<Self>) -> Kind<Self>> = None;
 
     #[doc(hidden)]
     fn __wrap(storage: Storage<Self>) -> Self;
@@ -103,6 +110,15 @@ pub trait EachChild<W> {
 pub unsafe trait Has<T>: Ecs + Holds<T> {
     #[doc(hidden)]
     const INDEX: usize;
+    #[doc(hidden)]
+    const COPYING: Copying<T> = Copying::Whole;
+
+    /// The value itself, if the component is indexed.
+    #[doc(hidden)]
+    #[inline]
+    fn __key(_value: &T) -> Option<&dyn Key> {
+        None
+    }
 
     /// Field 0 of a relation.
     #[doc(hidden)]
@@ -142,6 +158,8 @@ pub unsafe trait HasResource<T>: Ecs {
     #[doc(hidden)]
     const RESOURCE: ResourceInfo;
     #[doc(hidden)]
+    const RESOURCE_COPYING: Copying<T> = Copying::Whole;
+    #[doc(hidden)]
     fn __cell(resources: &Self::Resources) -> &Shared<T>;
 }
 
@@ -180,4 +198,10 @@ pub trait HasEvent<E>: HasResource<EventQueue<E>> {}
 
 pub(crate) const fn info<W: Has<T>, T>() -> &'static ComponentInfo {
     &W::COMPONENTS[<W as Has<T>>::INDEX]
+}
+
+/// The index of the declared archetype with this name or alias.
+#[inline]
+pub(crate) fn archetype_index<W: Layout>(name: &str) -> Option<usize> {
+    W::ARCHETYPES.iter().position(|info| info.answers_to(name))
 }

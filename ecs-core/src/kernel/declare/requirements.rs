@@ -8,6 +8,7 @@ use crate::kernel::mask::set::ComponentSet;
 use crate::kernel::support::compile_error::fail;
 
 /// Fails the build unless `set` makes a whole entity.
+#[track_caller]
 pub(crate) const fn assert_whole(infos: &[ComponentInfo], set: ComponentSet) {
     let mut rest = set;
     while let Some(index) = rest.pop() {

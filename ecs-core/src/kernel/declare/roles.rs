@@ -27,15 +27,23 @@ impl<W: Layout> Roles<W> {
     pub(crate) const RECLAIMED: ComponentSet = components_where!(|info| info.is_reclaimed());
     pub(crate) const RELATIONS: ComponentSet = ComponentSet::of(W::RELATIONS);
     pub(crate) const DISABLERS: ComponentSet = components_where!(|info| info.disables());
+    pub(crate) const INDEXED: ComponentSet = components_where!(|info| info.is_indexed());
+    pub(crate) const UNIQUE: ComponentSet = components_where!(|info| info.is_unique());
     const UNSAVED: ComponentSet = components_where!(|info| info.is_transient() || info.is_local());
     const DEMANDING: ComponentSet = components_where!(|info| {
-        info.needs_drop || info.is_tracked() || info.is_relation() || info.is_reclaimed()
+        info.needs_drop
+            || info.is_tracked()
+            || info.is_relation()
+            || info.is_reclaimed()
+            || info.is_indexed()
     });
 
     pub(crate) const HAS_TRACKED: bool = !components_where!(|info| info.is_tracked()).is_empty();
     pub(crate) const HAS_LOCAL: bool = !Self::LOCAL.is_empty();
     pub(crate) const HAS_RECLAIMED: bool = !Self::RECLAIMED.is_empty();
     pub(crate) const HAS_DISABLERS: bool = !Self::DISABLERS.is_empty();
+    pub(crate) const HAS_INDEXED: bool = !Self::INDEXED.is_empty();
+    pub(crate) const HAS_UNIQUE: bool = !Self::UNIQUE.is_empty();
     pub(crate) const HAS_RELATIONS: bool = !W::RELATIONS.is_empty();
 
     #[inline]

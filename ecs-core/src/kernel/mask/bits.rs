@@ -166,7 +166,7 @@ impl<M: Bits> Iterator for Ones<M> {
 
 /// The numbers whose bits are set in word number `word` of a bit set, ascending.
 #[inline(always)]
-pub(crate) fn ones_in(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones_in(word: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let number = (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

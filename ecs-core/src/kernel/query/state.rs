@@ -1,7 +1,9 @@
 //! What a query's terms hold on to while it runs.
 
 use crate::kernel::declare::layout::{Has, info};
-use crate::kernel::storage::{BlockMarks, Data, Directory, Header, Matcher, Place, Row, word_at};
+use crate::kernel::storage::{
+    BlockMarks, Data, Directory, Header, Matcher, Place, Revision, Row, word_at,
+};
 use core::ops::Deref;
 use core::ptr::NonNull;
 
@@ -38,21 +40,34 @@ impl<T: ?Sized> Copy for Lent<T> {}
 
 /// A [`Directory`] whose lifetime is kept as that of a [`Lent`] is.
 #[derive(Clone, Copy)]
-pub struct LentDirectory(Lent<[u32]>, Lent<[Place]>, Lent<[u32]>);
+pub enum LentDirectory {
+    Fixed(Lent<[u32]>),
+    Compactable(Lent<[Place]>, Lent<[u32]>),
+}
 
 impl LentDirectory {
     /// # Safety
     ///
     /// As for [`Lent::new`].
     #[inline(always)]
-    pub(crate) unsafe fn new(Directory { generations, places, tenants }: Directory<'_>) -> Self {
+    pub(crate) unsafe fn new(directory: Directory<'_>) -> Self {
         // SAFETY: as the caller promises.
-        unsafe { Self(Lent::new(generations), Lent::new(places), Lent::new(tenants)) }
+        unsafe {
+            match directory {
+                Directory::Fixed { generations } => Self::Fixed(Lent::new(generations)),
+                Directory::Compactable { places, tenants } => {
+                    Self::Compactable(Lent::new(places), Lent::new(tenants))
+                }
+            }
+        }
     }
 
     #[inline(always)]
     pub(crate) fn get(&self) -> Directory<'_> {
-        Directory { generations: &self.0, places: &self.1, tenants: &self.2 }
+        match self {
+            Self::Fixed(generations) => Directory::Fixed { generations },
+            Self::Compactable(places, tenants) => Directory::Compactable { places, tenants },
+        }
     }
 }
 
@@ -63,6 +78,8 @@ pub struct ColumnState {
     words: Lent<[u64]>,
     /// Empty if the component is not tracked.
     marks: Lent<[BlockMarks]>,
+    /// Empty if the world is not incremental.
+    revisions: Lent<[Revision]>,
     header: Lent<Header>,
 }
 
@@ -86,6 +103,11 @@ impl ColumnState {
                 values: column.base().cast(),
                 words: Lent::new(header.present().words()),
                 marks: Lent::new(marks),
+                revisions: Lent::new(if W::INCREMENTAL {
+                    header.revisions().as_slice()
+                } else {
+                    &[]
+                }),
                 header: Lent::new(header),
             }
         }
@@ -109,7 +131,7 @@ impl ColumnState {
     /// Whether `touch` does anything.
     #[inline(always)]
     pub(crate) fn notes_writes(&self) -> bool {
-        !self.marks.is_empty()
+        !self.marks.is_empty() || !self.revisions.is_empty()
     }
 
     /// Notes that rows of a block are lent mutably. Every `&mut` to a value comes after this.
@@ -117,6 +139,9 @@ impl ColumnState {
     pub(crate) fn touch(&self, block: usize, bits: u64) {
         if block < self.marks.len() {
             self.marks[block].touch(bits);
+        }
+        if block < self.revisions.len() && bits != 0 {
+            self.revisions[block].erase();
         }
     }
 
@@ -127,9 +152,13 @@ impl ColumnState {
     /// The world stays borrowed for `'a`.
     #[inline(always)]
     pub(crate) unsafe fn touch_later<'a>(&self, row: Row) -> LaterTouch<'a> {
-        let marks = self.marks.get(row.block()).map(core::ptr::from_ref);
-        // SAFETY: the marks belong to the world.
-        LaterTouch { marks: marks.map(|marks| unsafe { &*marks }), bit: row.bit() }
+        // SAFETY: both belong to the world.
+        let (marks, revisions) = unsafe { (self.marks.0.as_ref(), self.revisions.0.as_ref()) };
+        LaterTouch {
+            marks: marks.get(row.block()),
+            revision: revisions.get(row.block()),
+            bit: row.bit(),
+        }
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -140,6 +169,7 @@ impl ColumnState {
 /// See [`ColumnState::touch_later`].
 pub(crate) struct LaterTouch<'a> {
     marks: Option<&'a BlockMarks>,
+    revision: Option<&'a Revision>,
     bit: u64,
 }
 
@@ -148,6 +178,9 @@ impl LaterTouch<'_> {
     pub(crate) fn now(&self) {
         if let Some(marks) = self.marks {
             marks.touch(self.bit);
+        }
+        if let Some(revision) = self.revision {
+            revision.erase();
         }
     }
 }

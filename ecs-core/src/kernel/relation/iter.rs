@@ -20,7 +20,24 @@ impl Iterator for ChildIter<'_> {
     fn next(&mut self) -> Option<Entity> {
         self.slots.next().map(|slot| self.directory.in_slot(slot))
     }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.slots.size_hint()
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn last(mut self) -> Option<Entity> {
+        self.next_back()
+    }
 }
+
+impl ExactSizeIterator for ChildIter<'_> {}
 
 impl DoubleEndedIterator for ChildIter<'_> {
     #[inline]

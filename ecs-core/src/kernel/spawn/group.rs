@@ -1,34 +1,46 @@
-//! Spawning prefabs that name each other, all or nothing.
+//! Spawning prefabs, which may name each other, all or nothing. Every prefab is spawned this way.
 
 use super::prefab::Prefab;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::Roles;
-use crate::kernel::storage::{Allocator, Entities, Fresh, Storage, find_cycle};
-use crate::kernel::support::unwind::{for_each_despite_panic, repair_on_panic};
+use crate::kernel::storage::{Allocator, Data, Entities, Fresh, Storage};
+use crate::kernel::support::unwind::{finally, for_each_despite_panic, repair_on_panic};
 use crate::{Entity, Error};
 use alloc::vec::Vec;
 
-/// Prefabs that have passed every check, each with the handle that has been taken for it.
+/// Prefabs on their way into a world. For a command, taking their handles and spawning them are far
+/// apart. Whatever happens, it ends in [`spawn`](Self::spawn), which hands back what is to be reclaimed.
 pub(crate) struct Group<W: Layout> {
-    pub(super) members: Vec<(Entity, Prefab<W>)>,
+    /// Once they have handles, each carried child follows its parent here as a prefab of its own.
+    prefabs: Vec<Prefab<W>>,
+    /// One for each prefab, or none while the group is not accepted.
+    handles: Vec<Entity>,
 }
 
 impl<W: Layout> Group<W> {
-    /// Takes handles for `prefabs` and for the children that they carry, and returns the former.
-    /// `finish` may edit values, knowing the handles. After an error or a panic nothing is taken.
+    pub(crate) fn new(prefabs: Vec<Prefab<W>>) -> Self {
+        Self { prefabs, handles: Vec::new() }
+    }
+
+    /// Takes handles for the prefabs and for the children that they carry, and returns the former.
+    /// `link` may edit values, knowing those, and `check` has the last word. After an error or a panic
+    /// nothing is taken.
     pub(crate) fn reserve<E: From<Error>>(
-        mut prefabs: Vec<Prefab<W>>,
+        &mut self,
         allocator: &mut Allocator<W>,
         entities: &Entities<W>,
-        finish: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
-    ) -> Result<(Self, Vec<Entity>), E> {
-        prefabs.iter().try_for_each(Prefab::check)?;
-        if prefabs.iter().map(Prefab::tree_size).fold(0, usize::saturating_add) > allocator.room() {
+        link: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
+        check: impl FnOnce(&Self) -> Result<(), Error>,
+    ) -> Result<Vec<Entity>, E> {
+        self.prefabs.iter().try_for_each(Prefab::check)?;
+        if self.prefabs.iter().map(Prefab::tree_size).fold(0, usize::saturating_add)
+            > allocator.room()
+        {
             return Err(Error::Full.into());
         }
         let blocks = allocator.blocks.count();
-        let (mut handles, mut roots) = (Vec::new(), Vec::with_capacity(prefabs.len()));
-        for prefab in &prefabs {
+        let (mut handles, mut roots) = (Vec::new(), Vec::with_capacity(self.prefabs.len()));
+        for prefab in &self.prefabs {
             let root = handles.len();
             prefab.each_in_tree(&mut |member| {
                 handles.push(entities.in_slot(allocator.take_slot(member.mask().0)));
@@ -43,75 +55,85 @@ impl<W: Layout> Group<W> {
             allocator.blocks.truncate(blocks);
         };
         let complete = |_: &mut Allocator<W>| {
-            finish(&roots, &mut prefabs)?;
-            prefabs.iter().try_for_each(Prefab::check)?;
-            let mut group = Self { members: Vec::with_capacity(handles.len()) };
-            prefabs.into_iter().for_each(|prefab| group.add(prefab, &handles));
-            assert_eq!(group.members.len(), handles.len(), "a prefab has lost its children");
-            group.check_relations()?;
-            Ok(group)
+            link(&roots, &mut self.prefabs)?;
+            if self.prefabs.iter().any(|prefab| !prefab.children.is_empty()) {
+                for prefab in core::mem::take(&mut self.prefabs) {
+                    self.flatten(prefab, &handles);
+                }
+            }
+            assert_eq!(self.prefabs.len(), handles.len(), "a prefab has lost its children");
+            let faults = Prefab::check_group(&mut self.prefabs, &handles);
+            faults.first().map_or_else(|| check(self), |fault| Err(fault.error)).map_err(E::from)
         };
-        let group = repair_on_panic(allocator, complete, give_back);
-        group.inspect_err(|_| give_back(allocator)).map(|group| (group, roots))
+        repair_on_panic(allocator, complete, give_back).inspect_err(|_| give_back(allocator))?;
+        self.handles = handles;
+        Ok(roots)
     }
 
     /// Adds a prefab and then its children, which it points at their parents.
-    fn add(&mut self, mut prefab: Prefab<W>, handles: &[Entity]) {
-        let (entity, children) = (handles[self.members.len()], prefab.take_children());
-        self.members.push((entity, prefab));
+    fn flatten(&mut self, mut prefab: Prefab<W>, handles: &[Entity]) {
+        let entity = handles.get(self.prefabs.len()).copied().unwrap_or(Entity::DANGLING);
+        let children = core::mem::take(&mut prefab.children);
+        self.prefabs.push(prefab);
         for (relation, mut child) in children {
             child.each_target(|index, target| {
                 *target = if index == relation { entity } else { *target }
             });
-            self.add(child, handles);
+            self.flatten(child, handles);
         }
     }
 
-    fn check_relations(&mut self) -> Result<(), Error> {
-        for &index in W::RELATIONS.iter().filter(|&&index| W::COMPONENTS[index].cascades()) {
-            let relation = W::COMPONENTS[index].name();
-            let mut links = Vec::new();
-            for (entity, prefab) in &mut self.members {
-                prefab.check_targets(*entity)?;
-                prefab.each_target(|other, &mut target| {
-                    links.extend((other == index).then_some((*entity, target)));
-                });
-            }
-            links.sort_unstable();
-            let parent = |member: usize| {
-                links.binary_search_by_key(&links[member].1, |&(entity, _)| entity).ok()
-            };
-            if let Some((entity, target)) = find_cycle(links.len(), parent).map(|at| links[at]) {
-                return Err(Error::Cycle { entity, relation, target });
-            }
-        }
-        Ok(())
+    /// Fails if an entity has one of the group's unique values.
+    pub(crate) fn check_keys(&self, data: &Data<W>) -> Result<(), Error> {
+        let mut keys =
+            self.prefabs.iter().filter(|_| Roles::<W>::HAS_UNIQUE).flat_map(Prefab::keys);
+        keys.try_for_each(|(index, key)| data.check_key(Entity::DANGLING, index, key))
     }
 
-    pub(crate) fn spawn(self, storage: &mut Storage<W>) {
+    /// Whether it has its handles.
+    pub(crate) fn is_accepted(&self) -> bool {
+        self.handles.len() == self.prefabs.len()
+    }
+
+    /// Spawns the prefabs if they were accepted, and else lets go of them.
+    pub(crate) fn spawn(&mut self, storage: &mut Storage<W>) {
+        if !self.is_accepted() {
+            return self.cancel(storage);
+        }
         // All are alive before any is linked, as a source may come before its target.
-        let occupy =
-            |(entity, prefab): &(Entity, Prefab<W>)| storage.occupy(entity.slot(), prefab.mask().0);
-        let places: Vec<_> = self.members.iter().map(occupy).collect();
-        for ((_, prefab), &(_, row)) in self.members.into_iter().zip(&places) {
+        for (entity, prefab) in self.handles.iter().zip(&self.prefabs) {
+            storage.occupy(entity.slot(), prefab.mask().0);
+        }
+        for (entity, prefab) in self.handles.iter().zip(self.prefabs.drain(..)) {
+            let row = storage.data.entities.directory().row_of_slot(entity.slot());
             prefab.fill(&mut Fresh { data: &mut storage.data, row });
         }
-        if Roles::<W>::HAS_RELATIONS {
-            for_each_despite_panic(places.into_iter(), |(entity, _)| storage.settle(entity));
-        }
+        for_each_despite_panic(self.handles.iter(), |&entity| storage.settle(entity));
+        storage.watch_backlog(self.handles.len());
+    }
+
+    /// Lets go of the values. The caller frees any slots that were taken.
+    pub(crate) fn cancel(&mut self, storage: &mut Storage<W>) {
+        let handles = self.handles.iter().copied().chain(core::iter::repeat(Entity::DANGLING));
+        for_each_despite_panic(self.prefabs.drain(..).zip(handles), |(prefab, entity)| {
+            prefab.refuse(storage, entity)
+        });
     }
 }
 
 impl<W: Layout> Storage<W> {
-    /// Spawns `prefabs`, as [`Group::reserve`] describes, and returns their handles.
+    /// Spawns `prefabs` now, as [`Group::reserve`] describes, and returns their handles.
     pub(crate) fn spawn_group<E: From<Error>>(
         &mut self,
         prefabs: Vec<Prefab<W>>,
-        finish: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
+        link: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
     ) -> Result<Vec<Entity>, E> {
-        let (group, handles) =
-            Group::reserve(prefabs, &mut self.allocator, &self.data.entities, finish)?;
-        group.spawn(self);
-        Ok(handles)
+        finally(
+            &mut (self, Group::new(prefabs)),
+            |(Storage { allocator, data, .. }, group)| {
+                group.reserve(allocator, &data.entities, link, |group| group.check_keys(data))
+            },
+            |(storage, group)| group.spawn(storage),
+        )
     }
 }

@@ -1,11 +1,16 @@
 //! An entity's worth of components, chosen at run time.
 
-use super::tree::relate;
+use super::tree::{Children, relate};
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink};
-use crate::kernel::declare::layout::{EachArchetype, EachChild, Has, HasArchetype, Layout};
+use crate::kernel::declare::key::Key;
+use crate::kernel::declare::layout::{
+    EachArchetype, EachChild, Has, HasArchetype, Layout, archetype_index,
+};
 use crate::kernel::declare::requirements::broken_requirements;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Cloneable, Data, EachClone, Fresh, Row, Storage, TurnedAway};
+use crate::kernel::storage::{
+    Cloneable, Data, EachClone, Fresh, Kind, Part, Refused, Row, Storage,
+};
 use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -34,35 +39,15 @@ use core::fmt;
 /// ```
 pub struct Prefab<W: Ecs> {
     /// By component index.
-    parts: BTreeMap<usize, Box<dyn Part<W>>>,
+    pub(super) parts: BTreeMap<usize, Box<dyn Part<W>>>,
     /// Each with the index of the relation by which it is to name this one.
-    children: Vec<(usize, Self)>,
+    pub(super) children: Vec<(usize, Self)>,
 }
 
 // SAFETY: every part is one of `W`'s components, and `W::Columns` has a column of each.
 unsafe impl<W: Ecs<Columns: Send>> Send for Prefab<W> {}
 // SAFETY: as for `Send`.
 unsafe impl<W: Ecs<Columns: Sync>> Sync for Prefab<W> {}
-
-trait Part<W: Layout>: Any {
-    fn place(self: Box<Self>, sink: &mut Fresh<'_, W>);
-    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>);
-    fn target(&mut self) -> Option<&mut Entity>;
-}
-
-impl<W: Has<T>, T: 'static> Part<W> for T {
-    fn place(self: Box<Self>, sink: &mut Fresh<'_, W>) {
-        sink.put(*self);
-    }
-
-    fn turn_away(self: Box<Self>, sink: &mut TurnedAway<'_, W>) {
-        sink.put(*self);
-    }
-
-    fn target(&mut self) -> Option<&mut Entity> {
-        W::__target(self)
-    }
-}
 
 impl<W: Ecs> Prefab<W> {
     /// A prefab with no components.
@@ -145,40 +130,61 @@ impl<W: Ecs> Prefab<W> {
         }
     }
 
-    /// Fails if a cascading relation was never set. `entity` is for the error.
-    pub(super) fn check_targets(&mut self, entity: Entity) -> Result<(), Error> {
-        let mut outcome = Ok(());
+    /// Each indexed component's index and value.
+    pub(super) fn keys(&self) -> impl Iterator<Item = (usize, &dyn Key)> {
+        self.parts.iter().filter_map(|(&index, part)| Some((index, (**part).key()?)))
+    }
+
+    /// The names of its cascading relations that were never set, apart from component number `given`.
+    pub(super) fn unset_relations(&mut self, given: Option<usize>) -> Vec<&'static str> {
+        let mut unset = Vec::new();
         self.each_target(|index, &mut target| {
-            if W::COMPONENTS[index].is_unset(target) {
-                outcome = Err(Error::UnsetTarget { entity, relation: W::COMPONENTS[index].name() });
-            }
+            let info = &W::COMPONENTS[index];
+            unset.extend((info.is_unset(target) && Some(index) != given).then(|| info.name()));
         });
-        outcome
+        unset
     }
 
     /// Shows itself and all that it carries, parents first.
-    pub(super) fn each_in_tree(&self, visit: &mut impl FnMut(&Self)) {
+    pub(super) fn each_in_tree<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         self.children.iter().for_each(|(_, child)| child.each_in_tree(visit));
     }
 
-    pub(super) fn take_children(&mut self) -> Vec<(usize, Self)> {
-        core::mem::take(&mut self.children)
-    }
-
     /// Drops it, except for the values that are to be reclaimed.
-    pub(super) fn turn_away(self, storage: &mut Storage<W>, entity: Entity) {
-        let mut sink = TurnedAway { columns: &mut storage.data.columns, entity };
-        self.parts.into_values().for_each(|part| part.turn_away(&mut sink));
+    pub(super) fn refuse(self, storage: &mut Storage<W>, entity: Entity) {
+        let mut sink = Refused { columns: &mut storage.data.columns, entity };
+        self.parts.into_values().for_each(|part| part.refuse(&mut sink));
     }
 
     pub(super) fn fill(self, sink: &mut Fresh<'_, W>) {
         self.parts.into_values().for_each(|part| part.place(sink));
     }
 
+    /// The values that the archetype with this name or alias is declared with, and its `#[children]`.
+    /// It needs no world. For the values as they are now, use [`template_prefab`](Ecs::template_prefab).
+    pub fn declared(archetype: &str) -> Option<Self> {
+        archetype_index::<W>(archetype).map(|index| Self::of_archetype(None, index))
+    }
+
     /// A copy of the template of archetype number `index`, with its children.
     pub(crate) fn of_template(data: &Data<W>, index: usize) -> Self {
-        struct Find<'a, W: Layout>(&'a Data<W>, usize, Prefab<W>);
+        Self::of_archetype(Some(data), index)
+    }
+
+    /// A copy of a kind, with the children that it inherits.
+    pub(crate) fn of_kind(data: &Data<W>, kind: &Kind<W>) -> Self {
+        let mut prefab = Self::new();
+        prefab.parts.extend(
+            kind.values.iter().map(|(index, value)| (*index, (**value).copy() as Box<dyn Part<W>>)),
+        );
+        kind.children_of[..].each(&mut Adopt(Some(data), &mut prefab));
+        prefab
+    }
+
+    /// With no world to take templates from, it takes the declared values.
+    fn of_archetype(data: Option<&Data<W>>, index: usize) -> Self {
+        struct Find<'a, W: Layout>(Option<&'a Data<W>>, usize, Prefab<W>);
 
         impl<W: Layout> EachArchetype<W> for Find<'_, W> {
             fn archetype<A: Clone + 'static>(&mut self)
@@ -186,7 +192,7 @@ impl<W: Ecs> Prefab<W> {
                 W: HasArchetype<A>,
             {
                 if W::ARCHETYPE == self.1 {
-                    self.2 = Prefab::of_archetype::<A>(self.0);
+                    self.2 = Prefab::of_type::<A>(self.0);
                 }
             }
         }
@@ -196,26 +202,13 @@ impl<W: Ecs> Prefab<W> {
         find.2
     }
 
-    fn of_archetype<A: Clone + 'static>(data: &Data<W>) -> Self
+    fn of_type<A: Clone + 'static>(data: Option<&Data<W>>) -> Self
     where
         W: HasArchetype<A>,
     {
-        struct Adopt<'a, W: Layout>(&'a Data<W>, &'a mut Prefab<W>);
-
-        impl<W: Layout> EachChild<W> for Adopt<'_, W> {
-            fn child<A: Clone + 'static>(&mut self, relation: usize)
-            where
-                W: HasArchetype<A>,
-            {
-                let mut child = Prefab::of_archetype::<A>(self.0);
-                if !child.parts.contains_key(&relation) {
-                    relate(&mut Filling(&mut child), relation, Entity::DANGLING);
-                }
-                self.1.children.push((relation, child));
-            }
-        }
-
-        let mut prefab = Self::new().with(A::clone(data.resource::<Template<A>>()));
+        let values =
+            data.map_or_else(W::__declared, |data| A::clone(data.resource::<Template<A>>()));
+        let mut prefab = Self::new().with(values);
         <W as HasArchetype<A>>::__each_child(&mut Adopt(data, &mut prefab));
         prefab
     }
@@ -226,31 +219,47 @@ impl<W: Ecs> Prefab<W> {
     }
 }
 
+/// Gives a prefab a copy of each child.
+struct Adopt<'a, W: Layout>(Option<&'a Data<W>>, &'a mut Prefab<W>);
+
+impl<W: Layout> EachChild<W> for Adopt<'_, W> {
+    fn child<A: Clone + 'static>(&mut self, relation: usize)
+    where
+        W: HasArchetype<A>,
+    {
+        let mut child = Prefab::of_type::<A>(self.0);
+        if !child.parts.contains_key(&relation) {
+            relate(&mut Filling(&mut child), relation, Entity::DANGLING);
+        }
+        self.1.children.push((relation, child));
+    }
+}
+
 impl<W: Cloneable> Prefab<W> {
     pub(crate) fn of_row(data: &Data<W>, row: Row) -> Self {
-        Self::cloned(Original::Row(data, row))
+        Self::cloned(Model::Row(data, row))
     }
 
-    fn cloned(original: Original<'_, W>) -> Self {
-        let mut copy = (original, Self::new());
+    fn cloned(model: Model<'_, W>) -> Self {
+        let mut copy = (model, Self::new());
         W::__each_clone(&mut copy);
         copy.1
     }
 }
 
-enum Original<'a, W: Layout> {
+enum Model<'a, W: Layout> {
     Row(&'a Data<W>, Row),
     Prefab(&'a Prefab<W>),
 }
 
-impl<W: Layout> EachClone<W> for (Original<'_, W>, Prefab<W>) {
+impl<W: Layout> EachClone<W> for (Model<'_, W>, Prefab<W>) {
     fn component<T: Clone + 'static>(&mut self)
     where
         W: Has<T>,
     {
         let value = match self.0 {
-            Original::Row(data, row) => data.columns.of::<T>().get(row),
-            Original::Prefab(prefab) => prefab.get::<T>(),
+            Model::Row(data, row) => data.columns.of::<T>().get(row),
+            Model::Prefab(prefab) => prefab.get::<T>(),
         };
         if let Some(value) = value {
             Filling(&mut self.1).put(value.clone());
@@ -281,7 +290,7 @@ impl<W: Ecs> Default for Prefab<W> {
 /// `#[local]` components are left out.
 impl<W: Cloneable> Clone for Prefab<W> {
     fn clone(&self) -> Self {
-        Self { children: self.children.clone(), ..Self::cloned(Original::Prefab(self)) }
+        Self { children: self.children.clone(), ..Self::cloned(Model::Prefab(self)) }
     }
 }
 

@@ -1,21 +1,63 @@
 //! Stamping an archetype together with its `#[children]`.
 
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Shaped, Sink, assert_targets_set};
-use crate::kernel::declare::layout::{EachChild, EachComponent, Has, HasArchetype, Layout, info};
+use crate::kernel::declare::layout::{
+    EachArchetype, EachChild, EachComponent, Has, HasArchetype, Layout, info,
+};
+use crate::kernel::declare::roles::Roles;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Allocator, Fresh, Storage};
+use crate::kernel::storage::{Allocator, Fresh, Row, Storage};
 use crate::kernel::support::unwind::{for_each_despite_panic, repair_on_panic};
 use crate::{Entity, Template};
+use core::marker::PhantomData;
 
 /// How many entities a stamp of `A` makes.
 pub(crate) const fn tree_size<W: HasArchetype<A>, A>() -> usize {
     W::ARCHETYPES[W::ARCHETYPE].tree_size()
 }
 
-/// Takes a slot for each entity of a stamp of `A`, parents first. There is room.
+/// The `#[children]` of what is stamped.
+pub(crate) trait Children<W> {
+    fn each(&self, visitor: &mut impl EachChild<W>);
+}
+
+/// Those of the archetype `A`.
+impl<W: HasArchetype<A>, A> Children<W> for PhantomData<A> {
+    #[inline]
+    fn each(&self, visitor: &mut impl EachChild<W>) {
+        W::__each_child(visitor);
+    }
+}
+
+/// Those of the archetypes with these indices.
+impl<W: Layout> Children<W> for [usize] {
+    #[inline]
+    fn each(&self, visitor: &mut impl EachChild<W>) {
+        struct Pick<'a, V>(usize, &'a mut V);
+
+        impl<W: Layout, V: EachChild<W>> EachArchetype<W> for Pick<'_, V> {
+            fn archetype<A: Clone + 'static>(&mut self)
+            where
+                W: HasArchetype<A>,
+            {
+                if W::ARCHETYPE == self.0 {
+                    W::__each_child(self.1);
+                }
+            }
+        }
+
+        if Roles::<W>::HAS_RELATIONS {
+            self.iter().for_each(|&index| W::__each_archetype(&mut Pick(index, visitor)));
+        }
+    }
+}
+
+/// Takes a slot for an entity with this mask, and for each under it, parents first. There is room.
 #[inline]
-pub(crate) fn take_slots<W: HasArchetype<A>, A: 'static>(
+pub(crate) fn take_slots<W: Layout>(
     allocator: &mut Allocator<W>,
+    root: W::Bits,
+    children: &(impl Children<W> + ?Sized),
     mut keep: impl FnMut(usize),
 ) {
     struct Take<'a, W: Layout, F>(&'a mut Allocator<W>, F);
@@ -31,60 +73,82 @@ pub(crate) fn take_slots<W: HasArchetype<A>, A: 'static>(
         }
     }
 
-    keep(allocator.take_slot(Masks::<W, A>::mask()));
-    W::__each_child(&mut Take(allocator, keep));
+    keep(allocator.take_slot(root));
+    children.each(&mut Take(allocator, keep));
 }
 
-impl<W: Layout> Storage<W> {
-    /// Spawns `root` with its children. There is room.
-    #[inline]
-    #[track_caller]
-    pub(crate) fn stamp_tree<A: 'static>(&mut self, mut root: A) -> Entity
-    where
-        W: HasArchetype<A>,
-    {
-        assert_targets_set::<W, A>(&mut root);
-        self.tree.clear();
-        let (tree, entities) = (&mut self.tree, &self.data.entities);
-        take_slots::<W, A>(&mut self.allocator, |slot| tree.push(entities.in_slot(slot)));
-        self.fill_tree(root)
-    }
-
-    /// Spawns `root` with its children, as the handles in `tree`. If a `Clone` panics, none is left.
-    #[inline]
-    pub(crate) fn fill_tree<A: 'static>(&mut self, root: A) -> Entity
-    where
-        W: HasArchetype<A>,
-    {
-        let mut stamp = Stamp { storage: self, filled: 0, parent: Entity::DANGLING };
-        let fill = |stamp: &mut Stamp<'_, W>| {
-            stamp.parent = stamp.fill(root, None);
-            W::__each_child(stamp);
-        };
-        repair_on_panic(&mut stamp, fill, Stamp::undo);
-        for_each_despite_panic(0..self.tree.len(), |index| self.settle(self.tree[index]));
-        self.tree[0]
-    }
+/// [`take_slots`], into `storage.tree`.
+#[inline]
+pub(super) fn reserve_tree<W: Layout>(
+    storage: &mut Storage<W>,
+    root: W::Bits,
+    children: &(impl Children<W> + ?Sized),
+) {
+    let Storage { tree, data, allocator, .. } = storage;
+    tree.clear();
+    take_slots(allocator, root, children, |slot| tree.push(data.entities.in_slot(slot)));
 }
 
-struct Stamp<'a, W: Layout> {
-    storage: &'a mut Storage<W>,
+/// Spawns `root` with its children. There is room.
+#[inline]
+#[track_caller]
+pub(crate) fn stamp_tree<W: HasArchetype<A>, A: 'static>(
+    storage: &mut Storage<W>,
+    mut root: A,
+) -> Entity {
+    assert_targets_set::<W, A>(&mut root);
+    reserve_tree(storage, Masks::<W, A>::mask(), &PhantomData::<A>);
+    fill_tree(storage, &PhantomData::<A>, |stamp| stamp.fill(root, None))
+}
+
+/// Spawns a root and its children, as the handles in `storage.tree`. After a panic, none is left.
+#[inline]
+pub(crate) fn fill_tree<W: Layout>(
+    storage: &mut Storage<W>,
+    children: &(impl Children<W> + ?Sized),
+    fill_root: impl FnOnce(&mut Stamp<'_, W>) -> Entity,
+) -> Entity {
+    let mut stamp = Stamp { storage, filled: 0, parent: Entity::DANGLING };
+    let fill = |stamp: &mut Stamp<'_, W>| {
+        stamp.parent = fill_root(stamp);
+        children.each(stamp);
+    };
+    repair_on_panic(&mut stamp, fill, Stamp::undo);
+    if Roles::<W>::HAS_RELATIONS {
+        for_each_despite_panic(0..storage.tree.len(), |index| storage.settle(storage.tree[index]));
+    }
+    storage.tree[0]
+}
+
+/// A tree that is being filled.
+pub(crate) struct Stamp<'a, W: Layout> {
+    pub(super) storage: &'a mut Storage<W>,
     filled: usize,
     parent: Entity,
 }
 
 impl<W: Layout> Stamp<'_, W> {
+    /// Brings the next entity of the tree to life.
+    #[inline]
+    pub(super) fn occupy(&mut self, mask: W::Bits) -> (Entity, Row) {
+        self.filled += 1;
+        self.storage.occupy(self.storage.tree[self.filled - 1].slot(), mask)
+    }
+
     /// Spawns the next entity of the tree. It gets `relation` too, if the bundle lacks that.
     #[inline]
-    fn fill<B: Bundle<W>>(&mut self, bundle: B, relation: Option<usize>) -> Entity {
-        let own = Masks::<W, B>::mask();
+    pub(crate) fn fill<B: Bundle<W>>(&mut self, bundle: B, relation: Option<usize>) -> Entity {
+        let (bundle, own) = (self.storage.admit(Entity::DANGLING, bundle), Masks::<W, B>::mask());
         let mask = relation.map_or(own, |relation| own.with(relation));
-        let (entity, row) = self.storage.occupy(self.storage.tree[self.filled].slot(), mask);
-        self.filled += 1;
+        let (entity, row) = self.occupy(mask);
         let mut sink = Fresh { data: &mut self.storage.data, row };
         B::Shape::put(bundle, &mut sink);
         if let Some(relation) = relation.filter(|_| mask != own) {
             relate(&mut sink, relation, self.parent);
+        }
+        // At once, so that a later member cannot take a unique value too.
+        if Masks::<W, B>::INDEXES {
+            self.storage.data.file(entity);
         }
         entity
     }

@@ -21,9 +21,10 @@ impl<W: Layout> Storage<W> {
         &mut self,
         bundles: impl Iterator<Item = B>,
     ) -> Spawned<'_> {
-        if Masks::<W, B>::RELATES {
+        if Masks::<W, B>::RELATES || Masks::<W, B>::INDEXES {
             return self.spawn_each(bundles, Self::spawn);
         }
+        self.watch_backlog(usize::MAX);
         self.batch.clear();
         if dispatch::tuned(&mut *self, bundles, (), Self::fill_blocks).is_err() {
             panic_full();
@@ -31,7 +32,7 @@ impl<W: Layout> Storage<W> {
         Spawned::in_rows(self.data.entities.directory(), &self.batch)
     }
 
-    /// A batch of entities that may die as they are spawned, so that their rows would not name them.
+    /// A batch that goes one by one, as when its entities are checked, or may die as they are spawned.
     #[inline]
     pub(crate) fn spawn_each<B>(
         &mut self,
@@ -209,7 +210,7 @@ impl<W: Layout> EachComponent<W> for Cover<'_, W> {
     where
         W: Has<T>,
     {
-        self.columns.of_mut::<T>().cover(self.block, self.ahead);
+        self.columns.unrevised::<T>().cover(self.block, self.ahead);
     }
 }
 
@@ -226,7 +227,7 @@ impl<W: Layout> Sink<W> for Write<'_, W> {
     {
         // SAFETY: whoever made this covered this block in every column of the bundle, and `Shape`
         // promises that `T` is one of those.
-        unsafe { self.columns.of_mut::<T>().write(self.row, value) };
+        unsafe { self.columns.unrevised::<T>().write(self.row, value) };
         None
     }
 }
@@ -244,7 +245,7 @@ impl<W: Layout> EachComponent<W> for Publish<'_, W> {
         W: Has<T>,
     {
         // SAFETY: as the caller of `Storage::publish` promises.
-        unsafe { self.data.columns.of_mut::<T>().publish(self.block, self.bits) };
+        unsafe { self.data.columns.block_mut::<T>(self.block).publish(self.block, self.bits) };
         self.data.gained::<T>(self.block, self.bits);
     }
 }

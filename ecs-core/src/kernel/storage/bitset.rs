@@ -4,7 +4,7 @@ use super::row::{BLOCK, bit, word_at};
 use super::walk::{Matcher, Walk};
 use crate::kernel::mask::bits::ones_in;
 use crate::kernel::support::dispatch::rarely;
-use crate::kernel::support::memory::{Spare, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, reserve_total};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -111,6 +111,36 @@ impl BitSet {
             to[..shared].copy_from_slice(&from[..shared]);
             to[shared..].fill(0);
         }
+    }
+
+    /// Like [`copy_from`](Self::copy_from), for some blocks, all of which have words here.
+    pub(crate) fn copy_blocks(&mut self, source: &Self, blocks: Range<usize>) {
+        if blocks.len() == self.blocks() {
+            return self.copy_from(source);
+        }
+        for block in blocks {
+            self.words[block] = source.word(block);
+            let summary = &mut self.summary[block / 64];
+            *summary = *summary & !bit(block) | source.summary(block / 64) & bit(block);
+        }
+    }
+
+    /// The blocks in which the two sets differ.
+    pub(crate) fn differing_blocks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> {
+        let group = |set: &'a Self, start: usize| set.words.get(start..start + 64);
+        let starts = (0..self.blocks().max(other.blocks())).step_by(64);
+        starts
+            .filter(move |&start| {
+                group(self, start).is_none() || group(self, start) != group(other, start)
+            })
+            .flat_map(|start| {
+                ones_in(start / 64, self.summary(start / 64) | other.summary(start / 64))
+            })
+            .filter(|&block| self.word(block) != other.word(block))
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.words) + bytes_of(&self.summary)
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = usize> {

@@ -3,6 +3,7 @@
 use super::{Data, Storage};
 use crate::kernel::declare::bundle::{Bundle, Shape};
 use crate::kernel::declare::layout::Layout;
+use crate::kernel::declare::roles::Roles;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::support::unwind::repair_on_panic;
 use crate::{Entity, Error};
@@ -29,7 +30,12 @@ impl<W: Layout> Data<W> {
             let info = &W::COMPONENTS[index];
             let relation = info.name();
             if self.entities.contains(target) {
-                if info.cascades() && self.links(index).is_within(target.slot(), entity.slot()) {
+                let (links, slot) = (self.links(index), entity.slot());
+                // Keeping its parent closes no cycle, and the search would cost a chain's length.
+                if info.cascades()
+                    && links.parent(slot) != Some(target.slot())
+                    && links.is_within(target.slot(), slot)
+                {
                     outcome = Err(Error::Cycle { entity, relation, target });
                 }
             } else if info.is_unset(target) {
@@ -60,13 +66,15 @@ impl<W: Layout> Data<W> {
 }
 
 impl<W: Layout> Storage<W> {
-    /// Acts on each of an entity's relations that was given a dead target, as if that had just died.
+    /// Finishes with an entity that has been given values. It acts on each relation with a dead target
+    /// as if that had just died, and files what is indexed.
     #[inline]
     pub(crate) fn settle(&mut self, entity: Entity) {
-        if self.unlinked(entity).is_some() {
+        if Roles::<W>::HAS_RELATIONS && self.unlinked(entity).is_some() {
             let settle = |storage: &mut Self| storage.settle_unlinked(entity);
-            repair_on_panic(self, settle, settle);
+            return repair_on_panic(self, settle, settle);
         }
+        self.data.file(entity);
     }
 
     #[inline]
@@ -87,36 +95,37 @@ impl<W: Layout> Storage<W> {
                 self.data.strip(entity.slot(), index);
             }
         }
+        self.data.file(entity);
     }
 
     /// Ends a live entity that is some relation's target, and everything that dies with it.
     pub(super) fn cascade(&mut self, entity: Entity) {
-        self.condemn(entity.slot());
-        repair_on_panic(self, Self::end_condemned, Self::end_condemned);
+        self.descend_to(entity.slot());
+        repair_on_panic(self, Self::end_path, Self::end_path);
     }
 
     /// An entity leaves all its parents at once, so that no other path leads to it again.
     #[inline]
-    fn condemn(&mut self, slot: usize) {
+    fn descend_to(&mut self, slot: usize) {
         self.data.links.iter_mut().for_each(|links| links.unlink(slot));
-        self.condemned.push(slot as u32);
+        self.cascade_path.push(slot as u32);
     }
 
-    /// Each step leaves `condemned` up to date, so the work can go on after a `Drop` has panicked.
-    fn end_condemned(&mut self) {
-        while let Some(&slot) = self.condemned.last() {
+    /// Each step leaves `cascade_path` up to date, so the work can go on after a `Drop` has panicked.
+    fn end_path(&mut self) {
+        while let Some(&slot) = self.cascade_path.last() {
             let slot = match self.data.first_source(slot as usize) {
                 Some((source, index)) if !W::COMPONENTS[index].cascades() => {
                     self.data.strip(source, index);
                     continue;
                 }
                 Some((source, _)) if self.data.first_source(source).is_some() => {
-                    self.condemn(source);
+                    self.descend_to(source);
                     continue;
                 }
                 Some((leaf, _)) => leaf,
                 None => {
-                    self.condemned.pop();
+                    self.cascade_path.pop();
                     slot as usize
                 }
             };

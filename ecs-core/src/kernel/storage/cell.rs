@@ -1,5 +1,6 @@
 //! Holders for resources.
 
+use super::revision::Revision;
 use core::cell::UnsafeCell;
 
 #[cfg(not(feature = "std"))]
@@ -9,7 +10,7 @@ use std::sync::OnceLock as Once;
 
 /// A resource that a system can borrow mutably while its other parameters share the world.
 #[doc(hidden)]
-pub struct Shared<T>(UnsafeCell<T>);
+pub struct Shared<T>(UnsafeCell<T>, Revision);
 
 // SAFETY: the value is written through `&Shared` only while the world is borrowed mutably. Threads
 // that merely share a world just read it.
@@ -17,7 +18,7 @@ unsafe impl<T: Sync> Sync for Shared<T> {}
 
 impl<T> Shared<T> {
     pub const fn new(value: T) -> Self {
-        Self(UnsafeCell::new(value))
+        Self(UnsafeCell::new(value), Revision::new())
     }
 
     #[inline(always)]
@@ -28,7 +29,13 @@ impl<T> Shared<T> {
 
     #[inline(always)]
     pub fn get_mut(&mut self) -> &mut T {
+        self.1.erase();
         self.0.get_mut()
+    }
+
+    #[inline]
+    pub(crate) fn revision(&self) -> &Revision {
+        &self.1
     }
 
     /// # Safety
@@ -37,6 +44,19 @@ impl<T> Shared<T> {
     #[inline(always)]
     #[allow(clippy::mut_from_ref)]
     pub(crate) unsafe fn get_unchecked_mut(&self) -> &mut T {
+        self.1.erase();
+        // SAFETY: as the caller promises.
+        unsafe { self.get_unrevised_mut() }
+    }
+
+    /// For a caller that erases the [`revision`](Self::revision) itself, before it writes.
+    ///
+    /// # Safety
+    ///
+    /// As for [`get_unchecked_mut`](Self::get_unchecked_mut).
+    #[inline(always)]
+    #[allow(clippy::mut_from_ref)]
+    pub(crate) unsafe fn get_unrevised_mut(&self) -> &mut T {
         // SAFETY: as the caller promises.
         unsafe { &mut *self.0.get() }
     }
@@ -44,7 +64,9 @@ impl<T> Shared<T> {
 
 #[doc(hidden)]
 pub fn duplicate<T: Clone>(cell: &Shared<T>) -> Shared<T> {
-    Shared::new(cell.get().clone())
+    let copy = Shared::new(cell.get().clone());
+    copy.1.copy_if_stale(&cell.1, || {});
+    copy
 }
 
 /// A `#[local]` resource. It is made on first use, so that a snapshot opens no audio device.

@@ -3,7 +3,7 @@
 use super::moves::Move;
 use super::row::{BLOCK, Row};
 use crate::Entity;
-use crate::kernel::support::memory::reserve_total;
+use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -16,6 +16,17 @@ pub(crate) enum Mark {
     ChangedThisTick,
 }
 
+/// What happened while an entity was disabled, and is to be reported when it is enabled.
+#[derive(Clone, Copy)]
+pub(crate) enum Held {
+    Added,
+    Changed,
+}
+
+impl Held {
+    pub(crate) const ALL: [Self; 2] = [Self::Added, Self::Changed];
+}
+
 /// The marks of one block. Only rows that hold a value are ever marked.
 #[derive(Default)]
 pub struct BlockMarks {
@@ -25,6 +36,8 @@ pub struct BlockMarks {
     // Atomic, because disjoint queries on different threads can share a block. In halves, because
     // many 32-bit targets have no `AtomicU64`.
     changed_this_tick: [AtomicU32; 2],
+    /// By [`Held`].
+    pub(crate) held: [u64; 2],
 }
 
 impl BlockMarks {
@@ -119,12 +132,18 @@ impl Changes {
     pub(crate) fn unmark(&mut self, row: Row) {
         if let Some(marks) = self.marks.get_mut(row.block()) {
             Mark::ALL.into_iter().for_each(|mark| marks.update(mark, |old| old & !row.bit()));
+            marks.held = marks.held.map(|old| old & !row.bit());
         }
     }
 
     /// Sets the marks `old` in the targets of `moves`, which have entries.
     pub(crate) fn mark_moved(&mut self, old: &[BlockMarks], moves: &[Move]) {
         for next in moves {
+            for held in Held::ALL {
+                for (_, to) in next.among(old[next.block as usize].held[held as usize]) {
+                    self.marks[to.block()].held[held as usize] |= to.bit();
+                }
+            }
             for mark in Mark::ALL {
                 for (_, to) in next.among(old[next.block as usize].get(mark)) {
                     self.marks[to.block()].update(mark, |bits| bits | to.bit());
@@ -133,13 +152,41 @@ impl Changes {
         }
     }
 
-    pub(crate) fn end_tick(&mut self) {
-        for marks in &mut self.marks {
+    /// Reports, in the open tick alone, what was held back while a row's entity was disabled.
+    pub(crate) fn note_enabled(&mut self, row: Row) {
+        let Some(marks) = self.marks.get_mut(row.block()) else { return };
+        for (held, open, closed) in [
+            (Held::Added, Mark::AddedThisTick, Mark::Added),
+            (Held::Changed, Mark::ChangedThisTick, Mark::Changed),
+        ] {
+            let bit = marks.held[held as usize] & row.bit();
+            marks.held[held as usize] &= !bit;
+            marks.update(closed, |old| old & !bit);
+            marks.update(open, |old| old | bit);
+        }
+    }
+
+    /// `disabled` gives each block's disabled rows.
+    pub(crate) fn end_tick(&mut self, disabled: impl Fn(usize) -> u64) {
+        for (block, marks) in self.marks.iter_mut().enumerate() {
             let (added, changed) = (marks.added_this_tick, marks.get(Mark::ChangedThisTick));
-            *marks = BlockMarks { added, changed, ..BlockMarks::default() };
+            // An entity may have been disabled before a reader of the last tick's changes ran.
+            let hidden = if changed | marks.changed == 0 { 0 } else { disabled(block) };
+            let held = [
+                marks.held[0] | added & hidden,
+                marks.held[1] | (changed | marks.changed) & hidden,
+            ];
+            *marks = BlockMarks { added, changed, held, ..BlockMarks::default() };
         }
         core::mem::swap(&mut self.removed, &mut self.removed_this_tick);
         self.removed_this_tick.clear();
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + bytes_of(&self.marks)
+            + bytes_of(&self.removed)
+            + bytes_of(&self.removed_this_tick)
     }
 
     /// Takes on the state of `source`, but keeps its own number of blocks, which is the column's.

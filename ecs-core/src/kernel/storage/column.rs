@@ -10,15 +10,16 @@ mod growth;
 mod rearrange;
 mod waiting;
 
-pub(crate) use rearrange::Holding;
+pub(crate) use rearrange::MoveBuffers;
 pub(crate) use waiting::Waiting;
 
 use super::bitset::BitSet;
 use super::changes::Changes;
+use super::revision::Revisions;
 use super::row::{BLOCK, Row};
 use crate::Entity;
 use crate::kernel::declare::info::ComponentInfo;
-use crate::kernel::support::memory::{CACHE_LINE, prefetch};
+use crate::kernel::support::memory::{CACHE_LINE, bytes_of, prefetch};
 use crate::kernel::support::unwind::for_each_despite_panic;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -56,6 +57,7 @@ impl<T: RefUnwindSafe> RefUnwindSafe for Column<T> {}
 pub struct Header {
     present: BitSet,
     changes: Option<Box<Changes>>,
+    revisions: Revisions,
     name: &'static str,
     /// `None` if a value can just be forgotten.
     discard: Option<Discard>,
@@ -101,6 +103,21 @@ impl Header {
         self.changes.as_deref_mut()
     }
 
+    /// Takes the marks out, so that they can be edited while other columns are read.
+    pub(super) fn changes_slot(&mut self) -> &mut Option<Box<Changes>> {
+        &mut self.changes
+    }
+
+    #[inline(always)]
+    pub(crate) fn revisions(&self) -> &Revisions {
+        &self.revisions
+    }
+
+    #[inline]
+    pub(super) fn revisions_mut(&mut self) -> &mut Revisions {
+        &mut self.revisions
+    }
+
     /// Empties rows of one block without dropping their values.
     #[inline(always)]
     pub(crate) fn forget(&mut self, block: usize, bits: u64) {
@@ -134,7 +151,13 @@ impl<T> Column<T> {
         assert!(size_of::<Self>() == size_of::<Column<()>>());
         let discard = if needs_drop::<T>() { Some(drop_value::<T> as Discard) } else { None };
         Self {
-            header: Header { present: BitSet::new(), changes: None, name: "", discard },
+            header: Header {
+                present: BitSet::new(),
+                changes: None,
+                revisions: Revisions::new(false),
+                name: "",
+                discard,
+            },
             values: Vec::new(),
             base: ptr::dangling_mut(),
             waiting: None,
@@ -166,6 +189,14 @@ impl<T> Column<T> {
     pub(crate) fn get_mut(&mut self, Row(row): Row) -> Option<&mut T> {
         // SAFETY: as in `get`, and `self` is borrowed mutably.
         self.header.present.contains(row).then(|| unsafe { &mut *self.base.add(row) })
+    }
+
+    /// A block's values, if every one of its rows has one.
+    #[inline]
+    pub(crate) fn full_block(&self, block: usize) -> Option<&[T]> {
+        let is_full = self.header.present.words().get(block) == Some(&!0);
+        // SAFETY: every row of the block is present, so it is in bounds and initialised.
+        is_full.then(|| unsafe { core::slice::from_raw_parts(self.base.add(block * BLOCK), BLOCK) })
     }
 
     /// The values, a run of adjacent rows at a time.
@@ -253,6 +284,12 @@ impl<T> Column<T> {
     pub(crate) fn take(&mut self, Row(row): Row) -> Option<T> {
         // SAFETY: the row was present, and now that it is not, nothing else will read the value.
         self.header.present.remove(row).then(|| unsafe { self.base.add(row).read() })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let Header { present, changes, revisions, .. } = &self.header;
+        let marks = changes.as_deref().map_or(0, Changes::bytes);
+        bytes_of(&self.values) + present.bytes() + revisions.bytes() + marks
     }
 
     fn drop_at(&mut self, Row(row): Row) {

@@ -1,7 +1,8 @@
 //! Finding a column in the struct that `define_world!` generates.
 
-use super::column::{Column, Header, Holding};
+use super::column::{Column, Header, MoveBuffers, Waiting};
 use super::moves::Plan;
+use super::revision::Revisions;
 use super::row::Row;
 use crate::Entity;
 use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
@@ -22,8 +23,8 @@ impl<W: Layout> Columns<W> {
         for info in W::COMPONENTS {
             columns.header_mut(info.index()).describe(info);
         }
-        if Roles::<W>::HAS_RECLAIMED {
-            W::__each_component(&mut KeepDiscarded(&mut columns));
+        if Roles::<W>::HAS_RECLAIMED || W::INCREMENTAL {
+            W::__each_component(&mut columns);
         }
         columns
     }
@@ -49,8 +50,37 @@ impl<W: Layout> Columns<W> {
         unsafe { &*(&raw const self.0).byte_add(<W as Has<T>>::INDEX * STRIDE).cast() }
     }
 
-    #[inline(always)]
+    /// A column, any of whose values may be written.
+    #[inline]
     pub(crate) fn of_mut<T>(&mut self) -> &mut Column<T>
+    where
+        W: Has<T>,
+    {
+        self.header_mut(<W as Has<T>>::INDEX);
+        self.unrevised()
+    }
+
+    /// A column, of whose values only those in `block` may be written.
+    #[inline(always)]
+    pub(crate) fn block_mut<T>(&mut self, block: usize) -> &mut Column<T>
+    where
+        W: Has<T>,
+    {
+        self.revise(<W as Has<T>>::INDEX, block);
+        self.unrevised()
+    }
+
+    /// Notes that a block of column `index` is written.
+    #[inline(always)]
+    pub(super) fn revise(&self, index: usize, block: usize) {
+        if W::INCREMENTAL {
+            self.header(index).revisions().erase(block);
+        }
+    }
+
+    /// A column, for a caller that changes no value that is present, or sees to the revisions itself.
+    #[inline(always)]
+    pub(super) fn unrevised<T>(&mut self) -> &mut Column<T>
     where
         W: Has<T>,
     {
@@ -64,8 +94,28 @@ impl<W: Layout> Columns<W> {
         unsafe { &*(&raw const self.0).byte_add(Self::offset(index)).cast() }
     }
 
-    #[inline(always)]
+    /// As for [`of_mut`](Self::of_mut).
+    #[inline]
     pub(crate) fn header_mut(&mut self, index: usize) -> &mut Header {
+        let header = self.unrevised_header(index);
+        if W::INCREMENTAL {
+            header.revisions_mut().erase_all();
+        }
+        header
+    }
+
+    /// The values of `T` that wait to be reclaimed.
+    #[inline]
+    pub(crate) fn waiting_mut<T: 'static>(&mut self) -> &mut Waiting<T>
+    where
+        W: Has<T>,
+    {
+        self.unrevised::<T>().waiting_mut()
+    }
+
+    /// As for [`unrevised`](Self::unrevised).
+    #[inline(always)]
+    pub(super) fn unrevised_header(&mut self, index: usize) -> &mut Header {
         // SAFETY: as in `header`.
         unsafe { &mut *(&raw mut self.0).byte_add(Self::offset(index)).cast() }
     }
@@ -73,6 +123,7 @@ impl<W: Layout> Columns<W> {
     /// Empties an entity's row of column `index`. The value is dropped, or waits to be reclaimed.
     #[inline]
     pub(crate) fn discard(&mut self, index: usize, entity: Entity, row: Row) {
+        self.revise(index, row.block());
         // SAFETY: a column lies at this offset, and `self` is borrowed mutably.
         unsafe {
             Header::discard((&raw mut self.0).byte_add(Self::offset(index)).cast(), entity, row)
@@ -83,7 +134,8 @@ impl<W: Layout> Columns<W> {
     #[inline(always)]
     pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
         for index in components.ones() {
-            self.header_mut(index).forget(block, bits);
+            self.revise(index, block);
+            self.unrevised_header(index).forget(block, bits);
         }
     }
 
@@ -92,23 +144,25 @@ impl<W: Layout> Columns<W> {
         &mut self,
         components: W::Bits,
         plan: &dyn Plan,
-        held: &mut Holding,
+        held: &mut MoveBuffers,
         spare: Spare,
     ) {
         W::__each_component(&mut Rearrange { columns: self, components, plan, held, spare });
     }
 }
 
-struct KeepDiscarded<'a, W: Layout>(&'a mut Columns<W>);
-
-impl<W: Layout> EachComponent<W> for KeepDiscarded<'_, W> {
+/// Sets each column up for what its component declares.
+impl<W: Layout> EachComponent<W> for Columns<W> {
     #[inline]
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,
     {
         if const { info::<W, T>().is_reclaimed() } {
-            self.0.of_mut::<T>().keep_discarded();
+            self.of_mut::<T>().keep_discarded();
+        }
+        if const { <W as Has<T>>::COPYING.skips() } {
+            *self.header_mut(<W as Has<T>>::INDEX).revisions_mut() = Revisions::new(true);
         }
     }
 }
@@ -117,7 +171,7 @@ struct Rearrange<'a, W: Layout> {
     columns: &'a mut Columns<W>,
     components: W::Bits,
     plan: &'a dyn Plan,
-    held: &'a mut Holding,
+    held: &'a mut MoveBuffers,
     spare: Spare,
 }
 

@@ -51,7 +51,7 @@ impl<W: Layout> Storage<W> {
     /// can look at the world in between.
     #[inline]
     pub(crate) fn despawn_batch(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
-        self.doomed.resize(self.allocator.blocks.count());
+        self.despawned.resize(self.allocator.blocks.count());
         dispatch::tuned(
             &mut *self,
             entities,
@@ -61,15 +61,15 @@ impl<W: Layout> Storage<W> {
                 finally(
                     storage,
                     #[inline(always)]
-                    |storage| storage.doom(entities),
-                    Self::clear_doomed,
+                    |storage| storage.expire_each(entities),
+                    Self::clear_despawned,
                 )
             },
         )
     }
 
     #[inline(always)]
-    fn doom(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
+    fn expire_each(&mut self, entities: impl Iterator<Item = Entity>) -> usize {
         let mut ended = 0;
         for entity in entities {
             let Some(row) = self.data.entities.row(entity) else { continue };
@@ -83,15 +83,15 @@ impl<W: Layout> Storage<W> {
             } else {
                 let generation = self.data.entities.expire(entity);
                 self.allocator.release_slot(entity.slot(), generation);
-                self.doomed.add(row, mask);
+                self.despawned.add(row, mask);
             }
         }
         ended
     }
 
     #[inline(always)]
-    fn clear_doomed(&mut self) {
-        self.doomed.drain(
+    fn clear_despawned(&mut self) {
+        self.despawned.drain(
             #[inline(always)]
             |block, bits, components| {
                 self.data.entities.unpublish(block, bits);
@@ -105,6 +105,7 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn despawn_all(&mut self) {
         let data = &mut self.data;
         data.links.iter_mut().for_each(|links| links.clear());
+        data.indexes.clear();
         // These need the handles, which are about to die, and run no user code.
         for info in W::COMPONENTS.iter().filter(|info| info.is_tracked() || info.is_reclaimed()) {
             for block in 0..data.columns.header(info.index()).present().blocks() {

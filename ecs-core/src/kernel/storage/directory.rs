@@ -14,50 +14,56 @@ pub struct Place {
     pub(super) row: u32,
 }
 
-/// A world fills either `generations` or the other two. Each lookup tries them in that order, so a
-/// query, which does not know its world's type, pays nothing for the ones that are empty.
-#[derive(Clone, Copy, Default)]
-pub struct Directory<'w> {
-    /// By slot, which is also the row.
-    pub(crate) generations: &'w [u32],
-    /// By slot.
-    pub(crate) places: &'w [Place],
-    /// Each row's slot.
-    pub(crate) tenants: &'w [u32],
+/// The tables of either sort of world. A query does not know its world's type, so it asks at run time.
+#[derive(Clone, Copy)]
+pub enum Directory<'w> {
+    /// Each entity stays in the row that has its slot's number.
+    Fixed { generations: &'w [u32] },
+    /// `places` is by slot, and `tenants` has each row's slot.
+    Compactable { places: &'w [Place], tenants: &'w [u32] },
 }
 
 impl Directory<'_> {
     pub(crate) fn rows_are_slots(&self) -> bool {
-        self.places.is_empty()
+        matches!(self, Self::Fixed { .. })
     }
 
     /// `None` if the entity is dead.
     #[inline(always)]
     pub(crate) fn row(&self, entity: Entity) -> Option<Row> {
-        let slot = entity.slot();
-        if slot < self.generations.len() {
-            if self.generations[slot] == entity.generation() { Some(Row(slot)) } else { None }
-        } else if slot < self.places.len() && self.places[slot].generation == entity.generation() {
-            Some(Row(self.places[slot].row as usize))
-        } else {
-            None
+        let (slot, generation) = (entity.slot(), entity.generation());
+        match *self {
+            Self::Fixed { generations }
+                if slot < generations.len() && generations[slot] == generation =>
+            {
+                Some(Row(slot))
+            }
+            Self::Compactable { places, .. }
+                if slot < places.len() && places[slot].generation == generation =>
+            {
+                Some(Row(places[slot].row as usize))
+            }
+            _ => None,
         }
     }
 
     /// The row of a slot that has a tenant.
     #[inline(always)]
     pub(crate) fn row_of_slot(&self, slot: usize) -> Row {
-        Row(if slot < self.places.len() { self.places[slot].row as usize } else { slot })
+        match *self {
+            Self::Compactable { places, .. } if slot < places.len() => {
+                Row(places[slot].row as usize)
+            }
+            _ => Row(slot),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn generation(&self, slot: usize) -> u32 {
-        if slot < self.generations.len() {
-            self.generations[slot]
-        } else if slot < self.places.len() {
-            self.places[slot].generation
-        } else {
-            0
+        match *self {
+            Self::Fixed { generations } if slot < generations.len() => generations[slot],
+            Self::Compactable { places, .. } if slot < places.len() => places[slot].generation,
+            _ => 0,
         }
     }
 
@@ -70,10 +76,9 @@ impl Directory<'_> {
     /// The entity in a row that has one.
     #[inline(always)]
     pub(crate) fn at(&self, Row(row): Row) -> Entity {
-        if row < self.generations.len() {
-            return Entity::new(row, self.generations[row]);
-        }
-        let slot = if row < self.tenants.len() { self.tenants[row] as usize } else { row };
-        Entity::new(slot, if slot < self.places.len() { self.places[slot].generation } else { 0 })
+        self.in_slot(match *self {
+            Self::Compactable { tenants, .. } if row < tenants.len() => tenants[row] as usize,
+            _ => row,
+        })
     }
 }

@@ -5,7 +5,8 @@ use super::row::Row;
 use super::{Columns, Data, Storage};
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink, Source, assert_targets_set};
 use crate::kernel::declare::layout::{Has, Layout, info};
-use crate::kernel::declare::requirements::first_broken;
+use crate::kernel::declare::requirements::{broken_requirements, first_broken, unsupported};
+use crate::kernel::declare::roles::Roles;
 use crate::kernel::error::panic_full;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::support::unwind::finally;
@@ -19,8 +20,21 @@ impl<W: Layout> Storage<W> {
             panic_full();
         }
         assert_targets_set::<W, B>(&mut bundle);
+        let bundle = self.admit(Entity::DANGLING, bundle);
         let slot = self.allocator.take_slot(Masks::<W, B>::mask());
         self.spawn_at(slot, bundle)
+    }
+
+    /// Passes on a bundle that is about to be spawned as `entity`, unless a unique value in it is taken.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn admit<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) -> B {
+        self.watch_backlog(1);
+        if let Err(error) = self.data.check_keys(entity, &bundle) {
+            self.refuse(entity, bundle);
+            panic!("{error}");
+        }
+        bundle
     }
 
     /// Spawns into a slot that has been taken from the allocator.
@@ -28,7 +42,7 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn spawn_at<B: Bundle<W>>(&mut self, slot: usize, bundle: B) -> Entity {
         let (entity, row) = self.occupy(slot, Masks::<W, B>::mask());
         B::Shape::put(bundle, &mut Fresh { data: &mut self.data, row });
-        if Masks::<W, B>::RELATES {
+        if Masks::<W, B>::RELATES || Masks::<W, B>::INDEXES {
             self.settle(entity);
         }
         entity
@@ -49,23 +63,28 @@ impl<W: Layout> Storage<W> {
         dead_target: DeadTarget,
     ) -> Result<(), Error> {
         let Some(row) = self.data.entities.row(entity) else {
-            self.turn_away(entity, bundle);
+            self.refuse(entity, bundle);
             return Err(Error::Dead(entity));
         };
         let mask = self.data.entities.mask_at(row);
         let after = mask.or(Masks::<W, B>::mask());
         if !mask.covers(Masks::<W, B>::needs()) {
-            self.turn_away(entity, bundle);
+            self.refuse(entity, bundle);
             return Err(first_broken::<W>(after));
         }
         if Masks::<W, B>::RELATES
             && let Err(error) = self.data.check_targets(entity, &mut bundle, dead_target)
         {
-            self.turn_away(entity, bundle);
+            self.refuse(entity, bundle);
             return Err(error);
         }
+        if let Err(error) = self.data.check_keys(entity, &bundle) {
+            self.refuse(entity, bundle);
+            return Err(error);
+        }
+        self.watch_backlog(1);
         self.data.entities.masks_mut()[row.0] = after;
-        if Masks::<W, B>::RELATES && dead_target == DeadTarget::Settle {
+        if Masks::<W, B>::INDEXES || Masks::<W, B>::RELATES && dead_target == DeadTarget::Settle {
             let put = |storage: &mut Self| {
                 B::Shape::put(bundle, &mut Existing { data: &mut storage.data, entity, row });
             };
@@ -96,11 +115,30 @@ impl<W: Layout> Storage<W> {
         Ok(Some(bundle))
     }
 
+    /// Removes and lets go of those of `components` that an entity has.
+    pub(crate) fn remove_present(
+        &mut self,
+        entity: Entity,
+        components: W::Bits,
+    ) -> Result<(), Error> {
+        let Some(row) = self.data.entities.row(entity) else { return Err(Error::Dead(entity)) };
+        let (mask, local) = (self.data.entities.mask_at(row), Roles::<W>::local());
+        if !mask.meets(components) {
+            return Ok(());
+        }
+        let left = mask.minus(components);
+        let after = left.minus(unsupported::<W>(left.and(local), left.minus(local)));
+        broken_requirements::<W>(after).next().map_or(Ok(()), Err)?;
+        self.data.entities.masks_mut()[row.0] = after;
+        self.data.discard(entity, row, mask.minus(after));
+        Ok(())
+    }
+
     /// Drops a bundle that `entity` will not have, except for the values that are to be reclaimed.
     #[inline(always)]
-    pub(crate) fn turn_away<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
+    pub(crate) fn refuse<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
         if Masks::<W, B>::RECLAIMS {
-            B::Shape::put(bundle, &mut TurnedAway { columns: &mut self.data.columns, entity });
+            B::Shape::put(bundle, &mut Refused { columns: &mut self.data.columns, entity });
         }
     }
 
@@ -120,7 +158,7 @@ impl<W: Layout> Storage<W> {
         let row = self.data.entities.row(entity)?;
         self.data.columns.of::<T>().get(row)?;
         self.data.changed::<T>(row);
-        self.data.columns.of_mut::<T>().get_mut(row)
+        self.data.columns.block_mut::<T>(row.block()).get_mut(row)
     }
 }
 
@@ -136,7 +174,7 @@ impl<W: Layout> Sink<W> for Fresh<'_, W> {
     where
         W: Has<T>,
     {
-        self.data.columns.of_mut::<T>().put(self.row, value);
+        self.data.columns.block_mut::<T>(self.row.block()).put(self.row, value);
         self.data.gained::<T>(self.row.block(), self.row.bit());
         None
     }
@@ -155,12 +193,13 @@ impl<W: Layout> Sink<W> for Existing<'_, W> {
     where
         W: Has<T>,
     {
-        let Some(current) = self.data.columns.of_mut::<T>().get_mut(self.row) else {
+        let Some(current) = self.data.columns.unrevised::<T>().get_mut(self.row) else {
             return Fresh { data: self.data, row: self.row }.put(value);
         };
         let old = core::mem::replace(current, value);
+        self.data.columns.revise(<W as Has<T>>::INDEX, self.row.block());
         self.data.changed::<T>(self.row);
-        TurnedAway { columns: &mut self.data.columns, entity: self.entity }.put(old)
+        Refused { columns: &mut self.data.columns, entity: self.entity }.put(old)
     }
 }
 
@@ -171,18 +210,18 @@ impl<W: Layout> Source<W> for Existing<'_, W> {
         W: Has<T>,
     {
         self.data.lost(const { info::<W, T>() }, self.entity, self.row);
-        let value = self.data.columns.of_mut::<T>().take(self.row);
+        let value = self.data.columns.block_mut::<T>(self.row.block()).take(self.row);
         value.expect("an entity's mask agrees with the columns")
     }
 }
 
 /// Keeps the values that are to be reclaimed, and hands the others back to be dropped.
-pub(crate) struct TurnedAway<'a, W: Layout> {
+pub(crate) struct Refused<'a, W: Layout> {
     pub(crate) columns: &'a mut Columns<W>,
     pub(crate) entity: Entity,
 }
 
-impl<W: Layout> Sink<W> for TurnedAway<'_, W> {
+impl<W: Layout> Sink<W> for Refused<'_, W> {
     #[inline(always)]
     fn put<T: 'static>(&mut self, value: T) -> Option<T>
     where
@@ -191,7 +230,7 @@ impl<W: Layout> Sink<W> for TurnedAway<'_, W> {
         if const { !info::<W, T>().is_reclaimed() } {
             return Some(value);
         }
-        self.columns.of_mut::<T>().waiting_mut().push_back((self.entity, value));
+        self.columns.waiting_mut::<T>().push_back((self.entity, value));
         None
     }
 }

@@ -4,15 +4,18 @@ use super::allocator::Allocator;
 use super::bitset::BitSet;
 use super::directory::{Directory, Place};
 use super::moves::Move;
+use super::revision::Revisions;
 use super::row::{BLOCK, Row, rows_in, words_of};
 use super::serials::Serials;
+use super::table::{copy_range, match_len};
 use crate::Entity;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::Roles;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::support::memory::{Spare, prefetch, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, prefetch, reserve_total};
 use alloc::vec::Vec;
 use core::iter::repeat_n;
+use core::ops::Range;
 
 /// A slot's generation is odd while it has a tenant, and even while it is vacant. The tables by row
 /// cover whole blocks.
@@ -27,6 +30,10 @@ pub(crate) struct Entities<W: Layout> {
     live: BitSet,
     /// Kept only by a world with local components.
     serials: Serials,
+    /// Of who lives in each block of rows. They do not follow the masks.
+    row_revisions: Revisions,
+    /// In a compactable world, of each block of slots.
+    slot_revisions: Revisions,
 }
 
 impl<W: Layout> Entities<W> {
@@ -38,6 +45,8 @@ impl<W: Layout> Entities<W> {
             masks: Vec::new(),
             live: BitSet::new(),
             serials: Serials::new(),
+            row_revisions: Revisions::new(W::INCREMENTAL),
+            slot_revisions: Revisions::new(W::INCREMENTAL && W::COMPACTABLE),
         }
     }
 
@@ -49,6 +58,7 @@ impl<W: Layout> Entities<W> {
         if W::COMPACTABLE {
             let places = generations.iter().zip(0..);
             entities.places.extend(places.map(|(&generation, row)| Place { generation, row }));
+            entities.slot_revisions.grow(generations.len() / BLOCK);
             entities.tenants.iter_mut().zip(0..).for_each(|(tenant, slot)| *tenant = slot);
         } else {
             entities.generations.copy_from_slice(generations);
@@ -65,9 +75,9 @@ impl<W: Layout> Entities<W> {
     #[inline(always)]
     pub(crate) fn directory(&self) -> Directory<'_> {
         if W::COMPACTABLE {
-            Directory { generations: &[], places: &self.places, tenants: &self.tenants }
+            Directory::Compactable { places: &self.places, tenants: &self.tenants }
         } else {
-            Directory { generations: &self.generations, places: &[], tenants: &[] }
+            Directory::Fixed { generations: &self.generations }
         }
     }
 
@@ -131,6 +141,8 @@ impl<W: Layout> Entities<W> {
         }
         reserve_total(&mut self.masks, blocks * BLOCK);
         self.live.reserve(blocks);
+        self.row_revisions.reserve(blocks);
+        self.slot_revisions.reserve(blocks);
     }
 
     /// Makes the rows of `block` usable.
@@ -144,6 +156,7 @@ impl<W: Layout> Entities<W> {
     #[cold]
     fn grow(&mut self, blocks: usize) {
         self.live.grow(blocks);
+        self.row_revisions.grow(blocks);
         self.masks.resize(blocks * BLOCK, W::Bits::NONE);
         let by_row = if W::COMPACTABLE { &mut self.tenants } else { &mut self.generations };
         by_row.resize(blocks * BLOCK, 0);
@@ -151,6 +164,9 @@ impl<W: Layout> Entities<W> {
 
     #[inline(always)]
     fn generation_mut(&mut self, slot: usize) -> &mut u32 {
+        if W::INCREMENTAL {
+            self.slot_revisions().erase(slot / BLOCK);
+        }
         if !W::COMPACTABLE {
             return &mut self.generations[slot];
         }
@@ -163,6 +179,7 @@ impl<W: Layout> Entities<W> {
     #[cold]
     fn grow_places(&mut self, slot: usize) {
         self.places.resize((slot + 1).next_multiple_of(BLOCK), Place::default());
+        self.slot_revisions.grow(slot / BLOCK + 1);
     }
 
     /// Gives a vacant slot a tenant, in a covered row.
@@ -218,6 +235,7 @@ impl<W: Layout> Entities<W> {
                 self.reserve(block + 1 + ahead);
                 self.live.grow(block + 1 + ahead);
             }
+            self.row_revisions.grow(block + 1);
             self.masks.extend(repeat_n(mask, BLOCK));
             let by_row = if W::COMPACTABLE { &mut self.tenants } else { &mut self.generations };
             by_row.extend(repeat_n(1, BLOCK));
@@ -238,6 +256,7 @@ impl<W: Layout> Entities<W> {
             let start = (block * BLOCK) as u32;
             let place = |offset| Place { generation: 1, row: start + offset };
             self.places.extend((0..BLOCK as u32).map(place));
+            self.slot_revisions.grow(first / BLOCK + 1);
             let tenants = &mut self.tenants.as_chunks_mut::<BLOCK>().0[block];
             *tenants = core::array::from_fn(|offset| (first + offset) as u32);
         } else {
@@ -250,6 +269,7 @@ impl<W: Layout> Entities<W> {
     /// The last part of `occupy`, for rows of one block. `bits` is not 0.
     #[inline(always)]
     pub(crate) fn publish(&mut self, block: usize, bits: u64) {
+        self.revise_rows(block);
         self.live.add(block, bits);
         if Roles::<W>::HAS_LOCAL {
             rows_in(block, bits).for_each(|row| self.serials.issue(self.at(row).slot()));
@@ -275,7 +295,37 @@ impl<W: Layout> Entities<W> {
     /// Frees the rows of expired entities of one block.
     #[inline(always)]
     pub(crate) fn unpublish(&mut self, block: usize, bits: u64) {
+        self.revise_rows(block);
         self.live.subtract(block, bits);
+    }
+
+    #[inline(always)]
+    fn revise_rows(&self, block: usize) {
+        if W::INCREMENTAL {
+            self.row_revisions.erase(block);
+        }
+    }
+
+    /// The revisions of who lives in each block of rows.
+    #[inline]
+    pub(crate) fn row_revisions(&self) -> &Revisions {
+        &self.row_revisions
+    }
+
+    /// The revisions of each block of slots' generations.
+    #[inline(always)]
+    pub(crate) fn slot_revisions(&self) -> &Revisions {
+        if W::COMPACTABLE { &self.slot_revisions } else { &self.row_revisions }
+    }
+
+    /// How many blocks of slots have generations.
+    pub(crate) fn slot_blocks(&self) -> usize {
+        if W::COMPACTABLE { self.places.len() / BLOCK } else { self.blocks() }
+    }
+
+    /// How many blocks of rows the tables cover.
+    pub(crate) fn blocks(&self) -> usize {
+        self.masks.len() / BLOCK
     }
 
     /// In a compactable world, carries out the moves of every entity, in a table of `blocks` blocks.
@@ -287,6 +337,8 @@ impl<W: Layout> Entities<W> {
         scratch: &mut Vec<u32>,
         spare: Spare,
     ) {
+        self.row_revisions.truncate(0);
+        self.slot_revisions.erase_all();
         scratch.clear();
         scratch.resize(blocks * BLOCK, 0);
         let (tenants, places, moved) = (&self.tenants[..], &mut self.places[..], &mut scratch[..]);
@@ -305,21 +357,52 @@ impl<W: Layout> Entities<W> {
     }
 
     /// Marks rows as live, after `rearrange`.
-    pub(crate) fn revive(&mut self, rows: core::ops::Range<usize>) {
+    pub(crate) fn revive(&mut self, rows: Range<usize>) {
         words_of(rows).for_each(|(block, bits)| self.live.add(block, bits));
     }
 
+    /// Copies all but the masks, for which it makes room.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.generations.clone_from(&source.generations);
+        let in_blocks = |run: Range<usize>| run.start * BLOCK..run.end * BLOCK;
+        let (serials, their_serials) = self.serials.tables(&source.serials);
+        let (by_row, their_by_row) = match W::COMPACTABLE {
+            true => (&mut self.tenants, &source.tenants),
+            false => (&mut self.generations, &source.generations),
+        };
+        let (rows, serial_slots) =
+            (match_len(by_row, their_by_row), match_len(serials, their_serials));
+        let mut copy_serials =
+            |slots| copy_range(&mut serials[..serial_slots], their_serials, slots);
+        self.row_revisions.copy_stale(&source.row_revisions, source.blocks(), |run| {
+            copy_range(&mut by_row[..rows], their_by_row, in_blocks(run.clone()));
+            if !W::COMPACTABLE {
+                copy_serials(in_blocks(run));
+            }
+        });
         if W::COMPACTABLE {
-            self.places.clone_from(&source.places);
-            self.tenants.clone_from(&source.tenants);
+            let slots = match_len(&mut self.places, &source.places);
+            self.slot_revisions.copy_stale(
+                &source.slot_revisions,
+                source.places.len() / BLOCK,
+                |run| {
+                    copy_range(&mut self.places[..slots], &source.places, in_blocks(run.clone()));
+                    copy_serials(in_blocks(run));
+                },
+            );
         }
-        if Roles::<W>::HAS_LOCAL {
-            self.serials.copy_from(&source.serials);
-        }
-        self.masks.clone_from(&source.masks);
+        self.masks.resize(source.masks.len(), W::Bits::NONE);
         self.live.grow(source.live.blocks());
         self.live.copy_from(&source.live);
+    }
+
+    /// Copies the masks of some blocks of rows.
+    pub(crate) fn copy_masks(&mut self, source: &Self, blocks: Range<usize>) {
+        copy_range(&mut self.masks, &source.masks, blocks.start * BLOCK..blocks.end * BLOCK);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let by_row = bytes_of(&self.generations) + bytes_of(&self.tenants) + bytes_of(&self.masks);
+        let revisions = self.row_revisions.bytes() + self.slot_revisions.bytes();
+        by_row + bytes_of(&self.places) + self.live.bytes() + self.serials.bytes() + revisions
     }
 }

@@ -1,11 +1,11 @@
 //! One relation's reverse index: for each target, its sources in order.
 //!
-//! The lists run through a table by slot, so a change never allocates and compaction leaves them be.
+//! The lists run through a table by slot, so compaction leaves them be.
 
 use super::bitset::BitSet;
+use super::pages::Pages;
+use super::revision::Revisions;
 use super::row::{BLOCK, bit};
-use crate::kernel::support::memory::reserve_total;
-use alloc::vec::Vec;
 
 const NONE: u32 = u32::MAX;
 
@@ -16,9 +16,10 @@ struct Node {
     next: u32,
     /// For a first child, the last one.
     previous: u32,
+    children: u32,
 }
 
-const ALONE: Node = Node { parent: NONE, first: NONE, next: NONE, previous: NONE };
+const ALONE: Node = Node { parent: NONE, first: NONE, next: NONE, previous: NONE, children: 0 };
 
 #[inline]
 fn some(slot: u32) -> Option<usize> {
@@ -27,18 +28,19 @@ fn some(slot: u32) -> Option<usize> {
 
 /// Every number here is a slot.
 pub struct Links {
-    nodes: Vec<Node>,
+    /// Holds the slots that have a parent or children.
+    nodes: Pages<Node>,
     /// The slots that have children.
     parents: BitSet,
 }
 
 impl Links {
-    pub(crate) const fn new() -> Self {
-        Self { nodes: Vec::new(), parents: BitSet::new() }
+    pub(crate) const fn new(revisions: Revisions) -> Self {
+        Self { nodes: Pages::new(revisions), parents: BitSet::new() }
     }
 
     pub(crate) fn reserve(&mut self, blocks: usize) {
-        reserve_total(&mut self.nodes, blocks * BLOCK);
+        self.nodes.reserve(blocks * BLOCK);
         self.parents.reserve(blocks);
     }
 
@@ -65,9 +67,9 @@ impl Links {
     /// The children of `parent`, if there is one.
     #[inline]
     pub(crate) fn children(&self, parent: Option<usize>) -> Siblings<'_> {
-        let first = parent.and_then(|parent| self.first_child(parent));
-        let ends = first.map(|first| (first, self.node(first).previous as usize));
-        Siblings { links: self, ends }
+        let Node { first, children, .. } = *parent.map_or(&ALONE, |parent| self.node(parent));
+        let last = self.node(first as usize).previous;
+        Siblings { links: self, first: first as usize, last: last as usize, len: children as usize }
     }
 
     /// What comes after `slot` in a depth-first walk of all that is under `root`.
@@ -94,11 +96,10 @@ impl Links {
         look_up: impl Fn(usize) -> T,
         mut visit: impl FnMut(T, T),
     ) {
-        let nodes = &self.nodes[..];
-        for root in self.parents().filter(|&slot| nodes[slot].parent == NONE) {
-            let (mut parent, mut above, mut child) = (root, look_up(root), nodes[root].first);
+        for root in self.parents().filter(|&slot| self.node(slot).parent == NONE) {
+            let (mut parent, mut above, mut child) = (root, look_up(root), self.node(root).first);
             loop {
-                while let Some(node) = nodes.get(child as usize) {
+                while let Some(node) = self.nodes.get(child as usize) {
                     let here = look_up(child as usize);
                     visit(above, here);
                     if node.first == NONE {
@@ -110,7 +111,7 @@ impl Links {
                 if parent == root {
                     break;
                 }
-                (child, parent) = (nodes[parent].next, nodes[parent].parent as usize);
+                (child, parent) = (self.node(parent).next, self.node(parent).parent as usize);
                 above = look_up(parent);
             }
         }
@@ -135,48 +136,52 @@ impl Links {
     /// Makes `child`, which has no parent, the last child of `parent`.
     #[inline]
     pub(crate) fn link(&mut self, child: usize, parent: usize) {
-        if child.max(parent) >= self.nodes.len() {
-            self.grow(child.max(parent) / BLOCK + 1);
-        }
-        let (nodes, number) = (&mut self.nodes[..], child as u32);
-        let last = match some(nodes[parent].first) {
+        let number = child as u32;
+        let above = self.nodes.hold(parent, ALONE);
+        above.children += 1;
+        let last = match some(above.first) {
             Some(first) => {
-                let last = core::mem::replace(&mut nodes[first].previous, number);
-                nodes[last as usize].next = number;
+                let last = core::mem::replace(&mut self.nodes.at_mut(first).previous, number);
+                self.nodes.at_mut(last as usize).next = number;
                 last
             }
             None => {
-                nodes[parent].first = number;
+                above.first = number;
+                self.parents.grow(parent / BLOCK + 1);
                 self.parents.add(parent / BLOCK, bit(parent));
                 number
             }
         };
-        let node = &mut nodes[child];
+        let node = self.nodes.hold(child, ALONE);
         (node.parent, node.next, node.previous) = (parent as u32, NONE, last);
-    }
-
-    #[cold]
-    fn grow(&mut self, blocks: usize) {
-        self.nodes.resize(blocks * BLOCK, ALONE);
-        self.parents.grow(blocks);
     }
 
     /// Takes `child` from its parent, if it has one.
     #[inline]
     pub(crate) fn unlink(&mut self, child: usize) {
-        let Node { parent, next, previous, .. } = *self.node(child);
+        let Node { parent, next, previous, children, .. } = *self.node(child);
         let Some(parent) = some(parent) else { return };
-        let nodes = &mut self.nodes[..];
-        nodes[child].parent = NONE;
-        let first = nodes[parent].first as usize;
-        nodes[some(next).unwrap_or(first)].previous = previous;
-        if first != child {
-            nodes[previous as usize].next = next;
+        let above = self.nodes.at_mut(parent);
+        let (first, is_root) = (above.first as usize, above.parent == NONE);
+        above.children -= 1;
+        if first == child {
+            above.first = next;
         } else {
-            nodes[parent].first = next;
-            if next == NONE {
-                self.parents.remove(parent);
-            }
+            self.nodes.at_mut(previous as usize).next = next;
+        }
+        self.nodes.at_mut(some(next).unwrap_or(first)).previous = previous;
+        self.nodes.at_mut(child).parent = NONE;
+
+        let was_only_child = first == child && next == NONE;
+        if was_only_child {
+            self.parents.remove(parent);
+        }
+        // A plain relation may name its own entity.
+        if was_only_child && (is_root || parent == child) {
+            self.nodes.release(parent);
+        }
+        if children == 0 {
+            self.nodes.release(child);
         }
     }
 
@@ -185,15 +190,39 @@ impl Links {
         let Some(parent) = self.parent(child) else { return };
         self.unlink(child);
         let Some(before) = before else { return self.link(child, parent) };
-        let (nodes, number) = (&mut self.nodes[..], child as u32);
-        let previous = core::mem::replace(&mut nodes[before].previous, number);
-        if nodes[parent].first as usize == before {
-            nodes[parent].first = number;
+        let number = child as u32;
+        let previous = core::mem::replace(&mut self.nodes.at_mut(before).previous, number);
+        let above = self.nodes.at_mut(parent);
+        above.children += 1;
+        if above.first as usize == before {
+            above.first = number;
         } else {
-            nodes[previous as usize].next = number;
+            self.nodes.at_mut(previous as usize).next = number;
         }
-        nodes[child] =
-            Node { parent: parent as u32, next: before as u32, previous, ..nodes[child] };
+        let node = self.nodes.hold(child, ALONE);
+        (node.parent, node.next, node.previous) = (parent as u32, before as u32, previous);
+    }
+
+    /// Moves `child` to place `index` among the children of its `parent`, or to the end. It walks there
+    /// from the nearer end.
+    pub(crate) fn move_to(&mut self, child: usize, parent: usize, index: usize) {
+        let siblings = self.children(Some(parent));
+        let behind = (siblings.len() - 1).saturating_sub(index);
+        let mut others = siblings.filter(|&sibling| sibling != child);
+        let before = match behind {
+            0 => None,
+            _ if index < behind => others.nth(index),
+            _ => others.nth_back(behind - 1),
+        };
+        self.reorder(child, before);
+    }
+
+    /// The wrapping sum of `hash` over each child and the sibling after it.
+    pub(crate) fn sum_of_neighbours(&self, hash: impl Fn(usize, usize) -> u64) -> u64 {
+        self.nodes.sum(|slot, node| match (some(node.parent), some(node.next)) {
+            (Some(_), Some(next)) => hash(slot, next),
+            _ => 0,
+        })
     }
 
     pub(crate) fn clear(&mut self) {
@@ -202,17 +231,23 @@ impl Links {
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.nodes.clone_from(&source.nodes);
-        self.parents.grow(source.parents.blocks());
+        self.nodes.copy_from(&source.nodes);
+        self.parents.grow(source.parents.blocks_in_use());
         self.parents.copy_from(&source.parents);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.parents.bytes()
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Siblings<'a> {
     links: &'a Links,
-    /// The first and the last that are left.
-    ends: Option<(usize, usize)>,
+    /// The two ends of the `len` that are left.
+    first: usize,
+    last: usize,
+    len: usize,
 }
 
 impl Iterator for Siblings<'_> {
@@ -220,26 +255,36 @@ impl Iterator for Siblings<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<usize> {
-        let (first, last) = self.ends?;
-        self.ends = (first != last).then(|| (self.links.node(first).next as usize, last));
-        Some(first)
+        self.len = self.len.checked_sub(1)?;
+        let next = self.links.node(self.first).next as usize;
+        Some(core::mem::replace(&mut self.first, next))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
     }
 }
 
 impl DoubleEndedIterator for Siblings<'_> {
     #[inline]
     fn next_back(&mut self) -> Option<usize> {
-        let (first, last) = self.ends?;
-        self.ends = (first != last).then(|| (first, self.links.node(last).previous as usize));
-        Some(last)
+        self.len = self.len.checked_sub(1)?;
+        let previous = self.links.node(self.last).previous as usize;
+        Some(core::mem::replace(&mut self.last, previous))
     }
 }
 
-/// A member of some cycle among `0..count`, where `parent` gives each one's parent among them.
-pub(crate) fn find_cycle(count: usize, parent: impl Fn(usize) -> Option<usize>) -> Option<usize> {
+impl ExactSizeIterator for Siblings<'_> {}
+
+/// A member of each cycle among `0..count`, where `parent` gives each one's parent among them.
+pub(crate) fn cycles(
+    count: usize,
+    parent: impl Fn(usize) -> Option<usize>,
+) -> impl Iterator<Item = usize> {
     // Each member notes the start of the climb that first reached it.
     let mut reached = alloc::vec![NONE; count];
-    (0..count).find_map(|start| {
+    (0..count).filter_map(move |start| {
         let mut member = start;
         while reached[member] == NONE {
             reached[member] = start as u32;
@@ -247,4 +292,9 @@ pub(crate) fn find_cycle(count: usize, parent: impl Fn(usize) -> Option<usize>) 
         }
         (reached[member] as usize == start).then_some(member)
     })
+}
+
+/// The first of the [`cycles`].
+pub(crate) fn find_cycle(count: usize, parent: impl Fn(usize) -> Option<usize>) -> Option<usize> {
+    cycles(count, parent).next()
 }

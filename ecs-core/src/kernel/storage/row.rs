@@ -37,7 +37,7 @@ pub(crate) fn word_at(words: &[u64], index: usize) -> u64 {
 
 /// The rows of `block` whose bits are set, ascending.
 #[inline(always)]
-pub(crate) fn rows_in(block: usize, bits: u64) -> impl Iterator<Item = Row> {
+pub(crate) fn rows_in(block: usize, bits: u64) -> impl Iterator<Item = Row> + Clone {
     crate::kernel::mask::bits::ones_in(block, bits).map(Row)
 }
 

@@ -1,6 +1,6 @@
 //! Telling one spawn from every other, which equal handles cannot after a branch or a load.
 
-use crate::kernel::support::memory::reserve_total;
+use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -39,13 +39,19 @@ impl Serials {
         self.by_slot.get(slot) == other.by_slot.get(slot)
     }
 
-    pub(super) fn copy_from(&mut self, source: &Self) {
-        self.by_slot.clone_from(&source.by_slot);
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.by_slot)
+    }
+
+    /// The table itself, for a copy of some of its slots.
+    pub(super) fn tables<'a>(&'a mut self, source: &'a Self) -> (&'a mut Vec<u64>, &'a [u64]) {
+        (&mut self.by_slot, &source.by_slot)
     }
 }
 
+/// A number that is given once in this process.
 #[cold]
-fn new_series() -> u32 {
+pub(crate) fn new_series() -> u32 {
     #[cfg(target_has_atomic = "32")]
     return SERIES.fetch_add(1, Relaxed);
     #[cfg(not(target_has_atomic = "32"))]

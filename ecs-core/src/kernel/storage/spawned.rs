@@ -28,7 +28,7 @@ impl<'w> Spawned<'w> {
 
     #[inline]
     pub(super) fn listed(handles: &'w [Entity]) -> Self {
-        Self { listed: handles.iter(), ..Self::in_rows(Directory::default(), &[]) }
+        Self { listed: handles.iter(), ..Self::in_rows(Directory::Fixed { generations: &[] }, &[]) }
     }
 }
 

@@ -10,6 +10,11 @@ pub(crate) fn reserve_total<T>(vec: &mut Vec<T>, total: usize) {
     vec.reserve(total.saturating_sub(vec.len()));
 }
 
+/// How much memory `vec` has taken.
+pub(crate) fn bytes_of<T>(vec: &Vec<T>) -> usize {
+    vec.capacity() * size_of::<T>()
+}
+
 /// What becomes of memory that is no longer in use.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Spare {

@@ -1,12 +1,13 @@
 //! Stamping an archetype that is named at run time.
 
 use super::Commands;
-use crate::kernel::declare::layout::{EachArchetype, HasArchetype};
+use crate::kernel::declare::layout::{EachArchetype, HasArchetype, archetype_index};
+use crate::kernel::spawn::kind::{assert_stampable, fill_kind, with_kind};
 use crate::{Ecs, Entity};
 
 impl<W: Ecs> Commands<'_, W> {
-    /// Like [`stamp`](Self::stamp), for the archetype with this name or alias. `None` if there is
-    /// no such archetype.
+    /// Like [`stamp`](Self::stamp), for the archetype with this name or alias, which may come
+    /// from a template file. `None` if there is no such archetype.
     ///
     /// # Panics
     ///
@@ -21,8 +22,17 @@ impl<W: Ecs> Commands<'_, W> {
     /// assert_eq!(world.get::<Sprite>(entity), Some(&Sprite(13)));
     /// ```
     #[must_use = "an unknown name stamps nothing"]
+    #[track_caller]
     pub fn stamp_named(&mut self, archetype: &str) -> Option<Entity> {
-        let index = W::ARCHETYPES.iter().position(|info| info.answers_to(archetype))?;
+        let Some(index) = archetype_index::<W>(archetype) else {
+            // Kinds change only through `&mut World`, so this one keeps its place until the command applies.
+            let (kinds, place) = (self.kinds?, self.kinds?.position(archetype)?);
+            let kind = &kinds.list()[place];
+            assert_stampable(kind, self.room());
+            let root = self.reserve_tree(kind.mask, &kind.children_of[..]);
+            self.queue.push(move |storage| _ = with_kind(storage, place, fill_kind));
+            return Some(root);
+        };
         let mut stamper = Stamper { commands: self, index, stamped: None };
         W::__each_archetype(&mut stamper);
         stamper.stamped

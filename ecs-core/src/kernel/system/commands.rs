@@ -4,20 +4,21 @@ use super::queue::{Fate, Queue};
 use crate::kernel::declare::bundle::{Bundle, Masks, assert_targets_set};
 use crate::kernel::declare::layout::HasArchetype;
 use crate::kernel::error::panic_full;
-use crate::kernel::spawn::pending::Pending;
-use crate::kernel::spawn::tree::{take_slots, tree_size};
-use crate::kernel::storage::{Allocator, DeadTarget, Entities, Storage};
+use crate::kernel::spawn::group::Group;
+use crate::kernel::spawn::tree::{Children, fill_tree, take_slots, tree_size};
+use crate::kernel::storage::{Allocator, Data, DeadTarget, Entities, Kinds, Storage};
 use crate::{Ecs, Entity, Error, Prefab, Template};
 use core::fmt;
+use core::marker::PhantomData;
 use core::panic::Location;
 
 /// A system parameter that spawns, despawns, inserts and removes while queries run.
 ///
 /// Commands apply in the order given when the system returns, and are dropped if it panics. A spawn
 /// returns its handle at once, for use in components and later commands; queries see the entity only
-/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]` or close a
-/// cycle panics, naming the cause, and the commands after it are dropped. One that gives a relation a
-/// dead target acts as if the target had died just afterwards.
+/// afterwards. A command on a dead entity does nothing. One that would break a `#[requires]`, close a
+/// cycle or repeat a unique value panics, naming the cause, and the commands after it are dropped. One that
+/// gives a relation a dead target acts as if the target had died just afterwards.
 ///
 #[doc = example!()]
 /// fn reap(healths: Query<(Entity, &Health)>, mut commands: Commands<World>) {
@@ -35,7 +36,8 @@ use core::panic::Location;
 pub struct Commands<'w, W: Ecs> {
     allocator: &'w mut Allocator<W>,
     entities: &'w Entities<W>,
-    queue: &'w mut Queue<W>,
+    pub(super) kinds: Option<&'w Kinds<W>>,
+    pub(super) queue: &'w mut Queue<W>,
 }
 
 impl<'w, W: Ecs> Commands<'w, W> {
@@ -45,7 +47,34 @@ impl<'w, W: Ecs> Commands<'w, W> {
         entities: &'w Entities<W>,
         queue: &'w mut Queue<W>,
     ) -> Self {
-        Self { allocator, entities, queue }
+        Self { allocator, entities, kinds: None, queue }
+    }
+
+    #[inline(always)]
+    pub(super) fn of(
+        allocator: &'w mut Allocator<W>,
+        data: &'w Data<W>,
+        queue: &'w mut Queue<W>,
+    ) -> Self {
+        Self { allocator, entities: &data.entities, kinds: Some(&data.kinds), queue }
+    }
+
+    /// Takes the handles of a tree, and has them put into `storage.tree`. They travel through the queue,
+    /// so that a tree of any size needs no other memory. There is room.
+    #[inline]
+    pub(super) fn reserve_tree(
+        &mut self,
+        mask: W::Bits,
+        children: &(impl Children<W> + ?Sized),
+    ) -> Entity {
+        let mut root = None;
+        self.queue.push(|storage| storage.tree.clear());
+        take_slots(self.allocator, mask, children, |slot| {
+            let entity = self.entities.in_slot(slot);
+            root.get_or_insert(entity);
+            self.queue.push(move |storage| storage.tree.push(entity));
+        });
+        root.expect("a tree has a root")
     }
 
     /// How many more entities can be spawned. A despawn frees its place only when it applies.
@@ -75,8 +104,8 @@ impl<'w, W: Ecs> Commands<'w, W> {
         assert_targets_set::<W, B>(&mut bundle);
         let entity = self.reserve(Masks::<W, B>::mask());
         self.queue.push_or_cancel(move |storage, fate| match fate {
-            Fate::Apply => _ = storage.spawn_at(entity.slot(), bundle),
-            Fate::Cancel => storage.turn_away(entity, bundle),
+            Fate::Apply => spawn_at(storage, entity, bundle),
+            Fate::Cancel => storage.refuse(entity, bundle),
         });
         entity
     }
@@ -120,34 +149,40 @@ impl<'w, W: Ecs> Commands<'w, W> {
         };
         if const { tree_size::<W, A>() == 1 } {
             let entity = self.reserve(Masks::<W, A>::mask());
-            self.queue.push(move |storage| _ = storage.spawn_at(entity.slot(), copy(storage)));
+            self.queue.push(move |storage| spawn_at(storage, entity, copy(storage)));
             return entity;
         }
         if self.room() < const { tree_size::<W, A>() } {
             panic_full();
         }
-        // The handles travel through the queue, so that a tree of any size needs no other memory.
-        let mut root = None;
-        self.queue.push(|storage| storage.tree.clear());
-        take_slots::<W, A>(self.allocator, |slot| {
-            let entity = self.entities.in_slot(slot);
-            root.get_or_insert(entity);
-            self.queue.push(move |storage| storage.tree.push(entity));
+        let root = self.reserve_tree(Masks::<W, A>::mask(), &PhantomData::<A>);
+        self.queue.push(move |storage| {
+            let root = copy(storage);
+            fill_tree(storage, &PhantomData::<A>, |stamp| stamp.fill(root, None));
         });
-        self.queue.push(move |storage| _ = storage.fill_tree(copy(storage)));
-        root.expect("a tree has a root")
+        root
     }
 
     /// Spawns a [`Prefab`].
     ///
     /// # Errors
     ///
-    /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab).
+    /// At once, as for [`Ecs::spawn_prefab`](crate::Ecs::spawn_prefab). Whether an entity has one of its
+    /// unique values is known only when the command applies, which then panics.
+    #[track_caller]
     pub fn spawn_prefab(&mut self, prefab: Prefab<W>) -> Result<Entity, Error> {
-        let (pending, outcome) = Pending::reserve(prefab, self.allocator, self.entities);
-        self.queue.push_or_cancel(move |storage, fate| match fate {
-            Fate::Apply => pending.spawn(storage),
-            Fate::Cancel => pending.cancel(storage),
+        let (mut group, caller) = (Group::new(alloc::vec![prefab]), Location::caller());
+        let outcome = group
+            .reserve(self.allocator, self.entities, |_, _| Ok(()), |_| Ok(()))
+            .map(|roots| roots[0]);
+        self.queue.push_or_cancel(move |storage, fate| match (outcome, fate) {
+            (Ok(entity), Fate::Apply) => {
+                let allowed =
+                    group.check_keys(&storage.data).inspect_err(|_| group.cancel(storage));
+                expect_allowed(allowed, entity, caller);
+                group.spawn(storage);
+            }
+            _ => group.cancel(storage),
         });
         outcome
     }
@@ -162,20 +197,23 @@ impl<'w, W: Ecs> Commands<'w, W> {
             Fate::Apply => {
                 expect_allowed(storage.insert(entity, bundle, DeadTarget::Settle), entity, caller)
             }
-            Fate::Cancel => storage.turn_away(entity, bundle),
+            Fate::Cancel => storage.refuse(entity, bundle),
         });
     }
 
-    /// Removes and drops components. Does nothing if the entity lacks any of them.
+    /// Removes and drops those of a bundle's components that the entity has.
     #[inline]
     #[track_caller]
     pub fn remove<B: Bundle<W>>(&mut self, entity: Entity) {
         const { Masks::<W, B>::check() };
         let caller = Location::caller();
         self.queue.push(move |storage| {
-            let removed = storage.remove::<B>(entity);
-            let outcome = removed.map(|bundle| {
-                bundle.into_iter().for_each(|bundle| storage.turn_away(entity, bundle))
+            let outcome = storage.remove::<B>(entity).and_then(|removed| match removed {
+                Some(bundle) => {
+                    storage.refuse(entity, bundle);
+                    Ok(())
+                }
+                None => storage.remove_present(entity, Masks::<W, B>::mask()),
             });
             expect_allowed(outcome, entity, caller);
         });
@@ -202,6 +240,12 @@ impl<'w, W: Ecs> Commands<'w, W> {
     pub fn afterwards(&mut self, command: impl FnOnce(&mut W) + 'static) {
         self.queue.push_waiting(command);
     }
+}
+
+#[inline(always)]
+fn spawn_at<W: Ecs, B: Bundle<W>>(storage: &mut Storage<W>, entity: Entity, bundle: B) {
+    let bundle = storage.admit(entity, bundle);
+    storage.spawn_at(entity.slot(), bundle);
 }
 
 #[inline]

@@ -2,13 +2,14 @@
 
 use crate::kernel::declare::bundle::{Bundle, Masks};
 use crate::kernel::declare::layout::{
-    Has, HasArchetype, HasEvent, HasResource, Layout, Tracks, info,
+    EachArchetype, Has, HasArchetype, HasEvent, HasResource, Layout, Tracks, archetype_index, info,
 };
 use crate::kernel::error::panic_full;
+use crate::kernel::find::{Found, HasIndex, Lookup};
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Within};
-use crate::kernel::spawn::pending::Pending;
-use crate::kernel::spawn::tree::tree_size;
+use crate::kernel::spawn::kind::stamp_kind;
+use crate::kernel::spawn::tree::{stamp_tree, tree_size};
 use crate::kernel::storage::{Allocator, Cloneable, DeadTarget, Spawned, Storage};
 use crate::kernel::system::{self, ReadOnlySystem, Removed, System, Takes};
 use crate::kernel::world::debug::{Debuggable, values_at};
@@ -21,6 +22,7 @@ use crate::{ArchetypeInfo, ComponentInfo, Entity, Error, Events, Full, Mask, Pre
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::fmt::Debug;
+use core::hash::Hash;
 
 /// The methods of every world that [`define_world!`](crate::define_world) declares.
 ///
@@ -95,7 +97,8 @@ pub trait Ecs: Layout {
     ///
     /// # Panics
     ///
-    /// If the world is full, or if a cascading relation is still [`Entity::DANGLING`].
+    /// If the world is full, if a cascading relation is still [`Entity::DANGLING`], or if another entity
+    /// has one of its `#[index(unique)]` values.
     ///
     #[doc = example!()]
     /// let entity = world.spawn((Position { x: 1.0, y: 2.0 }, Player));
@@ -185,7 +188,7 @@ pub trait Ecs: Layout {
         if self.room() < const { tree_size::<Self, A>() } {
             panic_full();
         }
-        Self::__storage_mut(self).stamp_tree(bundle)
+        stamp_tree(Self::__storage_mut(self), bundle)
     }
 
     /// Stamps `count` copies as one [batch](Self::spawn_batch). `edit` gets each with its number.
@@ -215,8 +218,46 @@ pub trait Ecs: Layout {
         if const { tree_size::<Self, A>() == 1 } {
             self.spawn_batch(bundles)
         } else {
-            Self::__storage_mut(self).spawn_each(bundles, Storage::stamp_tree)
+            Self::__storage_mut(self).spawn_each(bundles, stamp_tree)
         }
+    }
+
+    /// Like [`stamp`](Self::stamp), for the archetype with this name or alias, which may come from a
+    /// template file. `None` if there is no such archetype.
+    ///
+    #[doc = example!()]
+    /// let entity = world.stamp_named("Good").expect("a known archetype");
+    /// assert_eq!(world.get::<Sprite>(entity), Some(&Sprite(13)));
+    /// ```
+    #[must_use = "an unknown name stamps nothing"]
+    #[track_caller]
+    fn stamp_named(&mut self, archetype: &str) -> Option<Entity> {
+        struct Stamper<'a, W>(&'a mut W, usize, Option<Entity>);
+
+        impl<W: Ecs> EachArchetype<W> for Stamper<'_, W> {
+            fn archetype<A: Clone + 'static>(&mut self)
+            where
+                W: HasArchetype<A>,
+            {
+                if W::ARCHETYPE == self.1 {
+                    self.2 = Some(self.0.stamp::<A>());
+                }
+            }
+        }
+
+        let Some(index) = archetype_index::<Self>(archetype) else {
+            let storage = Self::__storage_mut(self);
+            return Some(stamp_kind(storage, storage.data.kinds.position(archetype)?));
+        };
+        let mut stamper = Stamper(self, index, None);
+        Self::__each_archetype(&mut stamper);
+        stamper.2
+    }
+
+    /// The names of the archetypes that template files have defined, in order. Those of the declaration
+    /// are in [`archetypes`](Self::archetypes).
+    fn kind_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        Self::__storage(self).data.kinds.list().iter().map(|kind| kind.name.as_str())
     }
 
     /// An archetype's [`Template`].
@@ -237,8 +278,9 @@ pub trait Ecs: Layout {
         self.resource_mut::<Template<A>>()
     }
 
-    /// Puts every template back to its declared values.
+    /// Puts every template back to its declared values, and forgets those that template files defined.
     fn reset_templates(&mut self) {
+        Self::__storage_mut(self).data.kinds.replace(Vec::new());
         Self::__each_archetype(&mut crate::kernel::spawn::template::Reset(
             &mut Self::__storage_mut(self).data,
         ));
@@ -284,7 +326,7 @@ pub trait Ecs: Layout {
     ///
     /// # Errors
     ///
-    /// [`Error::Dead`] or [`Error::Requirement`]; for a relation, [`Error::DeadTarget`],
+    /// [`Error::Dead`], [`Error::Requirement`] or [`Error::Duplicate`]; for a relation, [`Error::DeadTarget`],
     /// [`Error::UnsetTarget`] or [`Error::Cycle`]. The bundle is dropped.
     ///
     #[doc = example!()]
@@ -340,8 +382,8 @@ pub trait Ecs: Layout {
         Self::__storage(self).get(entity)
     }
 
-    /// An entity's component, which counts as changed. `None` if it is dead or lacks it. A relation
-    /// fails the build: change one with [`insert`](Self::insert).
+    /// An entity's component, which counts as changed. `None` if it is dead or lacks it. A relation or an
+    /// indexed component fails the build: change one with [`insert`](Self::insert).
     #[inline(always)]
     fn get_mut<T>(&mut self, entity: Entity) -> Option<&mut T>
     where
@@ -349,6 +391,30 @@ pub trait Ecs: Layout {
     {
         const { info::<Self, T>().assert_mutable() };
         Self::__storage_mut(self).get_mut(entity)
+    }
+
+    /// The entities whose `#[index]` component equals `value`, disabled or not, in order of slot. In a
+    /// system, take [`Indexed`](crate::Indexed).
+    ///
+    /// ```
+    /// use ecs_core::prelude::*;
+    ///
+    /// #[derive(PartialEq, Eq, Hash)]
+    /// struct Tile(i32, i32);
+    /// define_world! { struct World { components { #[index] tile: Tile } } }
+    ///
+    /// let mut world = World::new();
+    /// let [rat, bat] = [Tile(3, 4), Tile(0, 0)].map(|tile| world.spawn(tile));
+    /// world.insert(bat, Tile(3, 4))?;
+    /// assert!(world.find(&Tile(3, 4)).eq([rat, bat]));
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    #[inline]
+    fn find<T: Hash + Eq + 'static>(&self, value: &T) -> Found<'_>
+    where
+        Self: HasIndex<T>,
+    {
+        Lookup::new(&Self::__storage(self).data).find(value)
     }
 
     /// The entities whose `R` names `parent`, in the order in which they were linked. None if it is
@@ -408,9 +474,7 @@ pub trait Ecs: Layout {
         data.entities.row(child).ok_or(Error::Dead(child))?;
         let (links, slot) = (data.links_mut(info.index()), child.slot());
         let missing = Error::MissingComponent { entity: child, component: info.name() };
-        let siblings = links.children(Some(links.parent(slot).ok_or(missing)?));
-        let before = siblings.filter(|&sibling| sibling != slot).nth(index);
-        links.reorder(slot, before);
+        links.move_to(slot, links.parent(slot).ok_or(missing)?, index);
         Ok(())
     }
 
@@ -450,7 +514,8 @@ pub trait Ecs: Layout {
     }
 
     /// Hands over each `#[local(reclaim)]` `T` that the world would have dropped, with the entity that had it or was to
-    /// have it, oldest first. That entity may be dead. Values wait however many ticks pass.
+    /// have it, oldest first. That entity may be dead. Values wait however many ticks pass, and a
+    /// debug build panics once about a million do.
     ///
     /// They come from an overwrite, a despawn, the loss of a required component, a restore, a
     /// command's remove, a refused insert, and a command that a panic cancels. A refused prefab's come
@@ -477,7 +542,7 @@ pub trait Ecs: Layout {
     where
         Self: HandsBack<T>,
     {
-        Reclaimed(Self::__storage_mut(self).data.columns.of_mut::<T>().waiting_mut())
+        Reclaimed(Self::__storage_mut(self).data.columns.waiting_mut::<T>())
     }
 
     /// A resource.
@@ -589,11 +654,12 @@ pub trait Ecs: Layout {
 
     /// Adds an event to the open tick.
     #[inline]
+    #[track_caller]
     fn send<E>(&mut self, event: E)
     where
         Self: HasEvent<E>,
     {
-        self.resource_mut::<EventQueue<E>>().events.push(event);
+        self.resource_mut::<EventQueue<E>>().send(event);
     }
 
     /// The [`Events`] of one type.
@@ -614,7 +680,8 @@ pub trait Ecs: Layout {
     }
 
     /// Closes the open tick: its events and changes become the last tick's, and older ones are
-    /// dropped. A world with events or `#[track]` must call this regularly, or those pile up.
+    /// dropped. A world with events or `#[track]` must call this regularly. A debug build panics
+    /// once about a million events or removals of one type have piled up.
     ///
     #[doc = example!()]
     /// world.send(Hit(1));
@@ -631,13 +698,12 @@ pub trait Ecs: Layout {
     ///
     /// # Errors
     ///
-    /// [`Error::Requirement`], [`Error::UnsetTarget`] or [`Error::Full`]. The prefab is dropped.
+    /// [`Error::Requirement`], [`Error::UnsetTarget`], [`Error::Duplicate`] or [`Error::Full`]. The prefab
+    /// is dropped, except for the values that wait for [`reclaim`](Self::reclaim).
     fn spawn_prefab(&mut self, prefab: Prefab<Self>) -> Result<Entity, Error> {
-        let storage = Self::__storage_mut(self);
-        let (pending, outcome) =
-            Pending::reserve(prefab, &mut storage.allocator, &storage.data.entities);
-        pending.spawn(storage);
-        outcome
+        Self::__storage_mut(self)
+            .spawn_group(alloc::vec![prefab], |_, _| Ok(()))
+            .map(|roots| roots[0])
     }
 
     /// A copy of the current template of the archetype with this name or alias, if there is one.
@@ -649,8 +715,11 @@ pub trait Ecs: Layout {
     /// # Ok::<(), ecs_core::Error>(())
     /// ```
     fn template_prefab(&self, archetype: &str) -> Option<Prefab<Self>> {
-        let index = Self::ARCHETYPES.iter().position(|info| info.answers_to(archetype))?;
-        Some(Prefab::of_template(&Self::__storage(self).data, index))
+        let data = &Self::__storage(self).data;
+        match archetype_index::<Self>(archetype) {
+            Some(index) => Some(Prefab::of_template(data, index)),
+            None => data.kinds.get(archetype).map(|kind| Prefab::of_kind(data, kind)),
+        }
     }
 
     /// A copy of an entity's components, in a world that derives `Clone`. `None` if it is dead.

@@ -6,3 +6,4 @@ pub(crate) mod events;
 pub(crate) mod reclaim;
 pub(crate) mod snapshots;
 pub(crate) mod ticks;
+pub(crate) mod watcher;

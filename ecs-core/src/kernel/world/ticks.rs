@@ -1,5 +1,6 @@
 //! A count of ticks, for a world that declares one.
 
+use crate::kernel::storage::Shared;
 use core::any::Any;
 
 /// How many ticks have ended. Declare it as a resource, and [`end_tick`](crate::Ecs::end_tick) counts.
@@ -20,8 +21,8 @@ pub struct Ticks(pub u64);
 /// Counts a tick if `resource` is the [`Ticks`]. For any other type it compiles to nothing.
 #[doc(hidden)]
 #[inline]
-pub fn count_tick(resource: &mut dyn Any) {
-    if let Some(Ticks(count)) = resource.downcast_mut() {
-        *count = count.wrapping_add(1);
+pub fn count_tick<T: 'static>(resource: &mut Shared<T>) {
+    if let Some(ticks) = <dyn Any>::downcast_mut::<Shared<Ticks>>(resource) {
+        ticks.get_mut().0 = ticks.get().0.wrapping_add(1);
     }
 }

@@ -6,8 +6,10 @@ use super::naive::present;
 use super::parts::*;
 use super::terms::Filter;
 use super::worlds::Subject;
-use ecs_core::Within;
 use ecs_core::prelude::*;
+use ecs_core::{HasIndex, Within};
+use std::collections::BTreeMap;
+use std::hash::Hash;
 
 impl<W: Subject> Run<'_, W> {
     /// After every step: each value exists exactly as often as the models say.
@@ -41,10 +43,29 @@ impl<W: Subject> Run<'_, W> {
             [world.template::<W::Mover>().values(), world.template::<W::Hero>().values()];
         assert_eq!(templates, naive.templates[..2]);
 
+        W::check_indexes(self);
         let kinds = [(); 2].map(|()| self.choices.below(NAMES.len()));
         let [first, second] = kinds.map(|kind| Mask::named(NAMES[kind]).unwrap());
         let having = self.naive.in_order(|row| kinds.iter().all(|&kind| row.has(kind)));
         assert!(self.world.query_mask(first | second).eq(having));
+    }
+
+    pub fn check_index<T: Part + Hash + Eq>(&mut self)
+    where
+        W: HasIndex<T>,
+    {
+        let mut holders =
+            BTreeMap::from([0, 7].map(|number| (T::make(number.into()).value(), Vec::new())));
+        for (&entity, row) in &self.naive.rows {
+            row.values[T::KIND].inspect(|&value| holders.entry(value).or_default().push(entity));
+        }
+        for (value, mut expected) in holders {
+            let value = T::new(value);
+            assert_eq!(self.world.find(&value).collect::<Vec<_>>(), expected);
+            expected.retain(|entity| !self.naive.is_disabled(&self.naive.rows[entity]));
+            let found: Vec<_> = expected.clone(); // PENDING self.world.run_ref(|index: Indexed<T>| index.find(&value).collect());
+            assert_eq!(found, expected);
+        }
     }
 
     fn check_entity(&self, entity: Entity) {

@@ -103,7 +103,9 @@ impl<W: Subject> Run<'_, W> {
 
     fn plan_remove<K: Kit + Bundle<W>>(&mut self) -> Option<Command<W>> {
         let entity = self.subject();
-        match self.naive.remove(entity, K::shape()) {
+        let held = self.naive.rows.get(&entity).map(|row| row.values).unwrap_or_default();
+        let shape = K::shape();
+        match self.naive.remove(entity, std::array::from_fn(|kind| shape[kind].and(held[kind]))) {
             Err(Error::Requirement { .. }) => return None,
             Ok(Some(taken)) => self.naive.discard(entity, taken),
             _ => {}

@@ -4,8 +4,8 @@ use super::Run;
 use super::kits::{Kit, any_kits};
 use super::parts::*;
 use super::worlds::Subject;
-use ecs_core::Error;
 use ecs_core::prelude::*;
+use ecs_core::{Error, reflect};
 
 impl<W: Subject> Run<'_, W> {
     pub fn insert_any(&mut self) {
@@ -53,6 +53,16 @@ impl<W: Subject> Run<'_, W> {
         for entity in self.entities() {
             assert_eq!(self.world.despawn(entity), self.naive.despawn(entity));
         }
+    }
+
+    /// Always with another value, since a write that changes nothing is left out.
+    pub fn set_by_name(&mut self) {
+        let entity = self.entity();
+        let Some(row) = self.naive.rows.get_mut(&entity) else { return };
+        let Some(speed) = row.values[Speed::KIND].map(|speed| speed + 1) else { return };
+        row.set(Speed::KIND, speed);
+        let place = reflect::Place::Component(entity, "speed");
+        self.world.set_value(place, &reflect::Value::of(&Speed(speed)).unwrap()).unwrap();
     }
 
     pub fn get_mut_any(&mut self) {

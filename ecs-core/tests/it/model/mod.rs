@@ -9,6 +9,7 @@ mod commands;
 mod edits;
 mod kits;
 mod links;
+mod mirrors;
 mod naive;
 mod parts;
 mod queries;
@@ -22,28 +23,54 @@ mod worlds;
 use choices::Choices;
 use ecs_core::prelude::*;
 use kits::Seed;
+use mirrors::Mirror;
 use naive::Naive;
-use worlds::{Subject, compactable, full, linked, plain};
+use worlds::{Subject, compactable, full, incremental_full, incremental_linked, linked, plain};
 
 /// The most entities that one batch spawns. It spans more than two blocks.
 const BATCH: usize = if cfg!(miri) { 70 } else { 200 };
 
 /// Spends `bytes` on choosing a world, operations and their arguments. Any bytes are valid. The
 /// first, modulo 4, chooses the world to start in.
+///
+/// It then does it all again with the linked worlds `#[incremental]`. Both times each step is held to
+/// the same model, and every world must leave the same save.
 pub fn run(bytes: &[u8]) {
-    let mut choices = Choices::new(bytes);
-    let (mut world, mut save) = (choices.below(WORLDS.len()), None);
-    while let Some((next, left)) = WORLDS[world](&mut choices, save) {
-        (world, save) = (next, Some(left));
+    let plain = travel(&WORLDS, bytes);
+    if plain.iter().any(|&(world, _)| world >= 2) {
+        assert!(
+            plain == travel(&INCREMENTAL_WORLDS, bytes),
+            "an incremental world saved something else"
+        );
     }
-    assert_eq!(parts::alive(), [0; parts::KINDS], "values outlived their worlds");
 }
 
-/// Plays in one world, new or loaded, and may leave a save for another of these.
-type Stay = fn(&mut Choices<'_>, Option<Save>) -> Option<(usize, Save)>;
+/// Returns each world that it stayed in, with the save that it left there.
+fn travel(worlds: &[Stay; 4], bytes: &[u8]) -> Vec<(usize, Vec<u8>)> {
+    let (mut choices, mut trail) = (Choices::new(bytes), Vec::new());
+    let (mut next, mut save) = (Some(choices.below(worlds.len())), None);
+    while let Some(world) = next {
+        let left;
+        (next, left) = worlds[world](&mut choices, save);
+        trail.push((world, left.bytes.clone()));
+        save = Some(left);
+    }
+    assert_eq!(parts::alive(), [0; parts::KINDS], "values outlived their worlds");
+    trail
+}
+
+/// Plays in one world, new or loaded, and leaves a save, perhaps for another of these.
+type Stay = fn(&mut Choices<'_>, Option<Save>) -> (Option<usize>, Save);
 
 const WORLDS: [Stay; 4] =
     [stay::<plain::World>, stay::<compactable::World>, stay::<linked::World>, stay::<full::World>];
+
+const INCREMENTAL_WORLDS: [Stay; 4] = [
+    stay::<plain::World>,
+    stay::<compactable::World>,
+    stay::<incremental_linked::World>,
+    stay::<incremental_full::World>,
+];
 
 /// What passes from one world to the next.
 struct Save {
@@ -54,15 +81,22 @@ struct Save {
     from: usize,
 }
 
-fn stay<W: Subject>(choices: &mut Choices<'_>, save: Option<Save>) -> Option<(usize, Save)> {
+fn stay<W: Subject>(choices: &mut Choices<'_>, save: Option<Save>) -> (Option<usize>, Save) {
     let ((world, naive), handles) = match save {
         None => (new_world::<W>(choices), Vec::new()),
         Some(save) => match state::load(&save.bytes, &save.naive) {
             Some(loaded) => (loaded, save.handles),
-            None => return Some((save.from, save)),
+            None => return (Some(save.from), save),
         },
     };
-    let mut run = Run { choices: choices.clone(), world, naive, snapshots: Vec::new(), handles };
+    let mut run = Run {
+        choices: choices.clone(),
+        world,
+        naive,
+        snapshots: Vec::new(),
+        handles,
+        mirrors: Default::default(),
+    };
     run.check_everything();
     let mut next = None;
     while next.is_none() && !run.choices.is_spent() {
@@ -74,7 +108,7 @@ fn stay<W: Subject>(choices: &mut Choices<'_>, save: Option<Save>) -> Option<(us
     let Run { world, naive, handles, .. } = run;
     *choices = run.choices;
     let from = usize::from(W::RULES.compactable) + 2 * usize::from(W::RULES.linked);
-    Some((next?, Save { bytes: postcard::to_allocvec(&world).unwrap(), naive, handles, from }))
+    (next, Save { bytes: postcard::to_allocvec(&world).unwrap(), naive, handles, from })
 }
 
 fn new_world<W: Subject>(choices: &mut Choices<'_>) -> (W, Naive) {
@@ -93,12 +127,13 @@ pub struct Run<'a, W> {
     snapshots: Vec<(W, Naive)>,
     /// Every handle that was ever given out, in any timeline.
     handles: Vec<Entity>,
+    mirrors: (Mirror<parts::Place>, Mirror<parts::Speed>, Mirror<parts::Memo>),
 }
 
 impl<W: Subject> Run<'_, W> {
     /// One operation, or the choice of a world to move to.
     fn step(&mut self) -> Option<usize> {
-        match self.choices.below(88) {
+        match self.choices.below(96) {
             0..=7 => self.spawn_any(),
             8..=10 => self.stamp_any(),
             11..=14 => self.spawn_prefab(),
@@ -118,6 +153,9 @@ impl<W: Subject> Run<'_, W> {
             71..=72 => self.compact(),
             73..=79 => W::linked_step(self),
             80..=82 => self.scene(),
+            83..=87 => self.watch(),
+            88 => self.copy_between_snapshots(),
+            89..=90 => self.set_by_name(),
             _ => self.check_everything(),
         }
         None

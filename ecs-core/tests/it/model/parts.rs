@@ -56,7 +56,7 @@ pub type Body = Boxed<14>;
 pub type Voice = Boxed<15>;
 pub type Hit = Boxed<HIT>;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Speed(pub u32);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ pub struct ChildOf(pub Entity);
 pub struct Captor(pub Entity, Counted<10>);
 
 /// Holds a handle without being a relation.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Memo(Vec<Entity>);
 
 /// A handle as a value. Slots and generations stay far below 2¹⁶ here.
@@ -111,7 +111,7 @@ fn count(kind: usize, change: isize) {
 }
 
 /// Zero-sized, and counted from creation to drop.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "()")]
 pub struct Counted<const KIND: usize>(());
 
@@ -135,7 +135,7 @@ impl<const KIND: usize> Drop for Counted<KIND> {
 }
 
 /// Counted and on the heap, so that a sanitizer sees a second drop or a stale read.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Boxed<const KIND: usize>(pub Box<u32>, Counted<KIND>);
 
 impl<const KIND: usize> From<u32> for Boxed<KIND> {

@@ -82,6 +82,15 @@ impl<W: Subject> Run<'_, W> {
         }
     }
 
+    pub fn copy_between_snapshots(&mut self) {
+        let places = [(); 2].map(|()| self.choices.below(self.snapshots.len()));
+        if let Ok([(world, naive), (source, model)]) = self.snapshots.get_disjoint_mut(places) {
+            world.clone_from(source);
+            naive.restore(model);
+            assert_eq!(world.checksum(), source.checksum());
+        }
+    }
+
     pub fn save_and_load(&mut self) {
         let (bytes, checksum) =
             (postcard::to_allocvec(&self.world).unwrap(), self.world.checksum());

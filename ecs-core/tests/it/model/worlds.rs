@@ -1,4 +1,4 @@
-//! The four worlds under test. They have the same components, so a save from one opens in another,
+//! The worlds under test. They have the same components, so a save from one opens in another,
 //! and differ in their attributes.
 
 use super::Run;
@@ -8,7 +8,7 @@ use super::parts::*;
 use ecs_core::prelude::*;
 use ecs_core::{Cloneable, Loadable, Savable, SerdeWorld};
 
-/// What the four have in common.
+/// What they have in common.
 #[rustfmt::skip]
 pub trait Subject:
     Clone + Cloneable + Savable + Loadable + SerdeWorld + serde::Serialize
@@ -33,6 +33,8 @@ pub trait Subject:
     /// The checks that only a linked world has.
     fn check_links(_: &Run<'_, Self>, _: Entity) {}
 
+    fn check_indexes(_: &mut Run<'_, Self>) {}
+
     fn compact_rows(&mut self) {}
 }
 
@@ -40,9 +42,9 @@ pub trait Subject:
 macro_rules! world {
     ($module:ident, compactable: $compactable:tt, linked: false) => {
         world!($module, $compactable, false, {},
-            [], [], [], [#[transient]], [#[transient]], [], []);
+            [], [], [], [], [], [#[transient]], [#[transient]], [], []);
     };
-    ($module:ident, compactable: $compactable:tt, linked: true) => {
+    ($module:ident, compactable: $compactable:tt, linked: true $(, $more:meta)?) => {
         world!($module, $compactable, true, {
                 fn linked_step(run: &mut Run<'_, Self>) {
                     run.linked_step();
@@ -51,8 +53,13 @@ macro_rules! world {
                 fn check_links(run: &Run<'_, Self>, entity: Entity) {
                     run.check_links(entity);
                 }
+
+                fn check_indexes(run: &mut Run<'_, Self>) {
+                    run.check_index::<Memo>();
+                    run.check_index::<Offset>();
+                }
             },
-            [#[relation(cascade)]], [#[relation]], [#[disables]], [#[local(reclaim)]], [#[local]],
+            [$(#[$more])?], [#[index]], [#[relation(cascade)]], [#[relation]], [#[disables]], [#[local(reclaim)]], [#[local]],
             [#[children(child_of: Limb, Hero)] #[children(target: Mover)]],
             [#[children(owner: Mover)]]);
     };
@@ -71,14 +78,14 @@ macro_rules! world {
     };
     (
         @ $module:ident, $compactable:tt, $linked:tt, { $($methods:tt)* }, [$($world:tt)*],
-        [$($cascade:tt)*], [$($plain:tt)*], [$($disables:tt)*], [$($reclaim:tt)*], [$($local:tt)*],
+        [$($more:tt)*], [$($index:tt)*], [$($cascade:tt)*], [$($plain:tt)*], [$($disables:tt)*], [$($reclaim:tt)*], [$($local:tt)*],
         [$($giant:tt)*], [$($limb:tt)*]
     ) => {
         pub mod $module {
             use super::*;
 
             define_world! {
-                $($world)*
+                $($world)* $($more)*
                 #[derive(Clone, Debug, Serialize, Deserialize)]
                 pub struct World {
                     components {
@@ -94,8 +101,8 @@ macro_rules! world {
                         $($cascade)* #[track] child_of: ChildOf,
                         $($plain)* $($disables)* captor: Captor,
                         $($disables)* asleep: Asleep,
-                        #[requires(child_of)] offset: Offset,
-                        memo: Memo,
+                        $($index)* #[requires(child_of)] offset: Offset,
+                        $($index)* memo: Memo,
                         $($reclaim)* #[requires(place)] body: Body,
                         $($local)* #[requires(body)] voice: Voice,
                     }
@@ -160,3 +167,5 @@ world!(plain, compactable: false, linked: false);
 world!(compactable, compactable: true, linked: false);
 world!(linked, compactable: false, linked: true);
 world!(full, compactable: true, linked: true);
+world!(incremental_linked, compactable: false, linked: true, incremental);
+world!(incremental_full, compactable: true, linked: true, incremental);

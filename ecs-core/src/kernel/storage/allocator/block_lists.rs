@@ -125,6 +125,10 @@ impl<M: Bits> BlockLists<M> {
         self.stray_counts = [0; SHELVES];
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.sets.bytes() + self.strays.bytes()
+    }
+
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.sets.copy_from(&source.sets);
         self.strays.copy_from(&source.strays);

@@ -6,7 +6,7 @@
 use super::block_lists::BlockLists;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::storage::row::{BLOCK, Row};
-use crate::kernel::support::memory::{Spare, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, reserve_total};
 use alloc::vec::Vec;
 
 /// The most entities that any world holds.
@@ -207,6 +207,10 @@ impl<M: Bits> Blocks<M> {
             self.retired += retired.count_ones() as usize;
             self.withhold(block, live | retired, key);
         }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.blocks) + self.lists.bytes()
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {

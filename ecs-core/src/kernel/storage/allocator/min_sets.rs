@@ -1,7 +1,7 @@
 //! Sets of numbers that know their lowest member, and never allocate on a change.
 
 use crate::kernel::storage::row::bit;
-use crate::kernel::support::memory::{Spare, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, reserve_total};
 use alloc::vec::Vec;
 
 /// Enough for every `u32`.
@@ -141,6 +141,10 @@ impl<const N: usize> MinSets<N> {
     pub(super) fn clear(&mut self, spare: Spare) {
         self.levels.iter_mut().for_each(|level| spare.truncate(level, 0));
         (self.depth, self.lowest) = (0, [NONE; N]);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.levels.iter().map(bytes_of).sum()
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {

@@ -145,6 +145,10 @@ impl<W: Layout> Allocator<W> {
         }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.blocks.bytes() + self.free_slots.bytes()
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.blocks.copy_from(&source.blocks);
         if W::COMPACTABLE {

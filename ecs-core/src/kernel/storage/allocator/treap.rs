@@ -3,7 +3,7 @@
 //! It is a treap. A block's priority is a hash of its number, which keeps the tree shallow.
 
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::support::memory::{Spare, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, reserve_total};
 use alloc::vec::Vec;
 
 const NONE: u32 = u32::MAX;
@@ -111,6 +111,10 @@ impl<M: Bits> Treap<M> {
         spare.truncate(&mut self.links, 0);
         spare.truncate(&mut self.keys, 0);
         self.found = NONE;
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.links) + bytes_of(&self.keys)
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {

@@ -1,7 +1,9 @@
 //! Making one column a copy of another.
 
 use super::Column;
+use crate::kernel::declare::copying::Same;
 use crate::kernel::storage::bitset::BitSet;
+use crate::kernel::storage::revision::CHANGED_IN_SECRET;
 use crate::kernel::storage::row::rows_in;
 use crate::kernel::storage::walk::{Matcher, Walk};
 use core::mem::{MaybeUninit, needs_drop};
@@ -9,33 +11,55 @@ use core::ops::Range;
 
 impl<T: Clone> Column<T> {
     /// Becomes a copy of `source`. A panic leaves some valid selection of old and new values.
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        let theirs = &source.header.present;
-        if let Some(last) = theirs.blocks_in_use().checked_sub(1) {
+    ///
+    /// It skips the blocks whose revisions agree, and compares their values with `check`.
+    pub(crate) fn copy_from(&mut self, source: &Self, check: Option<Same<T>>) {
+        if let Some(last) = source.header.present.blocks_in_use().checked_sub(1) {
             self.cover(last, 0);
         }
-        // For a `Copy` type this is a `memcpy`, and any other can keep its allocations.
-        for run in runs(theirs, &self.header.present, Pick::Both) {
-            // SAFETY: the run is present in both columns, and `self` is borrowed mutably.
-            unsafe { (*self.run_as::<T>(&run)).clone_from_slice(&*source.run_as(&run)) };
-        }
-        if needs_drop::<T>() {
-            self.match_presence(source);
-        } else {
-            for run in runs(theirs, &self.header.present, Pick::OnlyTheirs) {
-                // SAFETY: the run is present in `source`, and in bounds here after `cover`.
-                unsafe { clone_run(&mut *self.run_as(&run), &*source.run_as::<T>(&run)) };
+        let (mut theirs, mut rest) =
+            (source.header.revisions.reader(), 0..self.header.present.blocks());
+        loop {
+            let start = rest.start;
+            let stale = self.header.revisions.next_stale(&mut theirs, &mut rest);
+            if let Some(same) = check {
+                let skipped = start..stale.as_ref().map_or(rest.end, |stale| stale.start);
+                let is_same =
+                    |row| self.get(row).zip(source.get(row)).is_some_and(|(a, b)| same(a, b));
+                let mut rows =
+                    skipped.flat_map(|block| rows_in(block, self.header.present.word(block)));
+                assert!(rows.all(is_same), "in `{}`, {CHANGED_IN_SECRET}", self.header.name);
             }
-            self.header.present.copy_from(theirs);
+            let Some(blocks) = stale else { break };
+            self.copy_blocks(source, blocks.clone());
+            self.header.revisions.adopt(&mut theirs, blocks);
         }
         if let (Some(ours), Some(theirs)) = (self.header.changes_mut(), source.header.changes()) {
             ours.copy_from(theirs);
         }
     }
 
+    fn copy_blocks(&mut self, source: &Self, blocks: Range<usize>) {
+        assert!(blocks.end <= self.header.present.blocks());
+        let theirs = &source.header.present;
+        // For a `Copy` type this is a `memcpy`, and any other can keep its allocations.
+        for run in runs(theirs, &self.header.present, Pick::Both, blocks.clone()) {
+            // SAFETY: the run is present in both columns, and `self` is borrowed mutably.
+            unsafe { (*self.run_as::<T>(&run)).clone_from_slice(&*source.run_as(&run)) };
+        }
+        if needs_drop::<T>() {
+            return self.match_presence(source, blocks);
+        }
+        for run in runs(theirs, &self.header.present, Pick::OnlyTheirs, blocks.clone()) {
+            // SAFETY: the run is present in `source`, and lies in `blocks`, which are in bounds here.
+            unsafe { clone_run(&mut *self.run_as(&run), &*source.run_as::<T>(&run)) };
+        }
+        self.header.present.copy_blocks(theirs, blocks);
+    }
+
     /// Clones or drops one by one where only one column has a value, so that a panic leaks none.
-    fn match_presence(&mut self, source: &Self) {
-        for block in 0..self.header.present.blocks() {
+    fn match_presence(&mut self, source: &Self, blocks: Range<usize>) {
+        for block in blocks {
             let lone = self.header.present.word(block) ^ source.header.present.word(block);
             for row in rows_in(block, lone) {
                 match source.get(row) {
@@ -69,6 +93,7 @@ fn runs<'a>(
     theirs: &'a BitSet,
     ours: &'a BitSet,
     pick: Pick,
+    blocks: Range<usize>,
 ) -> impl Iterator<Item = Range<usize>> {
     struct Picked<'a>(&'a BitSet, &'a BitSet, Pick);
 
@@ -84,6 +109,6 @@ fn runs<'a>(
     }
 
     let picked = Picked(theirs, ours, pick);
-    let mut walk = Walk::new(&picked, theirs.blocks());
+    let mut walk = Walk::over(&picked, blocks);
     core::iter::from_fn(move || walk.next_run(&picked))
 }

@@ -91,6 +91,7 @@ impl Header {
         if let Some(changes) = &mut self.changes {
             changes.grow(blocks);
         }
+        self.revisions.grow(blocks);
         self.present.grow(blocks);
     }
 
@@ -98,6 +99,7 @@ impl Header {
         if let Some(changes) = &mut self.changes {
             changes.reserve(blocks);
         }
+        self.revisions.reserve(blocks);
         self.present.reserve(blocks);
     }
 

@@ -4,7 +4,7 @@ use super::{Column, Header};
 use crate::kernel::storage::changes::BlockMarks;
 use crate::kernel::storage::moves::{Move, Plan};
 use crate::kernel::storage::row::{BLOCK, words_of};
-use crate::kernel::support::memory::{CACHE_LINE, Spare, prefetch, reserve_total};
+use crate::kernel::support::memory::{CACHE_LINE, Spare, bytes_of, prefetch, reserve_total};
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
@@ -12,16 +12,20 @@ use core::mem::MaybeUninit;
 const FETCH_AHEAD: usize = 8 * CACHE_LINE;
 
 /// What one column needs while it is rearranged.
-pub(crate) struct Holding {
+pub(crate) struct MoveBuffers {
     moves: Vec<Move>,
     /// The values whose new rows may still be in use, packed and not aligned, in the spare capacity.
     bytes: Vec<MaybeUninit<u8>>,
     marks: Vec<BlockMarks>,
 }
 
-impl Holding {
+impl MoveBuffers {
     pub(crate) const fn new() -> Self {
         Self { moves: Vec::new(), bytes: Vec::new(), marks: Vec::new() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.moves) + bytes_of(&self.bytes) + bytes_of(&self.marks)
     }
 
     /// Makes room for `blocks` blocks of values of `size` bytes.
@@ -35,7 +39,12 @@ impl Holding {
 impl Header {
     /// Lists the moves of the values, and then forgets the values and their marks. Returns how many
     /// there were, and how many blocks they will need.
-    fn evacuate(&mut self, plan: &dyn Plan, held: &mut Holding, spare: Spare) -> (usize, usize) {
+    fn evacuate(
+        &mut self,
+        plan: &dyn Plan,
+        held: &mut MoveBuffers,
+        spare: Spare,
+    ) -> (usize, usize) {
         plan.list(&self.present, &mut held.moves);
         self.present.reset(spare);
         held.marks.clear();
@@ -53,7 +62,7 @@ impl Header {
     /// # Safety
     ///
     /// Each of them has been written.
-    unsafe fn settle(&mut self, held: &Holding) {
+    unsafe fn settle(&mut self, held: &MoveBuffers) {
         for next in &held.moves {
             words_of(next.targets()).for_each(|(block, bits)| self.present.add(block, bits));
         }
@@ -66,7 +75,7 @@ impl Header {
 impl<T> Column<T> {
     /// Moves each value, with its change marks, to the row that `plan` gives. If it gives one none, or
     /// two the same, a value leaks.
-    pub(crate) fn rearrange(&mut self, plan: &dyn Plan, held: &mut Holding, spare: Spare) {
+    pub(crate) fn rearrange(&mut self, plan: &dyn Plan, held: &mut MoveBuffers, spare: Spare) {
         let (count, blocks) = self.header.evacuate(plan, held, spare);
         let from = self.base;
         // A new buffer has no pages in use but those that are written. One that is nearly full stays.

@@ -30,6 +30,12 @@ impl<T: 'static> Column<T> {
         self.header.discard = Some(keep::<T>);
     }
 
+    /// How many values wait, and how much memory their list has taken.
+    pub(crate) fn backlog(&self) -> (usize, usize) {
+        let list = self.waiting().get();
+        (list.len(), size_of::<Shared<Waiting<T>>>() + list.capacity() * size_of::<(Entity, T)>())
+    }
+
     pub(crate) fn waiting(&self) -> &Shared<Waiting<T>> {
         self.waiting.as_ref().and_then(|list| list.downcast_ref()).expect(NOT_RECLAIMED)
     }

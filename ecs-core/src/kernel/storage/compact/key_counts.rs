@@ -1,7 +1,7 @@
 //! Counting the entities of each kind, with the kinds in order of first appearance.
 
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::support::memory::reserve_total;
+use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
 
 const VACANT: u32 = u32::MAX;
@@ -23,6 +23,10 @@ impl<M: Bits> KeyCounts<M> {
     pub(super) fn reserve(&mut self, kinds: usize) {
         reserve_total(&mut self.list, kinds);
         reserve_total(&mut self.table, FIRST_TABLE.max(4 * kinds));
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.list) + bytes_of(&self.table)
     }
 
     pub(crate) fn clear(&mut self) {

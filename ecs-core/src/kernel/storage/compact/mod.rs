@@ -5,7 +5,7 @@ mod order;
 
 pub(crate) use key_counts::KeyCounts;
 
-use super::column::Holding;
+use super::column::MoveBuffers;
 use super::row::{BLOCK, Row};
 use super::walk::Matcher;
 use super::{Data, Storage};
@@ -13,7 +13,7 @@ use crate::Ecs;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::{Roles, block_key};
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::support::memory::{Spare, reserve_total};
+use crate::kernel::support::memory::{Spare, bytes_of, reserve_total};
 use alloc::vec::Vec;
 use order::Order;
 
@@ -66,12 +66,16 @@ pub trait Compact: Ecs {
 pub(crate) struct Scratch<M> {
     order: Order<M>,
     tenants: Vec<u32>,
-    pub(super) values: Holding,
+    pub(super) values: MoveBuffers,
 }
 
 impl<M: Bits> Scratch<M> {
     pub(super) const fn new() -> Self {
-        Self { order: Order::new(), tenants: Vec::new(), values: Holding::new() }
+        Self { order: Order::new(), tenants: Vec::new(), values: MoveBuffers::new() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.order.bytes() + bytes_of(&self.tenants) + self.values.bytes()
     }
 
     pub(super) fn reserve<W: Layout>(&mut self, blocks: usize) {
@@ -123,7 +127,7 @@ impl<W: Layout> Storage<W> {
         let (plan, mut moves) = (|Row(row)| Row(to[row] as usize), Vec::new());
         super::moves::Plan::list(&plan, entities.live(), &mut moves);
         let every = W::Bits::from_lanes(|_| !0);
-        self.data.columns.rearrange(every, &plan, &mut Holding::new(), Spare::Release);
+        self.data.columns.rearrange(every, &plan, &mut MoveBuffers::new(), Spare::Release);
         self.data.entities.rearrange(&moves, blocks, &mut Vec::new(), Spare::Release);
         for (row, mask) in masks {
             self.data.entities.revive(row..row + 1);

@@ -8,7 +8,7 @@ use crate::kernel::storage::Data;
 use crate::kernel::storage::moves::{Move, Plan};
 use crate::kernel::storage::row::{BLOCK, Row};
 use crate::kernel::storage::walk::Matcher;
-use crate::kernel::support::memory::reserve_total;
+use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
 
 /// The rows of a world, sorted.
@@ -33,6 +33,13 @@ impl<M: Bits> Order<M> {
         reserve_total(&mut self.moves, blocks * BLOCK);
         reserve_total(&mut self.starts, blocks);
         reserve_total(&mut self.telling, components);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.kinds.bytes()
+            + bytes_of(&self.moves)
+            + bytes_of(&self.starts)
+            + bytes_of(&self.telling)
     }
 
     pub(super) fn sort<W: Layout<Bits = M>>(&mut self, data: &Data<W>) {

@@ -45,8 +45,10 @@ impl Naive {
 
     pub fn check_spawn(&self, plan: &Plan) -> Result<(), Error> {
         check_requirements(plan.values)?;
-        self.check_set(Entity::DANGLING, plan.values)?;
-        if self.places.room() < plan.size() { Err(Error::Full) } else { Ok(()) }
+        if self.places.room() < plan.size() {
+            return Err(Error::Full);
+        }
+        self.check_set(Entity::DANGLING, plan.values)
     }
 
     pub fn spawn(&mut self, plan: &Plan) -> Result<Entity, Error> {
@@ -128,8 +130,21 @@ impl Naive {
 
     pub(super) fn strip(&mut self, entity: Entity, kind: usize) {
         let row = self.rows.get_mut(&entity).unwrap();
-        (row.added[kind], row.changed[kind]) = Default::default();
+        (row.added[kind], row.changed[kind], row.held[kind]) = Default::default();
         let value = row.values[kind].take();
+        if self.rules.linked
+            && DISABLING.contains(&kind)
+            && !DISABLING.iter().any(|&kind| row.has(kind))
+        {
+            for kind in 0..NAMES.len() {
+                let marks = [&mut row.added[kind], &mut row.changed[kind]];
+                for (mark, _) in
+                    marks.into_iter().zip(std::mem::take(&mut row.held[kind])).filter(|it| it.1)
+                {
+                    (mark.closed, mark.open) = (false, true);
+                }
+            }
+        }
         self.removed[kind].open.push(entity);
         self.relink(entity, kind, value, None);
     }

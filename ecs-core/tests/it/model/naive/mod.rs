@@ -47,6 +47,8 @@ pub struct Row {
     pub values: Values,
     pub added: [Ticks<bool>; NAMES.len()],
     pub changed: [Ticks<bool>; NAMES.len()],
+    /// Whether it was added, and changed, while the entity was disabled.
+    pub held: [[bool; 2]; NAMES.len()],
 }
 
 impl Row {
@@ -143,7 +145,18 @@ impl Naive {
         self.waiting.extend(body.map(|body| (entity, body)));
     }
 
+    pub fn is_disabled(&self, row: &Row) -> bool {
+        self.rules.linked && DISABLING.iter().any(|&kind| row.has(kind))
+    }
+
     pub fn end_tick(&mut self) {
+        for entity in self.in_order(|row| self.is_disabled(row)) {
+            let Row { added, changed, held, .. } = self.rows.get_mut(&entity).unwrap();
+            for kind in 0..NAMES.len() {
+                held[kind][0] |= added[kind].open;
+                held[kind][1] |= changed[kind].open || changed[kind].closed;
+            }
+        }
         for row in self.rows.values_mut() {
             row.added.iter_mut().chain(&mut row.changed).for_each(Ticks::close);
         }

@@ -2,19 +2,19 @@
 
 use super::row::{Row, bit};
 use crate::kernel::mask::bits::{Bits, ones_in};
-use crate::kernel::support::memory::reserve_total;
+use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
 use core::mem::{replace, take};
 
 /// Empty between batches, and kept only for its memory.
-pub(super) struct Doomed<M> {
+pub(super) struct Despawned<M> {
     /// Each block's rows, and every component that one of them has.
     blocks: Vec<(u64, M)>,
     /// A bit for each block that has a row.
     summary: Vec<u64>,
 }
 
-impl<M: Bits> Doomed<M> {
+impl<M: Bits> Despawned<M> {
     pub(super) const fn new() -> Self {
         Self { blocks: Vec::new(), summary: Vec::new() }
     }
@@ -22,6 +22,10 @@ impl<M: Bits> Doomed<M> {
     pub(super) fn reserve(&mut self, blocks: usize) {
         reserve_total(&mut self.blocks, blocks);
         reserve_total(&mut self.summary, blocks.div_ceil(64));
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        bytes_of(&self.blocks) + bytes_of(&self.summary)
     }
 
     #[inline]
