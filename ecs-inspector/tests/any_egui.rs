@@ -153,7 +153,7 @@ fn hints_and_notices_have_a_contrast_of_four_and_a_half() {
             let ratio = contrast([color, theme.default_visuals().window_fill]);
             assert!(color.is_opaque() && ratio >= 4.5, "`{start}` has {ratio} in {theme:?}");
         };
-        for hint in ["Drag a number", "Search", "label +has", "1 entities", "1 item"] {
+        for hint in ["Search by words", "Search", "1 entities", "1 item"] {
             check(&screen, hint);
         }
         screen.click("0.25");

@@ -3,6 +3,7 @@
 mod bench;
 mod fuzz;
 mod package;
+mod platforms;
 mod portability;
 mod process;
 mod sanitize;
@@ -23,6 +24,8 @@ enum Task {
     Fuzz(fuzz::Args),
     /// Package the libraries and use them from outside the checkout
     Package(package::Args),
+    /// Run on aarch64 under QEMU, and check the builds for Windows and macOS
+    Platforms(platforms::Args),
     /// Check no_std, every feature combination and WebAssembly
     Portability(portability::Args),
     /// Run the soundness tests under AddressSanitizer and LeakSanitizer
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(args),
         Task::Fuzz(args) => fuzz::run(args),
         Task::Package(args) => package::run(args),
+        Task::Platforms(args) => platforms::run(args),
         Task::Portability(args) => portability::run(args),
         Task::Sanitize(args) => sanitize::run(args),
         Task::Screenshots(args) => screenshots::run(args),

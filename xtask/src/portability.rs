@@ -21,7 +21,7 @@ pub fn run(args: Args) -> Result<()> {
     let wasm_toolchain = Toolchain::with_wasm(&args.wasm)?;
     output(Command::new("node").arg("--version")).context("the WebAssembly check needs Node.js")?;
 
-    build_every_feature_combination()?;
+    check_every_feature_combination()?;
 
     // The probes get the versions that the workspace is tested with.
     fs::copy(root().join("Cargo.lock"), probes().join("Cargo.lock"))
@@ -53,18 +53,21 @@ fn agree(platform: &str, report: &str, native: &str) -> Result<()> {
     Ok(())
 }
 
-fn build_every_feature_combination() -> Result<()> {
+/// Each version of egui has a test of its own, so here the inspector keeps to the default one.
+fn check_every_feature_combination() -> Result<()> {
     for library in libraries()? {
-        let features = library.features();
+        let (eguis, features): (Vec<_>, Vec<_>) =
+            library.features().into_iter().partition(|feature| feature.starts_with("egui-"));
+        let egui = eguis.into_iter().find(|&feature| feature == "egui-0.33");
         for subset in 0..1_u32 << features.len() {
             let chosen = features.iter().enumerate().filter(|(bit, _)| subset >> bit & 1 == 1);
-            let chosen = chosen.map(|(_, &feature)| feature).collect::<Vec<_>>().join(",");
+            let chosen = chosen.map(|(_, &it)| it).chain(egui).collect::<Vec<_>>().join(",");
             process::run(
-                cargo(&["rustc", "--quiet", "--lib", "--package", library.name])
+                cargo(&["rustc", "--quiet", "--profile=check", "--lib", "--package", library.name])
                     .args(["--no-default-features", "--features", &chosen])
                     .args(["--", "--deny", "warnings"]),
             )?;
-            println!("{} [{chosen}]: builds with no warnings", library.name);
+            println!("{} [{chosen}]: compiles with no warnings", library.name);
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! A Rust toolchain that can build for WebAssembly.
+//! A Rust toolchain that can build for other targets.
 
 use crate::process::{self, output, root, target_dir};
 use anyhow::{Context, Result, ensure};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const WASM: &str = "wasm32-unknown-unknown";
-/// The version to take from conda-forge, where Rust's own installer cannot add the target.
+/// The version to take from conda-forge, where Rust's own installer cannot add a target.
 const CONDA_VERSION: &str = "1.96.0";
 
 #[derive(clap::Args)]
@@ -24,29 +24,41 @@ pub enum Toolchain {
 }
 
 impl Toolchain {
-    /// Finds one, or else installs it with rustup or, failing that, micromamba.
+    /// One that can build for WebAssembly.
     pub fn with_wasm(args: &WasmArgs) -> Result<Self> {
-        if Self::Default.has_wasm()? {
+        let folder = args.wasm_toolchain.clone().unwrap_or(target_dir().join("wasm-toolchain"));
+        Self::with_targets(&[WASM], &folder)
+    }
+
+    /// The default toolchain if it has the targets, or else the one in `folder`. If there is none, this
+    /// adds them with rustup or, failing that, installs a toolchain there with micromamba.
+    pub fn with_targets(targets: &[&str], folder: &Path) -> Result<Self> {
+        if Self::Default.has(targets)? {
             return Ok(Self::Default);
         }
-        let folder = args.wasm_toolchain.clone().unwrap_or(target_dir().join("wasm-toolchain"));
+        let names = targets.join(", ");
         if !folder.exists() {
-            println!("Installing {WASM}");
-            if process::run(Command::new("rustup").args(["target", "add", WASM])).is_ok() {
+            println!("Installing {names}");
+            if process::run(Command::new("rustup").args(["target", "add"]).args(targets)).is_ok() {
                 return Ok(Self::Default);
             }
-            install_from_conda(&folder).with_context(|| {
-                format!("Rust lacks {WASM}, and rustup cannot add it: pass --wasm-toolchain")
+            install_from_conda(targets, folder).with_context(|| {
+                format!("rustup cannot add {names}: put a toolchain in {}", folder.display())
             })?;
         }
-        let toolchain = Self::In(std::path::absolute(&folder)?.join("bin"));
-        ensure!(toolchain.has_wasm()?, "the toolchain in {} lacks {WASM}", folder.display());
+        let toolchain = Self::In(std::path::absolute(folder)?.join("bin"));
+        ensure!(toolchain.has(targets)?, "the toolchain in {} lacks {names}", folder.display());
         Ok(toolchain)
     }
 
-    fn has_wasm(&self) -> Result<bool> {
-        let folder = output(self.tool("rustc")?.args(["--print=target-libdir", "--target", WASM]))?;
-        Ok(Path::new(folder.trim()).is_dir())
+    fn has(&self, targets: &[&str]) -> Result<bool> {
+        for target in targets {
+            let print = ["--print=target-libdir", "--target", target];
+            if !Path::new(output(self.tool("rustc")?.args(print))?.trim()).is_dir() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// One of its programs, to start in the workspace root.
@@ -64,8 +76,9 @@ impl Toolchain {
     }
 }
 
-fn install_from_conda(folder: &Path) -> Result<()> {
-    let packages = ["rust", &format!("rust-std-{WASM}")].map(|it| format!("{it}={CONDA_VERSION}"));
+fn install_from_conda(targets: &[&str], folder: &Path) -> Result<()> {
+    let libraries = targets.iter().map(|target| format!("rust-std-{target}"));
+    let packages = libraries.chain(["rust".into()]).map(|it| format!("{it}={CONDA_VERSION}"));
     let create = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
     process::run(Command::new("micromamba").args(create).arg(folder).args(packages))
 }

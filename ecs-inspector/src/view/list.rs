@@ -5,7 +5,7 @@ use crate::Inspect;
 use crate::action::Action;
 use crate::edit::Edit;
 use crate::egui::collapsing_header::paint_default_icon;
-use crate::egui::{ComboBox, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
+use crate::egui::{ComboBox, ScrollArea, Sense, TextEdit, Ui, vec2};
 use crate::search::{Row, Search};
 use crate::version::Role;
 use crate::widget::describe;
@@ -74,9 +74,7 @@ impl List {
 
     fn tools<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
         let Search { text, tree, .. } = &mut self.search;
-        let hint = RichText::new("label +has -lacks").color(ui.visuals().text_color());
-        let field = TextEdit::singleline(text).hint_text(hint).desired_width(150.0);
-        let field = ui.add(field);
+        let field = ui.add(TextEdit::singleline(text).desired_width(150.0));
         field.labelled_by(ui.label("Search").id);
         menu(ui, "Filter", |ui| {
             for name in W::components().iter().map(|info| info.name()) {

@@ -141,9 +141,8 @@ impl View {
 
 fn hint(tab: Tab) -> &'static str {
     match tab {
-        Tab::Entities | Tab::Resources => {
-            "Drag a number, or click it and type. Right-click it to plot it over time."
-        }
+        Tab::Entities => "Search by words of the label, +component and -component.",
+        Tab::Resources => "Drag a number, or click it and type. Right-click it to plot it.",
         Tab::Events | Tab::Changes => "The button that starts a line shows all of it.",
         Tab::Templates => {
             "An edit here reaches the next stamp. Entities that exist keep their values."
