@@ -1,5 +1,9 @@
 //! Gathering errors, each on the user's own token and with its fix.
 
+mod nearest;
+
+pub(crate) use nearest::nearest;
+
 use proc_macro2::{Span, TokenStream};
 use std::fmt::Display;
 
@@ -38,19 +42,6 @@ pub fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
 }
 
-/// The one of `known` that `name` spells, or most likely misspells.
-pub fn nearest<T>(
-    name: &str,
-    known: impl IntoIterator<Item = T>,
-    spelling: impl Fn(&T) -> &str,
-) -> Option<T> {
-    let lower = name.to_lowercase();
-    let scored =
-        known.into_iter().map(|other| (distance(&lower, &spelling(&other).to_lowercase()), other));
-    let (distance, other) = scored.min_by_key(|(distance, _)| *distance)?;
-    (distance <= (name.len() + 1) / 3).then_some(other)
-}
-
 /// "a, b and c", with `conjunction` for the "and".
 pub fn join(words: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
     let words: Vec<_> = words.into_iter().map(|word| word.to_string()).collect();
@@ -58,18 +49,4 @@ pub fn join(words: impl IntoIterator<Item: Display>, conjunction: &str) -> Strin
         Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => words.concat(),
     }
-}
-
-/// How many characters must be inserted, removed or replaced to turn one word into the other.
-fn distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.chars().count()).collect();
-    for a in a.chars() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (at, b) in b.chars().enumerate() {
-            let best = (diagonal + usize::from(a != b)).min(row[at] + 1).min(row[at + 1] + 1);
-            diagonal = std::mem::replace(&mut row[at + 1], best);
-        }
-    }
-    row[row.len() - 1]
 }
