@@ -94,6 +94,7 @@ pub use kernel::world::reclaim::{HandsBack, Reclaimed};
 pub use kernel::world::snapshots::Snapshots;
 pub use kernel::world::ticks::Ticks;
 pub use kernel::world::watcher::Watcher;
+pub use kernel::world::written::Written;
 pub use schedule::public::*;
 #[cfg(feature = "serde")]
 pub use {data::public::*, save::public::*};

@@ -44,6 +44,30 @@ impl<T: Default> DefaultValue for T {
     }
 }
 
+/// Stands in the error for a relation that has no field 0, which the compiler words by itself.
+pub struct ARelationMustBeATupleStructWhoseFirstFieldIsAnEntity<T> {
+    relation: T,
+}
+
+impl<T> core::ops::Deref for ARelationMustBeATupleStructWhoseFirstFieldIsAnEntity<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.relation
+    }
+}
+
+/// `T`, unless `CHECK` has an error. Then the compiler says no more about whatever uses this.
+pub type Checked<T, const CHECK: bool> = <T as IfChecked<CHECK>>::Itself;
+
+pub trait IfChecked<const CHECK: bool> {
+    type Itself;
+}
+
+impl<T, const CHECK: bool> IfChecked<CHECK> for T {
+    type Itself = T;
+}
+
 /// The shape of an archetype struct.
 pub struct Fields;
 

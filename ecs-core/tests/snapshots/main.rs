@@ -12,6 +12,11 @@ mod formats;
 #[path = "../support/heap.rs"]
 mod heap;
 
+mod backlog;
+mod incremental;
+mod indexes;
+mod layers;
+mod links;
 mod mixed_game;
 mod restores;
 mod rollback;

@@ -48,13 +48,18 @@ impl Context<'_> {
 
     /// The methods of `Has` for component number `index`, if it is a relation.
     pub(super) fn relation_methods(&self, index: usize) -> Option<TokenStream> {
-        let Self { core, model, .. } = self;
+        let Self { core, private, model, .. } = self;
         let relation = &model.declaration.components[index];
         relation.attributes.relation?;
         let ty = relation.alias();
-        // A pattern, because `.0` would go through a `Deref`.
+        // The field is reached by a pattern, because `.0` would go through a `Deref`. The check before it
+        // is only for its better error.
         let target = quote_spanned! {ty.span()=>
-            let #ty { 0: __ecs_field, .. } = __ecs_value;
+            type __EcsRelation = #private::Checked<#ty, {
+                let _ = |__ecs_it: #private::ARelationMustBeATupleStructWhoseFirstFieldIsAnEntity<#ty>| { let _ = &__ecs_it.0; };
+                true
+            }>;
+            let __EcsRelation { 0: __ecs_field, .. } = __ecs_value;
             ::core::option::Option::Some(__EcsTarget::__ecs_target(__ecs_field))
         };
         let mut children = model.stamps.iter().flat_map(|stamp| &stamp.children);

@@ -150,11 +150,6 @@ impl Revisions {
     }
 
     #[inline]
-    pub(crate) fn are_kept(&self) -> bool {
-        self.are_kept
-    }
-
-    #[inline]
     pub(crate) fn as_slice(&self) -> &[Revision] {
         &self.list
     }

@@ -7,3 +7,4 @@ pub(crate) mod reclaim;
 pub(crate) mod snapshots;
 pub(crate) mod ticks;
 pub(crate) mod watcher;
+pub(crate) mod written;

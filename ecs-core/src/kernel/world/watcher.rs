@@ -1,8 +1,9 @@
 //! Mirroring one component outside the world.
 
+use super::written::{Finding, Written};
 use crate::kernel::declare::layout::info;
-use crate::kernel::storage::revision::{CHANGED_IN_SECRET, UNKNOWN};
-use crate::kernel::storage::{BLOCK, Data, Matcher, Row, rows_in};
+use crate::kernel::storage::revision::CHANGED_IN_SECRET;
+use crate::kernel::storage::{BLOCK, rows_in};
 use crate::{Entity, Has};
 use alloc::vec::Vec;
 use core::fmt;
@@ -35,25 +36,12 @@ use core::fmt;
 pub struct Watcher<T> {
     /// By slot, each with the entity that had it.
     values: Vec<Option<(Entity, T)>>,
-    blocks: Vec<Block>,
-    /// The slot of each row that had a value.
-    slots: Vec<u32>,
-    /// The blocks that an update looks at, each with its new revisions. Kept for its memory.
-    stale: Vec<(usize, [u64; 2])>,
-}
-
-/// A block of rows, as it was last seen.
-#[derive(Clone, Copy, Default)]
-struct Block {
-    /// The rows that had a value.
-    rows: u64,
-    /// The revisions of its entities and of its values.
-    revisions: [u64; 2],
+    written: Written,
 }
 
 impl<T> Default for Watcher<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), blocks: Vec::new(), slots: Vec::new(), stale: Vec::new() }
+        Self { values: Vec::new(), written: Written::default() }
     }
 }
 
@@ -68,101 +56,58 @@ impl<T: Clone + PartialEq + 'static> Watcher<T> {
         mut report: impl FnMut(Entity, Option<&T>, Option<&T>),
     ) {
         let data = &W::__storage(world).data;
-        self.find_stale(data);
-        self.report_removals(data, &mut report);
-        let (column, directory) = (data.columns.of::<T>(), data.entities.directory());
-
-        // Before any more user code, so that after a panic every value that is kept has its row.
-        for &(block, revisions) in &self.stale {
-            let rows = column.header().present().word(block);
-            if !self.blocks[block].has_same_holders(rows, revisions) {
-                for row in rows_in(block, rows) {
-                    self.slots[row.0] = directory.at(row).slot() as u32;
+        let (column, values) = (data.columns.of::<T>(), &mut self.values);
+        let held = |block, rows| {
+            rows_in(block, rows).filter_map(|row| Some((row.0 % BLOCK, column.get(row)?)))
+        };
+        self.written.update_column(data, <W as Has<T>>::INDEX, |finding| match finding {
+            Finding::Lost(entity) => {
+                if let Some(old) = value_of(values, entity) {
+                    report(entity, Some(old), None);
+                    values[entity.slot()] = None;
                 }
             }
-            self.blocks[block] = Block { rows, revisions: [UNKNOWN; 2] };
-        }
-        for &(block, revisions) in &self.stale {
-            for row in rows_in(block, self.blocks[block].rows) {
-                let (slot, Some(new)) = (self.slots[row.0] as usize, column.get(row)) else {
-                    continue;
+            Finding::Written(block, rows, holders) => {
+                for (entity, new) in held(block, rows).map(|(offset, new)| (holders[offset], new)) {
+                    if entity.slot() >= values.len() {
+                        values.resize_with(entity.slot() + 1, || None);
+                    }
+                    match &mut values[entity.slot()] {
+                        Some((_, old)) if old == new => {}
+                        Some((_, old)) => {
+                            report(entity, Some(old), Some(new));
+                            old.clone_from(new);
+                        }
+                        vacant => {
+                            report(entity, None, Some(new));
+                            *vacant = Some((entity, new.clone()));
+                        }
+                    }
+                }
+            }
+            Finding::Skipped(block, rows, holders) => {
+                let Some(same) = (const { <W as Has<T>>::COPYING.check() }) else { return };
+                let is_same = |(offset, new)| {
+                    value_of(values, holders[offset]).is_some_and(|old| same(old, new))
                 };
-                if slot >= self.values.len() {
-                    self.values.resize_with(slot + 1, || None);
-                }
-                match &mut self.values[slot] {
-                    Some((_, old)) if old == new => {}
-                    Some((entity, old)) => {
-                        report(*entity, Some(old), Some(new));
-                        old.clone_from(new);
-                    }
-                    vacant => {
-                        report(directory.at(row), None, Some(new));
-                        *vacant = Some((directory.at(row), new.clone()));
-                    }
-                }
+                assert!(
+                    held(block, rows).all(is_same),
+                    "in `{}`, {CHANGED_IN_SECRET}",
+                    info::<W, T>().name()
+                );
             }
-            self.blocks[block].revisions = revisions;
-        }
+        });
     }
 
     /// The value that an entity had at the last update.
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        let (holder, value) = self.values.get(entity.slot())?.as_ref()?;
-        (*holder == entity).then_some(value)
-    }
-
-    fn find_stale<W: Has<T>>(&mut self, data: &Data<W>) {
-        let header = data.columns.of::<T>().header();
-        let blocks = self.blocks.len().max(header.present().blocks_in_use());
-        self.blocks.resize(blocks, Block::default());
-        self.slots.resize(blocks * BLOCK, 0);
-        self.stale.clear();
-        let (mut entities, mut values) =
-            (data.entities.row_revisions().reader(), header.revisions().reader());
-        for (block, seen) in self.blocks.iter().enumerate() {
-            let revisions = [entities.number(block), values.number(block)];
-            if revisions != seen.revisions || revisions.contains(&UNKNOWN) {
-                self.stale.push((block, revisions));
-            } else if let Some(same) = const { <W as Has<T>>::COPYING.check() } {
-                let pair =
-                    |row: Row| self.get(data.entities.at(row)).zip(data.columns.of::<T>().get(row));
-                let are_same =
-                    rows_in(block, seen.rows).all(|row| pair(row).is_some_and(|(a, b)| same(a, b)));
-                assert!(are_same, "in `{}`, {CHANGED_IN_SECRET}", info::<W, T>().name());
-            }
-        }
-    }
-
-    fn report_removals<W: Has<T>>(
-        &mut self,
-        data: &Data<W>,
-        report: &mut impl FnMut(Entity, Option<&T>, Option<&T>),
-    ) {
-        let present = data.columns.of::<T>().header().present();
-        for &(block, revisions) in &self.stale {
-            if self.blocks[block].has_same_holders(present.word(block), revisions) {
-                continue;
-            }
-            self.blocks[block].revisions = [UNKNOWN; 2];
-            for row in rows_in(block, self.blocks[block].rows) {
-                if let Some(entry) = self.values.get_mut(self.slots[row.0] as usize)
-                    && let Some((entity, old)) = entry
-                    && !data.entities.row(*entity).is_some_and(|row| present.contains(row.0))
-                {
-                    report(*entity, Some(old), None);
-                    *entry = None;
-                }
-            }
-        }
+        value_of(&self.values, entity)
     }
 }
 
-impl Block {
-    /// Whether the same entities are known to have a value, in the same rows.
-    fn has_same_holders(&self, rows: u64, [entities, _]: [u64; 2]) -> bool {
-        self.rows == rows && self.revisions[0] == entities && entities != UNKNOWN
-    }
+fn value_of<T>(values: &[Option<(Entity, T)>], entity: Entity) -> Option<&T> {
+    let (holder, value) = values.get(entity.slot())?.as_ref()?;
+    (*holder == entity).then_some(value)
 }
 
 impl<T: fmt::Debug> fmt::Debug for Watcher<T> {
