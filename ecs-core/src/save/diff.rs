@@ -5,8 +5,8 @@ use super::hash::hash;
 use super::write::{Entries, Section, checksum, templates};
 use super::{EachSave, Savable};
 use crate::kernel::declare::layout::{Has, Layout, info};
-use crate::kernel::storage::{Data, Links, Row, Storage};
-use crate::{Entity, Mask};
+use crate::kernel::storage::{Data, Kind, Links, Row, Storage};
+use crate::{Entity, Mask, Prefab};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::fmt;
@@ -38,6 +38,8 @@ pub enum Difference {
         /// The component's name.
         component: &'static str,
     },
+    /// The archetypes that template files have defined differ.
+    Kinds,
     /// The events with this name differ.
     Events(&'static str),
     /// What is tracked of the component with this name differs.
@@ -67,6 +69,7 @@ impl fmt::Display for Difference {
             Self::Template { archetype, component } => {
                 write!(f, "`{component}` of template `{archetype}` differs")
             }
+            Self::Kinds => f.write_str("the kinds from template files differ"),
             Self::Events(name) => write!(f, "the `{name}` events differ"),
             Self::Changes(name) => write!(f, "the tracked changes of `{name}` differ"),
             Self::Allocator => f.write_str("the bounds or the free slots differ"),
@@ -97,6 +100,7 @@ pub(crate) fn all<W: Savable>(ours: &W, theirs: &W) -> Vec<Difference> {
         let components = names(Section::Prefab(&a), Section::Prefab(&b));
         found.extend(components.map(|component| Difference::Template { archetype, component }));
     }
+    found.extend((hash(&kinds(a)) != hash(&kinds(b))).then_some(Difference::Kinds));
     found.extend(names(Section::Events(a), Section::Events(b)).map(Difference::Events));
     found.extend(columns.changes.into_iter().map(Difference::Changes));
     found.extend(reordered(a, b));
@@ -111,6 +115,21 @@ pub(crate) fn all<W: Savable>(ours: &W, theirs: &W) -> Vec<Difference> {
 fn lone_entities<W: Layout>(a: &Data<W>, b: &Data<W>) -> impl Iterator<Item = Entity> {
     let entities = a.entities.live().members().map(|row| a.entities.at(Row(row)));
     entities.filter(|&entity| !b.entities.contains(entity))
+}
+
+#[derive(Serialize)]
+struct KindValues<P> {
+    components: P,
+    /// The declared archetypes whose children it stamps.
+    children_of: Vec<&'static str>,
+}
+
+fn kinds<W: Savable>(data: &Data<W>) -> BTreeMap<&str, KindValues<Prefab<W>>> {
+    let values = |kind: &Kind<W>| KindValues {
+        components: Prefab::of_kind(data, kind),
+        children_of: kind.children_of.iter().map(|&index| W::ARCHETYPES[index].name()).collect(),
+    };
+    data.kinds.list().iter().map(|kind| (kind.name.as_str(), values(kind))).collect()
 }
 
 /// The parents whose children are in another order, among those that they have in both worlds.
@@ -241,6 +260,7 @@ pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut 
                 witness.whole(&slots.map(|slot| data.entities.in_slot(slot)).collect::<Vec<_>>());
             }
         }
+        Difference::Kinds => witness.whole(&kinds(data)),
         Difference::Allocator => witness.whole(&Allocation::of(world)),
     }
 }

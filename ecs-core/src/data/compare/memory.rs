@@ -1,23 +1,22 @@
 //! A world's memory: what its storage has allocated, and what its values own.
 
 use super::owned::owned_by;
+use crate::Prefab;
 use crate::Savable;
 use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout};
-use crate::kernel::storage::Data;
+use crate::kernel::storage::{Data, Kind};
 use crate::kernel::world::events::EventQueue;
 use crate::save::{EachSave, templates};
-use crate::{Ecs, Prefab};
 use alloc::vec::Vec;
 use core::mem::needs_drop;
 use serde::Serialize;
 
-pub(super) fn of<W: Savable + Ecs>(world: &W) -> usize {
+pub(super) fn of<W: Savable>(world: &W) -> usize {
     let storage = W::__storage(world);
     let templates = templates(&storage.data).map(|(_, template)| template).collect();
     let mut owned = Owned { data: &storage.data, templates, bytes: 0 };
     W::__each_save(&mut owned);
-    let columns = W::components().iter().map(|info| world.column_usage(info).bytes);
-    size_of::<W>() + world.len() * 16 + columns.sum::<usize>() + owned.bytes
+    size_of::<W>() + storage.bytes() + owned.bytes
 }
 
 struct Owned<'w, W: Layout> {
@@ -33,8 +32,10 @@ impl<W: Layout> EachSave<W> for Owned<'_, W> {
     {
         if needs_drop::<T>() {
             let in_templates = self.templates.iter().filter_map(Prefab::get::<T>);
-            let values = self.data.columns.of::<T>().runs().flatten().chain(in_templates);
-            self.bytes += values.map(owned_by).sum::<usize>();
+            let in_kinds = self.data.kinds.list().iter().filter_map(Kind::get::<T>);
+            let in_column = self.data.columns.of::<T>().runs().flatten();
+            self.bytes +=
+                in_column.chain(in_templates).chain(in_kinds).map(owned_by).sum::<usize>();
         }
     }
 
