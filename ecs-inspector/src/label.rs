@@ -1,5 +1,6 @@
 //! What an entity is called.
 
+use crate::template_file::archetypes;
 use ecs_core::{Ecs, Entity, Mask};
 use std::fmt::Write;
 
@@ -7,23 +8,25 @@ pub type Labeller<W> = Box<dyn Fn(&W, Entity) -> Option<String> + Send + Sync>;
 
 pub struct Labels<W: Ecs> {
     pub game: Option<Labeller<W>>,
-    /// The archetypes that no other shares its components with.
-    archetypes: Option<Vec<(Mask<W>, &'static str)>>,
+    /// The components of each archetype, in the order of [`archetypes`], with its name.
+    archetypes: Vec<(Mask<W>, String)>,
+    /// The archetype to look at again next.
+    turn: usize,
 }
 
 impl<W: Ecs> Labels<W> {
-    pub const NONE: Self = Self { game: None, archetypes: None };
+    pub const NONE: Self = Self { game: None, archetypes: Vec::new(), turn: 0 };
 
-    /// Learns the archetypes' components, which only a world can tell.
+    /// Learns the archetypes' components. A file can change them at any time, so besides the names, one
+    /// archetype is checked in each frame.
     pub fn prepare(&mut self, world: &W) {
-        self.archetypes.get_or_insert_with(|| {
-            let names = W::archetypes().iter().map(|info| info.name());
-            let all: Vec<_> = names
-                .filter_map(|name| Some((world.template_prefab(name)?.mask(), name)))
-                .collect();
-            let is_alone = |mask| all.iter().filter(|other| other.0 == mask).count() == 1;
-            all.iter().copied().filter(|it| is_alone(it.0)).collect()
-        });
+        let mask = |name: &str| world.template_prefab(name).map_or(Mask::EMPTY, |it| it.mask());
+        self.turn = (self.turn + 1) % self.archetypes.len().max(1);
+        if archetypes(world).ne(self.archetypes.iter().map(|it| &it.1))
+            || self.archetypes.get(self.turn).is_some_and(|it| it.0 != mask(&it.1))
+        {
+            self.archetypes = archetypes(world).map(|name| (mask(name), name.into())).collect();
+        }
     }
 
     /// The game's name for it, or its archetype's, or its components'. The handle follows.
@@ -40,8 +43,9 @@ impl<W: Ecs> Labels<W> {
     }
 
     fn by_components(&self, mask: Mask<W>) -> String {
-        if let Some((_, name)) = self.archetypes.iter().flatten().find(|it| it.0 == mask) {
-            return (*name).into();
+        let mut fitting = self.archetypes.iter().filter(|it| it.0 == mask);
+        if let (Some((_, name)), None) = (fitting.next(), fitting.next()) {
+            return name.clone();
         }
         let mut label = String::with_capacity(64);
         for (index, info) in mask.iter().enumerate().take(4) {

@@ -8,18 +8,28 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
+
+/// The declared archetypes, and then the kinds that files have defined.
+pub fn archetypes<W: Ecs>(world: &W) -> impl Iterator<Item = &str> {
+    W::archetypes().iter().map(|info| info.name()).chain(world.kind_names())
+}
 
 /// An archetype's saved components.
-pub fn homes<W: Ecs>(world: &W, archetype: &'static str) -> impl Iterator<Item = Home> + use<W> {
+pub fn homes<W: Ecs>(world: &W, archetype: &str) -> impl Iterator<Item = Home> + use<W> {
     let mask = world.template_prefab(archetype).map_or(Mask::EMPTY, |prefab| prefab.mask());
     let saved = mask.iter().filter(|info| !info.is_transient());
-    saved.map(move |info| Home::Template(archetype, info.name()))
+    let archetype = Arc::<str>::from(archetype);
+    saved.map(move |info| Home::Template(archetype.clone(), info.name()))
 }
 
 /// The templates' components that differ, with their values in each world.
 pub fn differences<W: Inspect>(old: &W, new: &W) -> Vec<(Home, Value, Value)> {
-    let all = W::archetypes().iter().flat_map(|info| homes(new, info.name()));
-    let read = |it: Home| Some((it, old.value(it.place()).ok()?, new.value(it.place()).ok()?));
+    let all = archetypes(new).flat_map(|name| homes(new, name));
+    let read = |home: Home| {
+        let (old, new) = (old.value(home.place()).ok()?, new.value(home.place()).ok()?);
+        Some((home, old, new))
+    };
     all.filter_map(read).filter(|(_, old, new)| !old.same(new)).collect()
 }
 
@@ -28,24 +38,26 @@ pub fn differences<W: Inspect>(old: &W, new: &W) -> Vec<(Home, Value, Value)> {
 /// In a file, an edit to a parent reaches its children, but in the panel it does not. So the file is
 /// tried on a copy, and grows until it gives each template just as it is.
 pub fn edits<W: Inspect>(world: &W) -> Result<String, String> {
-    let mut file: BTreeMap<&str, BTreeMap<&str, Value>> = BTreeMap::new();
+    let mut file: BTreeMap<String, BTreeMap<&str, Value>> = BTreeMap::new();
     let mut trial = world.clone();
     loop {
         let text = serde_json::to_string_pretty(&file).map_err(|error| error.to_string())?;
         let loaded = trial.load_templates(&mut serde_json::Deserializer::from_str(&text));
         loaded.map_err(|error| format!("JSON cannot hold the edits: {error}"))?;
         let wrong = differences(&trial, world);
-        let Some(&(first, ..)) = wrong.first() else { return Ok(text + "\n") };
+        let Some(first) = wrong.first().map(|(home, ..)| home.name()) else {
+            return Ok(text + "\n");
+        };
         let mut has_grown = false;
         for (home, old, new) in wrong {
             let Home::Template(archetype, name) = home else { continue };
-            let entries = file.entry(archetype).or_default();
+            let entries = file.entry(archetype.to_string()).or_default();
             let patch = if entries.contains_key(name) { new } else { changed_fields(&old, new) };
             has_grown |= entries.get(name).is_none_or(|given| !given.same(&patch));
             entries.insert(name, patch);
         }
         if !has_grown {
-            return Err(format!("JSON cannot hold the value of `{}`", first.name()));
+            return Err(format!("JSON cannot hold the value of `{first}`"));
         }
     }
 }

@@ -3,40 +3,42 @@
 use ecs_core::reflect::{Place, Step, TypeInfo, Value, ValueError};
 use ecs_core::{ByName, Entity};
 use std::fmt;
+use std::sync::Arc;
 
 pub const SUMMARY_CHARS: usize = 160;
 
 /// Where a whole value lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Home {
     Component(Entity, &'static str),
     Resource(&'static str),
-    Template(&'static str, &'static str),
+    /// An archetype, which may come from a file, and one of its components.
+    Template(Arc<str>, &'static str),
 }
 
 impl Home {
-    pub fn place(self) -> Place<'static> {
-        match self {
+    pub fn place(&self) -> Place<'_> {
+        match *self {
             Self::Component(entity, name) => Place::Component(entity, name),
             Self::Resource(name) => Place::Resource(name),
-            Self::Template(archetype, name) => Place::Template(archetype, name),
+            Self::Template(ref archetype, name) => Place::Template(archetype, name),
         }
     }
 
-    pub fn entity(self) -> Option<Entity> {
-        if let Self::Component(entity, _) = self { Some(entity) } else { None }
+    pub fn entity(&self) -> Option<Entity> {
+        if let Self::Component(entity, _) = *self { Some(entity) } else { None }
     }
 
     /// The name of the component or resource.
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         let (Self::Component(_, name) | Self::Resource(name) | Self::Template(_, name)) = self;
         name
     }
 
     /// The same for every home that holds the same type.
-    pub fn kind(self) -> Self {
+    pub fn kind(&self) -> Self {
         match self {
-            Self::Resource(_) => self,
+            Self::Resource(name) => Self::Resource(name),
             _ => Self::Component(Entity::DANGLING, self.name()),
         }
     }
@@ -65,7 +67,7 @@ impl Address {
 /// As `Good.velocity.x`, without the entity.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Home::Template(archetype, _) = self.home {
+        if let Home::Template(archetype, _) = &self.home {
             write!(f, "{archetype}.")?;
         }
         f.write_str(self.home.name())?;

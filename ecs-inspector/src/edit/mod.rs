@@ -27,7 +27,7 @@ pub enum Edit {
     Set(Address, Value),
     Add(Entity, &'static str, Value),
     Remove(Entity, &'static str),
-    Spawn(&'static str),
+    Spawn(String),
     Duplicate(Entity),
     Despawn(Entity),
 }
@@ -54,7 +54,9 @@ impl Edit {
                 old.ok().map(|old| Self::Add(entity, name, old))
             }
             Self::Spawn(archetype) => {
-                let prefab = world.template_prefab(archetype).expect("the world listed the name");
+                // A stamp would panic where this gives an error, as on a unique value that is taken.
+                let prefab = world.template_prefab(&archetype);
+                let prefab = prefab.ok_or_else(|| Refusal(format!("`{archetype}` is gone")))?;
                 Some(Self::Despawn(world.spawn_prefab(prefab)?))
             }
             Self::Duplicate(entity) => Some(Self::Despawn(world.duplicate(entity)?)),

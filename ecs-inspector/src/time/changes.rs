@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 /// How many pairs of an entity and a component are compared in a frame.
 const PAIRS_PER_FRAME: usize = 1 << 15;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Change {
     Spawned(Entity),
     Despawned(Entity),

@@ -37,15 +37,15 @@ pub fn show<W: Inspect>(ui: &mut Ui, changes: &mut Changes, scene: &mut Scene<W>
     ));
     let area = ScrollArea::vertical().auto_shrink(false);
     lines(ui, area, changes.found.len(), |ui, index| {
-        let change = changes.found[index];
-        let (entity, text) = match change {
+        let change = &changes.found[index];
+        let (entity, text) = match *change {
             Change::Despawned(entity) => {
                 (None, format!("{} despawned", scene.labels.of(&old.world, entity)))
             }
             Change::Spawned(entity) => (Some(entity), "spawned".into()),
             Change::Added(entity, name) => (Some(entity), format!("gained {name}")),
             Change::Removed(entity, name) => (Some(entity), format!("lost {name}")),
-            Change::Value(home) => {
+            Change::Value(ref home) => {
                 let fields = fields(home, [&old.world, new], MOST_FIELDS, SUMMARY_CHARS);
                 (home.entity(), fields.join(", "))
             }
@@ -64,8 +64,8 @@ pub fn show<W: Inspect>(ui: &mut Ui, changes: &mut Changes, scene: &mut Scene<W>
 }
 
 /// The first `count` parts of a value that changed, with up to `chars` of each side.
-fn fields<W: Inspect>(home: Home, worlds: [&W; 2], count: usize, chars: usize) -> Vec<String> {
-    let name = Address { home, path: Vec::new() };
+fn fields<W: Inspect>(home: &Home, worlds: [&W; 2], count: usize, chars: usize) -> Vec<String> {
+    let name = Address { home: home.clone(), path: Vec::new() };
     let [Ok(old), Ok(new)] = worlds.map(|world| world.value(home.place())) else {
         return vec![format!("{name} changed")];
     };

@@ -73,11 +73,37 @@ fn add<W: Inspect>(world: &W, entity: Entity, info: &ComponentInfo) -> Action {
         world.value(Home::Component(other, name).place()).ok()
     };
     let is_trusted = info.is_relation() || ty.is_some_and(|ty| ty.default_value().is_some());
-    match if is_trusted { start } else { borrowed().or(start) } {
+    let start = if is_trusted { start } else { borrowed().or(start) };
+    match start.map(|start| if info.is_unique() { unused(world, name, start) } else { start }) {
         Some(value) if info.is_relation() => Action::Pick(Edit::Add(entity, name, value)),
         Some(value) => Action::Edit(Edit::Add(entity, name, value)),
         None => Action::Tell(Notice::Refusal(format!(
             "`{name}` has no `Default` to start from, and no entity has one to copy"
         ))),
     }
+}
+
+/// A unique component's first value must be one that nobody has, or the user could not add it. So its
+/// first number or text is made larger than any other holder's.
+fn unused<W: Inspect>(world: &W, name: &'static str, mut start: Value) -> Value {
+    let holders = Mask::named(name).into_iter().flat_map(|mask| world.query_mask(mask));
+    let taken: Vec<_> =
+        holders.filter_map(|it| world.value(Home::Component(it, name).place()).ok()).collect();
+    if !taken.iter().any(|value| value.same(&start)) {
+        return start;
+    }
+    let mut path = Vec::new();
+    while let Some((step, _)) = start.at(&path).and_then(|part| part.parts().next()) {
+        path.push(step);
+    }
+    for other in taken.iter().filter_map(|value| value.at(&path)) {
+        match (start.at_mut(&path), other) {
+            (Some(Value::Int(own)), Value::Int(other)) => *own = other.saturating_add(1).max(*own),
+            (Some(Value::Text(own)), Value::Text(other)) if *own <= *other => {
+                *own = format!("{other}+");
+            }
+            _ => {}
+        }
+    }
+    start
 }

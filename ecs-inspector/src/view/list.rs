@@ -7,6 +7,7 @@ use crate::edit::Edit;
 use crate::egui::collapsing_header::paint_default_icon;
 use crate::egui::{ComboBox, ScrollArea, Sense, TextEdit, Ui, vec2};
 use crate::search::{Row, Search};
+use crate::template_file::archetypes;
 use crate::version::Role;
 use crate::widget::describe;
 use ecs_core::Entity;
@@ -90,11 +91,11 @@ impl List {
                 });
             }
         });
-        if !W::archetypes().is_empty() {
+        if archetypes(scene.world).next().is_some() {
             menu(ui, "Spawn", |ui| {
-                for name in W::archetypes().iter().map(|info| info.name()) {
+                for name in archetypes(scene.world) {
                     if ui.button(name).clicked() {
-                        scene.edit(Edit::Spawn(name));
+                        scene.edit(Edit::Spawn(name.into()));
                     }
                 }
             });

@@ -187,12 +187,12 @@ impl<W: Inspect> Scene<'_, W> {
             W::type_at(home.place()).and_then(|ty| Ok((ty, self.world.value(home.place())?)));
         let (ty, value) = read.inspect_err(|error| unreadable(ui, error)).ok()?;
         let mut editor = Editor {
-            address: Address { home, path: Vec::new() },
+            address: Address { home: home.clone(), path: Vec::new() },
             ty,
             fields: self.fields,
             label: &|entity| self.labels.of(self.world, entity),
             actions: self.actions,
-            id: ui.make_persistent_id(home),
+            id: ui.make_persistent_id(&home),
             name: Id::NULL,
         };
         editor.row(ui, name, &value, |editor, ui| {

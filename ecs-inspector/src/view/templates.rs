@@ -29,7 +29,8 @@ impl Default for Templates {
 
 impl Templates {
     pub fn show<W: Inspect>(&mut self, ui: &mut Ui, scene: &mut Scene<W>) {
-        if W::archetypes().is_empty() {
+        let count = template_file::archetypes(scene.world).count();
+        if count == 0 {
             ui.label("The world has no archetypes.");
             return;
         }
@@ -39,13 +40,13 @@ impl Templates {
             scene.actions.push(Action::Tell(outcome.unwrap_or_else(Notice::Refusal)));
         }
         scrolled(ui, |ui| {
-            for name in W::archetypes().iter().map(|info| info.name()) {
-                let is_open = W::archetypes().len() <= OPEN_ARCHETYPES;
+            for name in template_file::archetypes(scene.world) {
+                let is_open = count <= OPEN_ARCHETYPES;
                 CollapsingHeader::new(name).default_open(is_open).show(ui, |ui| {
                     template_file::homes(scene.world, name)
                         .for_each(|it| drop(scene.value(ui, it)));
                     if ui.button(format!("Spawn {name}")).clicked() {
-                        scene.edit(Edit::Spawn(name));
+                        scene.edit(Edit::Spawn(name.into()));
                     }
                 });
             }

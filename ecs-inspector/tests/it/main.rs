@@ -2,6 +2,7 @@
 
 mod entities;
 mod globals;
+mod indexes;
 mod looking;
 mod time;
 mod undo;

@@ -46,6 +46,10 @@ pub struct Hit {
     pub victim: Entity,
     pub damage: u8,
 }
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Seat(pub u8);
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Team(pub u8);
 #[derive(Clone, Debug)]
 pub struct Glow(pub u8);
 #[derive(Clone)]
@@ -68,6 +72,8 @@ define_world! {
             bag: Bag,
             #[track] cache: Cache,
             secret: Secret,
+            #[index(unique)] seat: Seat,
+            #[index] team: Team,
             #[relation(cascade)] child_of: ChildOf,
             #[relation] target: Target,
             #[disables] pooled: Pooled,
