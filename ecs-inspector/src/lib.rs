@@ -30,7 +30,7 @@
 //! timeline, put [`Inspector::take_turn`] and [`Inspector::run`] in the game's loop.
 //!
 //! The panel must use the same egui as your engine, so a feature chooses it: `egui-0.31`, `egui-0.33`
-//! (the default), `egui-0.36` or `egui-0.38`. The default feature `default_fonts` turns on egui's fonts.
+//! (the default), `egui-0.36` or `egui-0.38`. The default feature `default_fonts` turns on 0.33's fonts.
 
 #![forbid(unsafe_code)]
 

@@ -1,5 +1,9 @@
 //! The panel, used as a person uses it: by clicking and typing.
 
+#[allow(dead_code)]
+#[path = "../../../ecs-core/tests/support/heap.rs"]
+mod heap;
+
 mod entities;
 mod globals;
 mod indexes;

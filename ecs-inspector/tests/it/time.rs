@@ -172,3 +172,14 @@ fn a_system_that_fails_pauses_the_game_and_is_named() {
     user.expect("reap");
     assert_eq!(score(&user), 10);
 }
+
+#[test]
+fn the_timeline_fills_its_budget_and_takes_no_more() {
+    let mut world = World::new();
+    let all: Vec<_> =
+        world.spawn_batch((0..5000).map(|_| named("a name of some length"))).collect();
+    all.iter().step_by(50).for_each(|&it| world.insert(it, Target(all[0])).unwrap());
+    let mut inspector = Inspector::default().with_memory_budget(8 << 20);
+    let ((), usage) = crate::heap::measure(|| (0..40).for_each(|_| inspector.record(&world)));
+    assert!((5 << 20..=6 << 20).contains(&usage.peak), "{usage:?}");
+}
