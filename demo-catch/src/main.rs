@@ -16,7 +16,7 @@ struct Args {
     #[arg(long, exclusive = true)]
     print_tuning: bool,
     #[command(flatten)]
-    shell: demo_shell::Settings,
+    shell: demo_shell::Flags,
 }
 
 fn main() -> ExitCode {

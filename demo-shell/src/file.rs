@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+/// A draft's name is this and six letters or digits.
+pub const DRAFT_PREFIX: &str = ".tmp";
+
 /// Replaces the file at `path` in one step: after a crash it holds the old bytes or the new.
 ///
 /// The folder must exist. A link is followed, and a device or pipe is simply written to.
@@ -29,7 +32,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 /// Whether `path` is a device or a pipe, which a rename would destroy.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     path.exists() && !path.is_file() && !path.is_dir()
 }
 
@@ -41,7 +44,11 @@ fn draft_for(path: &Path) -> io::Result<(tempfile::NamedTempFile, std::path::Pat
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().ok_or(io::ErrorKind::NotFound)?;
     // Opening it ourselves gives the usual permissions, where a temporary file would be private.
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let create = |path: &Path| File::create_new(path);
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?;
+    // The lock tells a draft that is in use from an abandoned one. Where a disk has no locks,
+    // none is ever taken for abandoned.
+    let _ = draft.as_file().try_lock();
     if let Ok(existing) = target.metadata() {
         draft.as_file().set_permissions(existing.permissions())?;
     }

@@ -31,16 +31,6 @@ pub struct Flags {
     /// Print the summary as one line of JSON, last
     #[arg(long)]
     pub json: bool,
-}
-
-/// All that the shell takes from the command line: the [`Flags`], and sound and screen.
-#[derive(Clone, Debug, Default, clap::Parser)]
-#[command(about = None, long_about = None)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Who plays, for how long, and what is recorded.
-    #[command(flatten)]
-    pub flags: Flags,
     /// Save the sound of this run
     #[arg(long, value_name = "FILE.wav")]
     pub sound: Option<PathBuf>,
@@ -50,10 +40,4 @@ pub struct Settings {
     /// Start on the full screen
     #[arg(long, conflicts_with = "headless")]
     pub fullscreen: bool,
-}
-
-impl From<Flags> for Settings {
-    fn from(flags: Flags) -> Self {
-        Self { flags, ..Self::default() }
-    }
 }

@@ -1,6 +1,7 @@
 //! What a game gives the shell, and what it is told at the start.
 
-use crate::{Button, Buttons, Canvas, DroppedFile, Host, Input, Key, Sounds, Value};
+use crate::{Button, Buttons, Canvas, DroppedFile, Host, Input, Key, Sounds, Summary, Value};
+use std::path::PathBuf;
 
 /// A game that the shell can show, record and replay.
 ///
@@ -11,12 +12,15 @@ pub trait Game {
     const NAME: &str;
     /// The window's title.
     const TITLE: &str;
-    /// The picture's width and height in logical units.
+    /// The picture's width and height in logical units, unless [`size_for`](Self::size_for) differs.
     const SIZE: (u32, u32);
     /// How the picture grows with the window.
     const STYLE: Style;
     /// The keys that hold each button. The shell keeps Escape, P and Pause for itself.
     const CONTROLS: &[(Key, Button)];
+    /// The keys that [`event`](Self::event) uses and that a browser would otherwise act on, such
+    /// as F5. With Ctrl, Alt or Cmd they are still the browser's.
+    const OTHER_KEYS: &[Key] = &[];
     /// How often [`tick`](Self::tick) runs.
     const TICKS_PER_SECOND: u32 = 60;
     /// Raise this whenever the same buttons would give other checksums. If the rules changed too,
@@ -24,10 +28,20 @@ pub trait Game {
     const REVISION: u32 = 1;
     /// The oldest revision whose replays still give their recorded checksums, and are held to them.
     const CHECKSUMS_SINCE: u32 = Self::REVISION;
-    /// The button that starts a new game from anywhere. F2 holds it, and ends a pause.
+    /// The button that starts a new game from anywhere. F2 presses it, and ends a pause. While a
+    /// game [is in play](Self::is_in_play), F2 and a [`touch`](Self::touch) of it ask first.
     const RESTART: Option<Button> = None;
     /// Whether F1 opens [`panel`](Self::panel).
     const HAS_PANEL: bool = false;
+    /// Whether someone elsewhere plays too. Then nothing pauses or slows the ticks, and drops and
+    /// [`Host::replace_state`] are refused.
+    const IS_SHARED: bool = false;
+
+    /// Whether the tick that is due can run, as it cannot while another player lags. If not, it is
+    /// neither counted nor recorded, and frames go on. An error ends the run.
+    fn is_ready(&mut self) -> anyhow::Result<bool> {
+        Ok(true)
+    }
 
     /// Advances the game by one fixed step.
     fn tick(&mut self, input: Input);
@@ -39,6 +53,12 @@ pub trait Game {
     /// The buttons held in a headless run with no bot: just enough to get the game under way.
     fn unattended(&mut self, _last: Input) -> Buttons {
         Buttons::NONE
+    }
+
+    /// The picture's size in logical units, for a room of this many points (CSS pixels, on a page).
+    /// A window asks before each frame, and the answer is the next [`Canvas::size`].
+    fn size_for(&self, _room: (f32, f32)) -> (u32, u32) {
+        Self::SIZE
     }
 
     /// Paints the whole canvas. The receiver is mutable only for the sake of caches.
@@ -58,9 +78,22 @@ pub trait Game {
         Vec::new()
     }
 
+    /// Has the last word on a summary.
+    fn amend(&self, _summary: &mut Summary) {}
+
+    /// Runs once as a run on a desktop ends, before its screenshot and its summary.
+    fn finish(&mut self) -> anyhow::Result<()> {
+        Ok(())
+    }
+
     /// What a replay needs besides the seed to start this same game, such as its level.
     /// It is asked for once, before the first tick, and comes back as [`Launch::setup`].
     fn setup(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// The files that the game reads. A run that would write over one is refused.
+    fn source_files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -79,7 +112,8 @@ pub trait Game {
     }
 
     /// The buttons that a finger holds from landing here until it lifts. The place is in logical
-    /// units, and lies outside the picture if the finger is on a black bar.
+    /// units, and lies outside the picture if the finger is on a black bar. While the panel is
+    /// closed, the left mouse button is a finger too.
     fn touch(&self, _x: f32, _y: f32) -> Buttons {
         Buttons::NONE
     }
@@ -108,7 +142,7 @@ pub enum Style {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A key that is not among the [`Game::CONTROLS`] went down.
+    /// A key that is not among the [`Game::CONTROLS`] went down, without Ctrl, Alt or Cmd.
     Key(Key),
     /// Such a key has stayed down for long enough to repeat.
     Repeat(Key),
@@ -133,6 +167,15 @@ pub enum Event {
         /// Logical units from the top.
         y: f32,
     },
+    /// A finger landed where [`Game::touch`] has no button, or anywhere during a [`Host::hold`].
+    Tap {
+        /// Logical units from the left.
+        x: f32,
+        /// Logical units from the top.
+        y: f32,
+    },
+    /// The player answered [`Host::ask`], with `true` for yes.
+    Answer(bool),
 }
 
 /// Who holds the buttons.

@@ -42,8 +42,11 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(any(target_family = "wasm", test))]
+mod address;
 mod canvas;
 mod dropped;
+mod faces;
 mod file;
 mod flags;
 mod game;
@@ -65,12 +68,12 @@ pub use canvas::{Canvas, rgb};
 pub use dropped::DroppedFile;
 pub use egui;
 pub use file::write_atomically;
-pub use flags::{Flags, Settings};
+pub use flags::Flags;
 pub use game::{Event, Game, Launch, Pilot, Style};
 pub use host::Host;
 pub use input::{Button, Buttons, Input};
 #[cfg(not(target_family = "wasm"))]
-pub use platform::{Outcome, play, play_with, run};
+pub use platform::{Outcome, play};
 pub use platform::{parse_args, start};
 pub use replay::{Replay, ReplayError};
 pub use serde_json::Value;

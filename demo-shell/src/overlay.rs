@@ -1,21 +1,36 @@
-//! What the shell draws over a game's picture: the pause screen, labels and messages.
+//! What the shell draws over a game's picture: the pause screen, questions, labels and messages.
 
 use crate::{Align, Canvas, Game, Host, Pilot, Style, Text, rgb};
-use tiny_skia::Color;
+use tiny_skia::{Color, Rect};
 
 /// No message may cover more of the picture than this many lines.
 const MOST_LINES: usize = 8;
+/// The height of a smooth line of text, in points, below which it is hard to read.
+const LEGIBLE: f32 = 15.0;
 
-pub fn draw<G: Game>(canvas: &mut Canvas, host: &Host, label: Option<&str>) {
+/// What only the window knows.
+pub struct Status {
+    /// What to say at the top of the picture.
+    pub label: Option<&'static str>,
+    pub muted: bool,
+    /// How many points one logical unit takes up on the screen.
+    pub points_per_unit: f32,
+}
+
+pub fn draw<G: Game>(canvas: &mut Canvas, host: &Host, status: Status) {
+    let Status { label, muted, points_per_unit } = status;
     let (width, height) = canvas.size();
+    let side = width.min(height);
     let text = match G::STYLE {
         Style::Pixels => Text::pixel(1),
-        Style::Smooth => Text::bold(height / 45.0),
+        Style::Smooth => Text::bold((LEGIBLE / points_per_unit).clamp(side / 45.0, side / 20.0)),
     };
     let text = text.align(Align::Center);
 
-    if host.shows_pause() {
-        pause_screen::<G>(canvas, host, text);
+    if let Some(question) = host.question() {
+        question_screen(canvas, question, host.has_touch(), text);
+    } else if host.shows_pause() {
+        pause_screen::<G>(canvas, host, muted, text);
     }
     if let Some(label) = label.or((host.pilot() == Pilot::Replay).then_some("REPLAY")) {
         let wide = canvas.text_width(label, text) + text.size;
@@ -38,7 +53,38 @@ fn shade(hex: u32, alpha: f32) -> Color {
     color
 }
 
-fn pause_screen<G: Game>(canvas: &mut Canvas, host: &Host, text: Text) {
+/// Where yes and no are, on a picture of this size.
+fn answers((width, height): (f32, f32)) -> impl Iterator<Item = (bool, Rect)> {
+    let side = width.min(height);
+    [(true, -0.46), (false, 0.02)].into_iter().filter_map(move |(yes, offset)| {
+        let left = width / 2.0 + offset * side;
+        Some((yes, Rect::from_xywh(left, height / 2.0, 0.44 * side, 0.16 * side)?))
+    })
+}
+
+/// The answer whose button is at this point of a picture of `size`.
+pub fn answer_at(size: (f32, f32), (x, y): (f32, f32)) -> Option<bool> {
+    let is_hit = |place: &Rect| {
+        (place.left()..place.right()).contains(&x) && (place.top()..place.bottom()).contains(&y)
+    };
+    answers(size).find(|(_, place)| is_hit(place)).map(|(yes, _)| yes)
+}
+
+fn question_screen(canvas: &mut Canvas, question: &str, by_touch: bool, text: Text) {
+    let (width, height) = canvas.size();
+    canvas.fill_rect(0.0, 0.0, width, height, shade(0x000000, 0.8));
+    banner(canvas, question, height / 2.0 - text.size, rgb(0x000000), text);
+    for (yes, place) in answers((width, height)) {
+        let (word, key, color) =
+            if yes { ("Yes", "Enter", 0xb01030) } else { ("No", "Esc", 0x3a3f58) };
+        let line = if by_touch { word.to_owned() } else { format!("{word} ({key})") };
+        canvas.fill_rect(place.x(), place.y(), place.width(), place.height(), rgb(color));
+        let top = place.y() + (place.height() - text.size) / 2.0;
+        canvas.text(&line, place.x() + place.width() / 2.0, top, text);
+    }
+}
+
+fn pause_screen<G: Game>(canvas: &mut Canvas, host: &Host, muted: bool, text: Text) {
     let (width, height) = canvas.size();
     let heading = Text { size: text.size * 3.0, ..text };
     canvas.fill_rect(0.0, 0.0, width, height, shade(0x000000, 0.7));
@@ -51,9 +97,11 @@ fn pause_screen<G: Game>(canvas: &mut Canvas, host: &Host, text: Text) {
         vec!["Tap to resume".to_owned()]
     } else {
         let restarts = G::RESTART.is_some() && host.pilot() == Pilot::Human;
+        let in_replay = host.pilot() == Pilot::Replay;
+        let sound = if muted { "M unmutes" } else { "M mutes" };
         vec![
-            row(&[("P resumes", true), ("Esc quits", crate::platform::CAN_QUIT)]),
-            row(&[("M mutes", true), ("F full screen", true)]),
+            row(&[("P resumes", true), ("Esc quits", host.can_quit() && !in_replay)]),
+            row(&[(sound, true), ("F full screen", host.can_fill_screen())]),
             row(&[("F1 inspects", G::HAS_PANEL), ("F2 restarts", restarts)]),
         ]
     };

@@ -1,7 +1,7 @@
 //! One run of a game, with or without a window: its ticks, its recording and its replay.
 
 use crate::replay::{Fingerprint, Step};
-use crate::{Buttons, Game, Host, Input, Launch, Pilot, Replay, Settings, Sounds, Summary};
+use crate::{Buttons, Flags, Game, Host, Input, Launch, Pilot, Replay, Sounds, Summary};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -77,7 +77,7 @@ pub struct Session<G> {
 
 impl<G: Game> Session<G> {
     pub fn start(
-        Settings { flags, sound, .. }: &Settings,
+        flags: &Flags,
         pilot: Pilot,
         playback: Option<Playback>,
         new_game: impl FnOnce(Launch<'_>) -> Result<G>,
@@ -106,11 +106,13 @@ impl<G: Game> Session<G> {
         if let Some(playback) = &playback {
             playback.verify(&game, 0)?;
         }
+        let mut host = Host::new(pilot, recording.is_some());
+        host.is_shared = G::IS_SHARED;
         Ok(Self {
             game,
-            host: Host::new(pilot, recording.is_some()),
+            host,
             recording,
-            soundtrack: sound.as_ref().map(|_| Vec::new()),
+            soundtrack: flags.sound.as_ref().map(|_| Vec::new()),
             playback,
             seed,
             ticks: 0,
@@ -130,7 +132,7 @@ impl<G: Game> Session<G> {
             (Some(playback), _) => playback.replay.steps[self.ticks as usize].held,
             (None, Pilot::Bot) => self.game.autoplay(self.input),
             (None, Pilot::Nobody) => self.game.unattended(self.input),
-            (None, _) => keys,
+            (None, _) => Buttons(keys.0 | self.host.take_pressed().0),
         };
         self.input = self.input.then(held);
         self.game.tick(self.input);
@@ -163,13 +165,14 @@ impl<G: Game> Session<G> {
 
     /// Pauses if a person would otherwise lose a game while looking elsewhere.
     pub fn interrupt(&mut self) {
-        if self.host.pilot() == Pilot::Human && self.game.is_in_play() && !self.host.is_paused() {
+        let is_at_stake = self.host.pilot() == Pilot::Human && self.game.is_in_play();
+        if is_at_stake && !G::IS_SHARED && !self.host.is_paused() {
             self.host.pause();
         }
     }
 
     pub fn summary(&self) -> Summary {
-        Summary {
+        let mut summary = Summary {
             game: G::NAME,
             seed: self.seed,
             ticks: self.ticks,
@@ -177,14 +180,16 @@ impl<G: Game> Session<G> {
             game_over: self.game.is_over(),
             checksum: self.game.checksum(),
             details: self.game.details(),
-        }
+        };
+        self.game.amend(&mut summary);
+        summary
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Button, Canvas, Flags, Key, Style};
+    use crate::{Button, Canvas, Key, Style};
 
     struct Counter(u64);
 
@@ -215,7 +220,7 @@ mod tests {
 
     #[test]
     fn a_recording_ends_exactly_where_the_state_is_replaced() -> Result<()> {
-        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() }.into();
+        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() };
         let mut session = Session::start(&flags, Pilot::Human, None, |_| Ok(Counter(0)))?;
         session.tick(Buttons::NONE)?;
         session.tick(Buttons::NONE)?;

@@ -29,7 +29,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     store::read(path)
 }
 
-/// Replaces what is kept at `path` in one step, and makes its folder if need be.
+/// Replaces what is kept at `path` in one step, and makes its folder if need be. It also clears
+/// that folder of the half-written files of any game that was killed.
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     store::write(path, text)
 }
@@ -42,4 +43,23 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 /// Whether anything is at `path`, even a broken link.
 pub fn exists(path: &Path) -> bool {
     store::exists(path)
+}
+
+/// A turn at changing one file, which ends when this is dropped.
+#[derive(Debug)]
+#[must_use = "the turn ends when this is dropped"]
+pub struct Lock {
+    _file: Option<std::fs::File>,
+}
+
+/// Waits until no other game has a lock on `path`. Hold it from a read to the write that depends on
+/// it. It leaves an empty file with `.lock` after the name. In a browser it does nothing.
+pub fn lock(path: &Path) -> io::Result<Lock> {
+    store::lock(path).map(|file| Lock { _file: file })
+}
+
+/// Hands the player a file, and returns its name. In a browser it is a download. On a desktop it
+/// goes in the working folder, with a number after its name if that is taken.
+pub fn export(name: &Path, text: &str) -> io::Result<PathBuf> {
+    store::export(name, text)
 }

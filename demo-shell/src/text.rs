@@ -1,9 +1,9 @@
 //! Text, drawn from a cache of glyphs.
 
+use crate::faces::FACES;
 use ab_glyph::{Font as _, FontRef, ScaleFont};
 use font8x8::UnicodeFonts;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 use tiny_skia::{Color, ColorU8, Pixmap};
 
 /// The cache starts again at this size, which only text of ever-changing size reaches.
@@ -11,10 +11,6 @@ const MOST_GLYPHS: usize = 4096;
 /// Sizes are rounded to this many steps per pixel, so that animated text reuses glyphs.
 const SIZE_STEPS: f32 = 2.0;
 const LARGEST_SIZE: f32 = 1024.0;
-
-// Each call of these functions, once inlined, would put another copy of its font in the program.
-pub static SANS: LazyLock<&[u8]> = LazyLock::new(dejavu::sans::regular);
-pub static MONO: LazyLock<&[u8]> = LazyLock::new(dejavu::sans_mono::regular);
 
 /// A typeface that is built into the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,9 +104,9 @@ impl Glyph {
     fn new(font: Font, character: char, size: f32) -> Self {
         match font {
             Font::Pixel => Self::from_bitmap(character, size),
-            Font::Sans => Self::from_outline(&SANS, character, size),
-            Font::Bold => Self::from_outline(dejavu::sans::bold(), character, size),
-            Font::Mono => Self::from_outline(&MONO, character, size),
+            Font::Sans => Self::from_outline(FACES.sans, character, size),
+            Font::Bold => Self::from_outline(FACES.bold, character, size),
+            Font::Mono => Self::from_outline(FACES.mono, character, size),
         }
     }
 

@@ -4,7 +4,7 @@ use super::display::{Display, Screen};
 use super::{drops, interrupt, outputs};
 use crate::session::Session;
 use crate::window::{App, Clock, Stage, Wish};
-use crate::{Game, Instant, Key, Settings};
+use crate::{Flags, Game, Instant, Key};
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 use winit::application::ApplicationHandler;
@@ -16,14 +16,10 @@ use winit::window::WindowId;
 const MOST_FRAMES_PER_SECOND: u32 = 240;
 
 /// Plays in a window until the run finishes or the player quits, and writes the run's files.
-pub fn show<G: Game>(
-    display: Display,
-    stage: Stage<'_, G>,
-    settings: &Settings,
-) -> Result<Session<G>> {
+pub fn show<G: Game>(display: Display, stage: Stage<'_, G>, flags: &Flags) -> Result<Session<G>> {
     let mut handler = Handler {
-        app: App::new(stage, settings),
-        settings,
+        app: App::new(stage, flags),
+        flags,
         screen: None,
         frame_rate: G::TICKS_PER_SECOND,
         frames: Clock::new(G::TICKS_PER_SECOND, Instant::now()),
@@ -31,7 +27,6 @@ pub fn show<G: Game>(
         saved: false,
         result: Ok(()),
     };
-    handler.app.speaker.connect();
     let ran = display.run_app(&mut handler).context("the window failed");
     handler.save();
     ran.and(handler.result).map(|()| handler.app.stage.launched)
@@ -39,7 +34,7 @@ pub fn show<G: Game>(
 
 struct Handler<'a, 'b, G> {
     app: App<'a, G>,
-    settings: &'b Settings,
+    flags: &'b Flags,
     screen: Option<Screen>,
     frame_rate: u32,
     frames: Clock,
@@ -52,7 +47,7 @@ struct Handler<'a, 'b, G> {
 impl<G: Game> Handler<'_, '_, G> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let screen = self.screen.insert(Screen::open::<G>(event_loop)?);
-        if self.settings.fullscreen {
+        if self.flags.fullscreen {
             screen.toggle_full_screen();
         }
         self.follow_monitor();
@@ -88,6 +83,7 @@ impl<G: Game> Handler<'_, '_, G> {
             && let Some(screen) = &self.screen
         {
             self.frames.take_due(now);
+            self.app.speaker.connect(now);
             self.app.advance(now)?;
             screen.window().request_redraw();
         }
@@ -103,8 +99,10 @@ impl<G: Game> Handler<'_, '_, G> {
     /// A run that failed still leaves its files, which show how far it got.
     fn save(&mut self) {
         if !std::mem::replace(&mut self.saved, true) {
-            let saved = outputs::save(self.settings, &mut self.app.stage.launched);
-            self.result = std::mem::replace(&mut self.result, Ok(())).and(saved);
+            let session = &mut self.app.stage.launched;
+            let played = std::mem::replace(&mut self.result, Ok(()));
+            let played = played.and_then(|()| session.game.finish());
+            self.result = played.and(outputs::save(self.flags, session));
         }
     }
 

@@ -3,7 +3,7 @@
 use super::page;
 use super::screen::Screen;
 use crate::window::{App, Stage, Wish};
-use crate::{Game, Instant, Settings};
+use crate::{Flags, Game, Instant, Key};
 use anyhow::{Context, Result, anyhow};
 use std::time::Duration;
 use wasm_bindgen::JsValue;
@@ -17,10 +17,13 @@ use winit::window::{Window, WindowId};
 const SUMMARY_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Hands the game to the browser, and returns at once.
-pub fn show<G: Game + 'static>(stage: Stage<'static, G>, settings: &Settings) -> Result<()> {
+pub fn show<G: Game + 'static>(stage: Stage<'static, G>, flags: &Flags) -> Result<()> {
     page::accept_drops();
+    let games = G::CONTROLS.iter().map(|(key, _)| key).chain(G::OTHER_KEYS);
+    // winit names keys as the web does.
+    page::claim_keys(games.chain(&[Key::F1, Key::F2]).map(|key| format!("{key:?}")).collect());
     let handler = Handler {
-        app: App::new(stage, settings),
+        app: App::new(stage, flags),
         screen: Screen::new(page::canvas()).map_err(cannot_draw)?,
         window: None,
         next_summary: Instant::now(),
@@ -57,8 +60,11 @@ impl<G: Game> Handler<G> {
         if now >= *next_summary {
             *next_summary = now + SUMMARY_INTERVAL;
             let session = app.stage.current();
-            let messages: Vec<_> = session.host.notices().chain(session.host.problem()).collect();
-            page::publish(&session.summary().to_json().to_string(), &messages.join("\n"));
+            let (summary, host) = (session.summary().to_json().to_string(), &session.host);
+            let messages: Vec<_> =
+                host.notices().chain(host.problem()).chain(host.question()).collect();
+            page::publish(&summary, &messages.join("\n"));
+            page::show_state(host.is_paused(), app.speaker.is_muted(), host.panel_is_open());
         }
         Ok(())
     }
@@ -73,6 +79,11 @@ impl<G: Game> ApplicationHandler for Handler<G> {
                 Err(error) => page::fail(&error.to_string()),
             }
         }
+    }
+
+    /// The browser keeps the page for its Back and Forward buttons.
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.app.look_away();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -91,7 +102,7 @@ impl<G: Game> ApplicationHandler for Handler<G> {
                 | WindowEvent::Touch(_)
         );
         if is_gesture && page::may_sound() {
-            self.app.speaker.connect();
+            self.app.speaker.connect(Instant::now());
         }
         match self.app.handle(&event) {
             Some(Wish::Quit) => self.app.stage.current().host.pause(),

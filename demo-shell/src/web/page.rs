@@ -6,9 +6,26 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../page.js")]
 extern "C" {
-    /// The page's query as a program's arguments, with a name first.
-    #[wasm_bindgen(js_name = commandLine)]
-    pub fn command_line() -> Vec<String>;
+    /// Each name in the page's query, followed by its value.
+    #[wasm_bindgen(js_name = queryParts)]
+    fn query_parts() -> Vec<String>;
+
+    /// Says which keys the game uses. The browser keeps its own among the rest.
+    #[wasm_bindgen(js_name = claimKeys)]
+    pub fn claim_keys(codes: Vec<String>);
+
+    /// Keeps the page's buttons up to date.
+    #[wasm_bindgen(js_name = showState)]
+    pub fn show_state(paused: bool, muted: bool, panel_is_open: bool);
+
+    /// Puts `text` on the system's clipboard.
+    pub fn copy(text: &str);
+
+    /// Has the browser save a file.
+    pub fn download(name: &str, text: &str);
+
+    #[wasm_bindgen(js_name = canFillScreen)]
+    pub fn can_fill_screen() -> bool;
 
     /// The canvas that fills the page.
     pub fn canvas() -> web_sys::HtmlCanvasElement;
@@ -45,6 +62,11 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &PageFile) -> Vec<u8>;
+}
+
+/// The names and values in the page's query.
+pub fn query() -> Vec<(String, String)> {
+    query_parts().as_chunks().0.iter().map(|[name, value]| (name.clone(), value.clone())).collect()
 }
 
 pub fn accept_drops() {

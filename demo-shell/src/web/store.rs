@@ -30,6 +30,16 @@ pub fn exists(path: &Path) -> bool {
     get(path).is_ok()
 }
 
+/// Local storage has no locks.
+pub fn lock(_: &Path) -> io::Result<Option<std::fs::File>> {
+    Ok(None)
+}
+
+pub fn export(name: &Path, text: &str) -> io::Result<PathBuf> {
+    super::page::download(&name.to_string_lossy(), text);
+    Ok(name.to_owned())
+}
+
 fn get(path: &Path) -> io::Result<String> {
     let found = storage()?.get_item(&path.to_string_lossy()).map_err(|_| blocked())?;
     found.ok_or(ErrorKind::NotFound.into())

@@ -10,6 +10,7 @@ const MOST_WAITING: u8 = 6;
 pub enum Holder {
     Key(Key),
     Finger(u64),
+    Mouse,
 }
 
 /// Each button changes at most once a tick. Further changes wait their turn, so a tap that falls

@@ -2,7 +2,8 @@
 
 use super::App;
 use super::controls::Holder;
-use crate::{Event, Game, Key, Pilot};
+use crate::host::Question;
+use crate::{Buttons, Event, Game, Key, Pilot, overlay};
 use winit::event::{KeyEvent, MouseButton, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 
@@ -27,10 +28,7 @@ impl<G: Game> App<'_, G> {
                 return self.route_key(event);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.modify(modifiers.state()),
-            WindowEvent::Focused(false) | WindowEvent::Occluded(true) => {
-                self.controls.release_all();
-                self.stage.current().interrupt();
-            }
+            WindowEvent::Focused(false) | WindowEvent::Occluded(true) => self.look_away(),
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = position.cast::<f32>().into();
                 if self.dragging {
@@ -45,6 +43,12 @@ impl<G: Game> App<'_, G> {
             _ => {}
         }
         None
+    }
+
+    /// The player has gone to another window or page.
+    pub fn look_away(&mut self) {
+        self.controls.release_all();
+        self.stage.current().interrupt();
     }
 
     pub fn release(&mut self, key: Key) {
@@ -83,28 +87,44 @@ impl<G: Game> App<'_, G> {
 
     fn repeat(&mut self, key: Key) {
         let is_the_shells = matches!(key, Key::Escape | Key::KeyP | Key::Pause);
-        if !is_the_shells && !self.controls.press_key(key) {
+        let is_asking = self.stage.current().host.question().is_some();
+        if !is_the_shells && !is_asking && !self.controls.press_key(key) && !self.is_chord() {
             self.send(Event::Repeat(key));
         }
     }
 
+    /// Whether a key that goes down now is part of one of the system's shortcuts.
+    fn is_chord(&self) -> bool {
+        !self.modifiers.difference(ModifiersState::SHIFT).is_empty()
+    }
+
     fn press(&mut self, key: Key) -> Option<Wish> {
+        if self.is_chord() {
+            self.controls.press_key(key);
+            return None;
+        }
+        if let Some(question) = &self.stage.current().host.question {
+            match key {
+                Key::Enter | Key::NumpadEnter | Key::KeyY => self.answer(true),
+                Key::F2 if *question == Question::Restart => self.answer(true),
+                Key::Escape | Key::KeyN => self.answer(false),
+                _ => {}
+            }
+            return None;
+        }
         if key == Key::Escape && self.stage.leave_replay() {
             return None;
         }
         let host = &mut self.stage.current().host;
-        match (key, G::RESTART) {
-            (Key::Escape, _) => return Some(Wish::Quit),
-            (Key::KeyP | Key::Pause, _) if host.is_paused() => host.resume(),
-            (Key::KeyP | Key::Pause, _) => host.pause(),
-            (Key::F1, _) if G::HAS_PANEL => {
+        match key {
+            Key::Escape => return Some(Wish::Quit),
+            Key::KeyP | Key::Pause if host.is_paused() => host.resume(),
+            Key::KeyP | Key::Pause => host.pause(),
+            Key::F1 if G::HAS_PANEL => {
                 host.toggle_panel();
                 return Some(Wish::FitPanel);
             }
-            (Key::F2, Some(restart)) if host.pilot() == Pilot::Human => {
-                host.resume();
-                self.controls.press(Holder::Key(key), restart.into());
-            }
+            Key::F2 if G::RESTART.is_some() && host.pilot() == Pilot::Human => self.offer_restart(),
             _ if self.controls.press_key(key) => {}
             _ => {
                 // A game may have a use of its own for the keys below, so it hears of them too.
@@ -119,6 +139,30 @@ impl<G: Game> App<'_, G> {
         None
     }
 
+    /// Restarts, but asks first if that would cost the player a game.
+    fn offer_restart(&mut self) {
+        let session = self.stage.current();
+        if session.game.is_in_play() {
+            session.host.question = Some(Question::Restart);
+        } else {
+            self.restart();
+        }
+    }
+
+    fn restart(&mut self) {
+        let host = &mut self.stage.current().host;
+        host.resume();
+        host.press(G::RESTART.map_or(Buttons::NONE, Buttons::from));
+    }
+
+    fn answer(&mut self, yes: bool) {
+        match self.stage.current().host.question.take() {
+            Some(Question::Restart) if yes => self.restart(),
+            Some(Question::Game(_)) => self.send(Event::Answer(yes)),
+            Some(Question::Restart) | None => {}
+        }
+    }
+
     fn toggle_sound(&mut self) {
         let muted = !self.speaker.is_muted();
         self.speaker.set_muted(muted);
@@ -130,37 +174,60 @@ impl<G: Game> App<'_, G> {
 
     fn click(&mut self, pressed: bool) {
         let (x, y) = self.viewport.to_logical(self.cursor);
-        let host = &mut self.stage.current().host;
         if !pressed {
+            self.controls.release(Holder::Mouse);
             if std::mem::take(&mut self.dragging) {
                 self.send(Event::Release { x, y });
             }
-        } else if self.viewport.contains(self.cursor) {
-            // A game with no panel may have a use for clicks during a pause.
-            if G::HAS_PANEL && host.shows_pause() {
-                return host.resume();
-            }
+        } else if self.viewport.contains(self.cursor) && !self.press_overlay((x, y)) {
             self.dragging = true;
             self.send(Event::Click { x, y });
+            if !self.stage.current().host.panel_is_open() {
+                self.press_picture(Holder::Mouse, (x, y));
+            }
         }
     }
 
     fn touch(&mut self, Touch { phase, location, id, .. }: Touch) {
         match phase {
             TouchPhase::Started => {
-                let session = self.stage.current();
-                session.host.note_touch();
-                if session.is_finished() {
-                    self.stage.leave_replay();
-                } else if session.host.shows_pause() {
-                    session.host.resume();
-                } else {
-                    let (x, y) = self.viewport.to_logical(location.cast::<f32>().into());
-                    self.controls.press(Holder::Finger(id), session.game.touch(x, y));
+                self.stage.current().host.note_touch();
+                let point = self.viewport.to_logical(location.cast::<f32>().into());
+                if !self.press_overlay(point) && !self.stage.leave_replay() {
+                    self.press_picture(Holder::Finger(id), point);
                 }
             }
             TouchPhase::Moved => {}
             TouchPhase::Ended | TouchPhase::Cancelled => self.controls.release(Holder::Finger(id)),
+        }
+    }
+
+    /// Gives a press to the question or the pause screen, and says whether either was there.
+    fn press_overlay(&mut self, point: (f32, f32)) -> bool {
+        let host = &mut self.stage.current().host;
+        if host.question().is_some() {
+            if let Some(yes) = overlay::answer_at(self.canvas.size(), point) {
+                self.answer(yes);
+            }
+        } else if host.shows_pause() {
+            host.resume();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn press_picture(&mut self, holder: Holder, (x, y): (f32, f32)) {
+        let session = self.stage.current();
+        let buttons = session.game.touch(x, y);
+        if buttons == Buttons::NONE || session.host.is_paused() {
+            self.send(Event::Tap { x, y });
+        } else if G::RESTART.is_some_and(|restart| buttons.contains(restart))
+            && session.host.pilot() == Pilot::Human
+        {
+            self.offer_restart();
+        } else {
+            self.controls.press(holder, buttons);
         }
     }
 

@@ -14,7 +14,7 @@ pub use viewport::Viewport;
 pub use {clock::Clock, panel::WIDTH as PANEL_WIDTH, stage::NewGame};
 
 use crate::sound::Speaker;
-use crate::{Canvas, Game, Instant, Settings, Style, overlay};
+use crate::{Canvas, Flags, Game, Instant, Style, overlay};
 use anyhow::Result;
 use controls::Controls;
 use panel::Panel;
@@ -42,9 +42,9 @@ pub struct App<'a, G> {
 }
 
 impl<'a, G: Game> App<'a, G> {
-    pub fn new(stage: Stage<'a, G>, settings: &Settings) -> Self {
+    pub fn new(stage: Stage<'a, G>, flags: &Flags) -> Self {
         let mut speaker = Speaker::default();
-        speaker.set_muted(settings.mute);
+        speaker.set_muted(flags.mute);
         Self {
             stage,
             speaker,
@@ -72,6 +72,11 @@ impl<'a, G: Game> App<'a, G> {
         }
         self.flowing = (self.flowing || due > 0) && !session.host.is_paused();
         for _ in 0..due {
+            if !self.stage.current().game.is_ready()? {
+                self.controls.forget_taps();
+                self.flowing = false;
+                break;
+            }
             let Some(sounds) = self.stage.tick(self.controls.next_tick())? else {
                 self.flowing = false;
                 break;
@@ -100,18 +105,22 @@ impl<'a, G: Game> App<'a, G> {
             room.0 = left.max(1);
         }
 
-        self.viewport = Viewport::fit(G::SIZE, room);
+        let (wide, high) = game.size_for((room.0 as f32 / density, room.1 as f32 / density));
+        let units = (wide.max(1), high.max(1));
+        self.viewport = Viewport::fit(units, room);
         let scale = match G::STYLE {
             Style::Pixels => 1.0,
             Style::Smooth => self.viewport.scale,
         };
-        if self.canvas.scale() != scale {
-            self.canvas = Canvas::new(G::SIZE, scale);
+        if self.canvas.scale() != scale || self.canvas.size() != (units.0 as f32, units.1 as f32) {
+            self.canvas = Canvas::new(units, scale);
         }
         let moment = moment.filter(|_| self.flowing && !host.is_paused());
         self.canvas.tick_fraction = moment.map_or(1.0, |now| self.clock.fraction(now));
         game.draw(&mut self.canvas);
-        overlay::draw::<G>(&mut self.canvas, host, label);
+        let (muted, points_per_unit) = (self.speaker.is_muted(), self.viewport.scale / density);
+        let status = overlay::Status { label, muted, points_per_unit };
+        overlay::draw::<G>(&mut self.canvas, host, status);
         layers.push((self.viewport, self.canvas.pixmap()));
         layers
     }

@@ -1,7 +1,7 @@
 //! The egui panel beside the picture: its input, and its painter.
 
 use crate::Instant;
-use crate::text::{MONO, SANS};
+use crate::faces::FACES;
 use egui::{Event, FontData, FontDefinitions, FontFamily, Modifiers, Pos2, RawInput, Rect, vec2};
 use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
 use tiny_skia::Pixmap;
@@ -21,7 +21,7 @@ pub struct Panel {
     /// Pixels per point.
     density: f32,
     pointer: Pos2,
-    /// Copying and pasting work within the panel only.
+    /// What was last copied here. A page may not read the system's clipboard, so this is pasted.
     clipboard: String,
     opened: Instant,
 }
@@ -142,6 +142,7 @@ impl Panel {
         });
         for command in output.platform_output.commands {
             if let egui::OutputCommand::CopyText(text) = command {
+                crate::platform::copy(&text);
                 self.clipboard = text;
             }
         }
@@ -158,9 +159,10 @@ impl Panel {
 /// The faces that the games already carry, so that a page does not download egui's as well.
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
-    for (family, name, file) in
-        [(FontFamily::Proportional, "sans", *SANS), (FontFamily::Monospace, "mono", *MONO)]
-    {
+    for (family, name, file) in [
+        (FontFamily::Proportional, "sans", FACES.sans),
+        (FontFamily::Monospace, "mono", FACES.mono),
+    ] {
         fonts.font_data.insert(name.to_owned(), FontData::from_static(file).into());
         fonts.families.insert(family, vec![name.to_owned()]);
     }

@@ -11,11 +11,13 @@ pub struct Stage<'a, G> {
     pub launched: Session<G>,
     dropped: Option<Session<G>>,
     new_game: NewGame<'a, G>,
+    /// Why the last drop failed.
+    refusal: String,
 }
 
 impl<'a, G: Game> Stage<'a, G> {
     pub fn new(launched: Session<G>, new_game: NewGame<'a, G>) -> Self {
-        Self { launched, dropped: None, new_game }
+        Self { launched, dropped: None, new_game, refusal: String::new() }
     }
 
     pub fn current(&mut self) -> &mut Session<G> {
@@ -25,7 +27,12 @@ impl<'a, G: Game> Stage<'a, G> {
     /// What to say at the top of the picture about a dropped replay.
     pub fn label(&self) -> Option<&'static str> {
         let dropped = self.dropped.as_ref()?;
-        Some(if dropped.is_finished() { "REPLAY OVER: Esc leaves" } else { "REPLAY: Esc leaves" })
+        Some(match (dropped.is_finished(), dropped.host.has_touch()) {
+            (false, false) => "REPLAY: Esc leaves",
+            (true, false) => "REPLAY OVER: Esc leaves",
+            (false, true) => "REPLAY: tap to leave",
+            (true, true) => "REPLAY OVER: tap to leave",
+        })
     }
 
     /// Runs a tick and gives its sounds, unless the run has finished.
@@ -53,6 +60,10 @@ impl<'a, G: Game> Stage<'a, G> {
 
     /// Plays the replay among `files`, or else offers them to the game.
     pub fn open(&mut self, files: &[DroppedFile]) {
+        if self.launched.host.refuses_as_shared("opening a file") {
+            return;
+        }
+        self.launched.host.withdraw(&self.refusal);
         let opened = match files {
             [file] if Replay::is_one(&file.bytes) => self.watch(file),
             _ => {
@@ -67,14 +78,19 @@ impl<'a, G: Game> Stage<'a, G> {
 
     pub fn report(&mut self, error: &anyhow::Error) {
         eprintln!("error: {error:#}");
-        self.current().host.notify(format!("{error:#}"));
+        self.refusal = format!("{error:#}");
+        let message = self.refusal.clone();
+        self.current().host.notify(message);
     }
 
     fn watch(&mut self, file: &DroppedFile) -> Result<()> {
         let playback = Some(Playback::new::<G>(&file.path, &file.bytes)?);
-        let settings = Flags::default().into();
-        self.dropped =
-            Some(Session::start(&settings, Pilot::Replay, playback, &mut self.new_game)?);
+        let mut replay =
+            Session::start(&Flags::default(), Pilot::Replay, playback, &mut self.new_game)?;
+        if self.launched.host.has_touch() {
+            replay.host.note_touch();
+        }
+        self.dropped = Some(replay);
         self.launched.interrupt();
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod files;
+mod fonts;
 mod replays;
 mod runs;
 mod toy;

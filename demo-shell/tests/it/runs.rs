@@ -1,7 +1,7 @@
 use crate::toy::*;
 use clap::Parser;
 use demo_shell::tiny_skia::Pixmap;
-use demo_shell::{Flags, Pilot, Settings};
+use demo_shell::{Flags, Pilot};
 
 #[test]
 fn a_headless_run_stops_at_game_over_or_after_its_ticks() {
@@ -57,16 +57,15 @@ fn a_screenshot_never_overwrites_the_replay() {
     let folder = tempfile::tempdir().unwrap();
     let path = Some(folder.path().join("run"));
     let message = message(play(&Flags { record: path.clone(), screenshot: path, ..bot_flags() }));
-    assert!(message.contains("would overwrite the replay"), "{message}");
+    assert!(message.contains("would overwrite the recording"), "{message}");
 }
 
 #[test]
 fn the_sound_never_overwrites_another_file_of_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let path = Some(folder.path().join("run"));
-    let mut settings = Settings::from(Flags { screenshot: path.clone(), ..bot_flags() });
-    settings.sound = path;
-    let message = message(demo_shell::play_with::<Toy>(&settings, |_| panic!("too late")));
+    let flags = Flags { screenshot: path.clone(), sound: path, ..bot_flags() };
+    let message = message(demo_shell::play::<Toy>(&flags, |_| panic!("too late")));
     assert!(message.contains("the sound would overwrite the screenshot"), "{message}");
 }
 
@@ -74,4 +73,29 @@ fn the_sound_never_overwrites_another_file_of_the_run() {
 fn the_bot_and_a_replay_cannot_both_play() {
     let error = Flags::try_parse_from(["toy", "--autoplay", "--replay", "file"]).unwrap_err();
     assert_eq!(error.kind(), clap::error::ErrorKind::ArgumentConflict);
+}
+
+#[test]
+fn a_recording_never_overwrites_the_replay_however_that_is_spelt() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    std::fs::create_dir(folder.path().join("inner")).unwrap();
+    play(&Flags { record: Some(path.clone()), ..bot_flags() }).unwrap();
+    let whole = std::fs::read(&path).unwrap();
+    let record = Some(folder.path().join("inner/../run"));
+    let message = message(play(&Flags { record, ticks: Some(3), ..replay_flags(&path) }));
+    assert!(message.contains("the recording would overwrite the replay"), "{message}");
+    assert_eq!(std::fs::read(&path).unwrap(), whole);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sound_to_a_pipe_is_refused_before_the_run() {
+    use std::os::fd::AsRawFd;
+
+    let (_reader, writer) = std::io::pipe().unwrap();
+    let sound = Some(format!("/dev/fd/{}", writer.as_raw_fd()).into());
+    let flags = Flags { sound, ..bot_flags() };
+    let message = message(demo_shell::play::<Toy>(&flags, |_| panic!("too late")));
+    assert!(message.contains("cannot go to a pipe"), "{message}");
 }

@@ -19,8 +19,24 @@ impl Output {
             channels_count: 2,
             channel_sample_count: FRAMES,
         };
-        let fill = move |samples: &mut [f32]| feed.fill(samples.as_chunks_mut().0);
+        let source = feed.clone();
+        let fill = move |samples: &mut [f32]| source.fill(samples.as_chunks_mut().0);
         let device = tinyaudio::run_output_device(parameters, fill);
-        Self { _device: device.inspect_err(|error| eprintln!("No sound ({error}).")).ok() }
+        Self { _device: device.inspect_err(|error| feed.complain(error)).ok() }
+    }
+
+    /// A device gives no word when it goes, so any silence may be that.
+    pub fn may_be_lost(&self) -> bool {
+        true
+    }
+}
+
+/// Closing a device waits for its next request, which one that was unplugged never makes.
+#[cfg(windows)]
+impl Drop for Output {
+    fn drop(&mut self) {
+        if let Some(device) = self._device.take() {
+            std::thread::spawn(move || drop(device));
+        }
     }
 }

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, bail};
 use pulseaudio::protocol::{self, Command};
 use std::io::BufReader;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::sync::{Arc, Weak};
+use std::thread::JoinHandle;
 
 const FRAME_BYTES: u32 = 8;
 /// How far the game's sound may lag behind its picture: 40 ms.
@@ -15,6 +17,7 @@ const LAG_BYTES: u32 = RATE / 25 * FRAME_BYTES;
 /// Plays until it is dropped.
 pub struct Output {
     _wanted: Arc<()>,
+    thread: JoinHandle<()>,
 }
 
 impl Output {
@@ -22,12 +25,17 @@ impl Output {
     pub fn open(feed: Feed) -> Self {
         let wanted = Arc::new(());
         let still_wanted = Arc::downgrade(&wanted);
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             if let Err(error) = play(&feed, &still_wanted) {
-                eprintln!("No sound ({error:#}).");
+                feed.complain(error);
             }
         });
-        Self { _wanted: wanted }
+        Self { _wanted: wanted, thread }
+    }
+
+    /// While the connection stands, a silent server is only asleep.
+    pub fn may_be_lost(&self) -> bool {
+        self.thread.is_finished()
     }
 }
 
@@ -76,6 +84,21 @@ fn stream_parameters() -> protocol::PlaybackStreamParams {
     }
 }
 
+/// Where the server may be, in the order that libpulse looks. Servers on a network are left out.
+fn sockets(variable: impl Fn(&str) -> Option<String>) -> Vec<PathBuf> {
+    let variable = |name| variable(name).filter(|value| !value.is_empty());
+    if let Some(servers) = variable("PULSE_SERVER") {
+        // Each may start with the name of the machine that it is for, in braces.
+        let servers = servers.split_whitespace().filter_map(|it| it.rsplit('}').next());
+        let paths = servers.map(|it| PathBuf::from(it.strip_prefix("unix:").unwrap_or(it)));
+        return paths.filter(|path| path.is_absolute()).collect();
+    }
+    let users = variable("PULSE_RUNTIME_PATH")
+        .or_else(|| variable("XDG_RUNTIME_DIR").map(|folder| folder + "/pulse"));
+    let folders = users.into_iter().chain(["/var/run/pulse".to_owned()]);
+    folders.map(|folder| PathBuf::from(folder).join("native")).collect()
+}
+
 struct Server {
     socket: BufReader<UnixStream>,
     version: u16,
@@ -83,9 +106,9 @@ struct Server {
 
 impl Server {
     fn connect() -> Result<Self> {
-        let path = pulseaudio::socket_path_from_env();
-        let path = path.context("neither PulseAudio nor PipeWire is running")?;
-        let socket = UnixStream::connect(&path).with_context(|| path.display().to_string())?;
+        let paths = sockets(|name| std::env::var(name).ok());
+        let socket = paths.iter().find_map(|path| UnixStream::connect(path).ok());
+        let socket = socket.context("neither PulseAudio nor PipeWire is running")?;
         let mut server = Self { socket: BufReader::new(socket), version: protocol::MAX_VERSION };
 
         // A server that runs as the same user asks for no cookie, but it must have the right length.
@@ -107,5 +130,25 @@ impl Server {
     fn ask<R: protocol::CommandReply>(&mut self, command: &Command) -> Result<R> {
         protocol::write_command_message(self.socket.get_mut(), 0, command, self.version)?;
         Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_server_is_looked_for_where_libpulse_looks() {
+        let system = "/var/run/pulse/native";
+        for (name, value, expected) in [
+            ("PULSE_SERVER", "/a", &["/a"][..]),
+            ("PULSE_SERVER", "{host}unix:/a tcp:far unix:/b", &["/a", "/b"]),
+            ("PULSE_RUNTIME_PATH", "/a", &["/a/native", system]),
+            ("PULSE_SERVER", "", &["/user/pulse/native", system]),
+        ] {
+            let variables = [(name, value), ("XDG_RUNTIME_DIR", "/user")];
+            let found = sockets(|name| Some(variables.iter().find(|it| it.0 == name)?.1.into()));
+            assert_eq!(found, expected.iter().map(PathBuf::from).collect::<Vec<_>>());
+        }
     }
 }

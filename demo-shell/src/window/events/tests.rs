@@ -3,7 +3,7 @@
 use super::*;
 use crate::session::Session;
 use crate::window::Stage;
-use crate::{Button, Buttons, Canvas, DroppedFile, Flags, Host, Input, Instant, Settings, Style};
+use crate::{Button, Buttons, Canvas, DroppedFile, Flags, Host, Input, Instant, Style};
 use std::time::Duration;
 use winit::event::{DeviceId, ElementState};
 
@@ -20,6 +20,7 @@ struct Witness {
     fraction: f32,
     panels: u32,
     over: bool,
+    waiting: bool,
 }
 
 impl Game for Witness {
@@ -32,6 +33,9 @@ impl Game for Witness {
     const RESTART: Option<Button> = Some(AGAIN);
     const HAS_PANEL: bool = true;
 
+    fn is_ready(&mut self) -> anyhow::Result<bool> {
+        Ok(!self.waiting)
+    }
     fn tick(&mut self, input: Input) {
         (self.ticks, self.input) = (self.ticks + 1, input);
     }
@@ -55,7 +59,15 @@ impl Game for Witness {
         self.events.push(event);
     }
     fn touch(&self, x: f32, _: f32) -> Buttons {
-        if x < 50.0 { LEFT } else { RIGHT }.into()
+        match x {
+            ..50.0 => LEFT.into(),
+            ..90.0 => RIGHT.into(),
+            ..95.0 => AGAIN.into(),
+            _ => Buttons::NONE,
+        }
+    }
+    fn size_for(&self, (width, height): (f32, f32)) -> (u32, u32) {
+        if width < height { (50, 100) } else { Self::SIZE }
     }
     fn panel(&mut self, _: &mut egui::Ui, _: &mut Host) {
         self.panels += 1;
@@ -69,10 +81,9 @@ struct Rig {
 
 impl Rig {
     fn new(pilot: Pilot) -> Self {
-        let settings =
-            Settings::from(Flags { record: Some("unwritten".into()), ..Flags::default() });
-        let session = Session::start(&settings, pilot, None, |_| Ok(Witness::default())).unwrap();
-        let app = App::new(Stage::new(session, Box::new(|_| Ok(Witness::default()))), &settings);
+        let flags = Flags { record: Some("unwritten".into()), ..Flags::default() };
+        let session = Session::start(&flags, pilot, None, |_| Ok(Witness::default())).unwrap();
+        let app = App::new(Stage::new(session, Box::new(|_| Ok(Witness::default()))), &flags);
         Self { now: app.clock.next(), app }
     }
 
@@ -96,6 +107,11 @@ impl Rig {
     fn finger(&mut self, id: u64, phase: TouchPhase, x: f64) {
         let (device_id, location) = (DeviceId::dummy(), (x, 50.0).into());
         self.app.handle(&WindowEvent::Touch(Touch { device_id, phase, location, force: None, id }));
+    }
+
+    fn tap(&mut self, x: f64) {
+        self.finger(1, TouchPhase::Started, x);
+        self.finger(1, TouchPhase::Ended, x);
     }
 
     fn is_shaded(&mut self) -> bool {
@@ -145,6 +161,7 @@ fn restarting_resumes_and_is_an_ordinary_button() {
     let mut rig = Rig::new(Pilot::Human);
     rig.app.press(Key::KeyP);
     assert_eq!(rig.frame(20).ticks, 0);
+    rig.frame(20).over = true;
     rig.app.press(Key::F2);
     rig.app.release(Key::F2);
     assert!(rig.frame(20).input.pressed(AGAIN));
@@ -215,4 +232,107 @@ fn a_dropped_replay_plays_and_then_the_game_goes_on() {
     assert_eq!(rig.app.stage.label(), Some("REPLAY OVER: Esc leaves"));
     assert_eq!(rig.app.press(Key::Escape), None);
     assert!(rig.frame(20).ticks == 3 && rig.host().is_paused() && rig.host().is_recording());
+}
+
+#[test]
+fn a_restart_in_mid_game_waits_for_a_yes() {
+    let ways: [fn(&mut Rig); 2] = [|rig| _ = rig.app.press(Key::F2), |rig| rig.tap(142.0)];
+    let answers: [(fn(&mut Rig), bool); 4] = [
+        (|rig| _ = rig.app.press(Key::Enter), true),
+        (|rig| assert_eq!(rig.app.press(Key::Escape), None), false),
+        (|rig| rig.tap(80.0), true),
+        (|rig| rig.tap(120.0), false),
+    ];
+    for (way, (answer, restarts)) in ways.iter().flat_map(|way| answers.map(|it| (way, it))) {
+        let mut rig = Rig::new(Pilot::Human);
+        rig.frame(20);
+        way(&mut rig);
+        rig.tap(5.0);
+        assert!(rig.frame(20).ticks == 1 && rig.is_shaded());
+        answer(&mut rig);
+        let game = rig.frame(20);
+        assert_eq!((game.ticks, game.input.pressed(AGAIN)), (2, restarts));
+    }
+}
+
+#[test]
+fn a_game_hears_its_answer_and_the_taps_that_hold_no_button() {
+    let mut rig = Rig::new(Pilot::Human);
+    rig.frame(20);
+    rig.host().ask("Sure?");
+    rig.app.press(Key::F2);
+    rig.app.press(Key::KeyN);
+    rig.tap(60.0);
+    rig.tap(148.0);
+    rig.host().hold();
+    rig.tap(61.0);
+    let taps = [98.0, 11.0].map(|x| Event::Tap { x, y: 50.0 });
+    assert_eq!(rig.frame(20).events, [Event::Answer(false), taps[0], taps[1]]);
+    assert!(rig.host().is_paused() && !rig.is_shaded());
+}
+
+#[test]
+fn a_shortcut_is_not_the_games_key() {
+    let mut rig = Rig::new(Pilot::Human);
+    for held in [ModifiersState::CONTROL, ModifiersState::ALT, ModifiersState::SHIFT] {
+        rig.app.modify(held);
+        rig.app.press(Key::F5);
+    }
+    assert_eq!(rig.frame(20).events, [Event::Key(Key::F5)]);
+}
+
+#[test]
+fn the_mouse_is_a_finger_while_the_panel_is_closed() {
+    let mut rig = Rig::new(Pilot::Human);
+    rig.frame(20);
+    rig.app.cursor = (60.0, 50.0);
+    rig.app.click(true);
+    assert_eq!(rig.held(), [true, false]);
+    rig.app.click(false);
+    rig.app.press(Key::F1);
+    rig.app.click(true);
+    assert_eq!(rig.held(), [false, false]);
+}
+
+#[test]
+fn the_picture_takes_the_shape_that_the_game_chooses() {
+    let mut rig = Rig::new(Pilot::Human);
+    let widths = [(200, 400), (400, 200)].map(|size| rig.app.draw(size, 2.0, None)[0].1.width());
+    assert_eq!(widths, [50, 100]);
+}
+
+#[test]
+fn a_finger_can_leave_a_replay_and_a_good_drop_clears_the_last_error() {
+    let mut rig = Rig::new(Pilot::Human);
+    rig.tap(60.0);
+    rig.frame(20);
+    let replay = rig.app.stage.launched.recording.as_ref().unwrap().to_bytes();
+    rig.app.stage.open(&[DroppedFile::new("other", "text")]);
+    assert_eq!(rig.host().notices().count(), 1);
+    rig.app.stage.open(&[DroppedFile::new("whole", replay)]);
+    assert_eq!(rig.app.stage.label(), Some("REPLAY: tap to leave"));
+    rig.tap(60.0);
+    assert_eq!((rig.app.stage.label(), rig.host().notices().count()), (None, 0));
+}
+
+#[test]
+fn a_press_waits_for_the_game_to_be_ready() {
+    let mut rig = Rig::new(Pilot::Human);
+    rig.frame(20).waiting = true;
+    rig.host().press(LEFT);
+    assert_eq!(rig.frame(20).ticks, 1);
+    rig.frame(20).waiting = false;
+    assert_eq!([rig.held(), rig.held()], [[true, false], [false, false]]);
+}
+
+#[test]
+fn a_shared_game_cannot_be_stopped_or_replaced() {
+    let mut rig = Rig::new(Pilot::Human);
+    rig.host().is_shared = true;
+    rig.app.press(Key::KeyP);
+    rig.app.press(Key::F2);
+    rig.app.stage.open(&[DroppedFile::new("other", "text")]);
+    assert!(!rig.host().replace_state("loading a save") && rig.frame(20).ticks == 1);
+    let refused = rig.host().notices().filter_map(|it| it.strip_prefix("Not in a game for two: "));
+    assert_eq!(refused.collect::<Vec<_>>(), ["pausing", "opening a file", "loading a save"]);
 }
