@@ -1,6 +1,6 @@
 //! `cargo xtask window`: plays the games in a real window, and checks what appears on the screen.
 
-mod desktop;
+pub mod desktop;
 mod sound;
 
 use crate::process::{self, wait_until};
