@@ -1,6 +1,7 @@
 //! Costs that must not grow with the size of a world or its number of kinds: the cliffs section.
 //! Each row times the same work in a hard world and in an easy one.
 
+mod links;
 mod spawns;
 mod world;
 
@@ -18,6 +19,7 @@ fn main() -> Result<()> {
     let mut report = Report::new(Section::Cliffs, &options)?;
     let mut rows = vec![single(), first_match(), disabled()];
     rows.extend(spawns::rows());
+    rows.extend(links::rows());
     rows.extend([
         many_kinds("save", "Save", |world| _ = black_box(postcard::to_allocvec(world).unwrap())),
         many_kinds("checksum", "Checksum", |world| _ = black_box(world.checksum())),

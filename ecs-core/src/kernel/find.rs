@@ -31,6 +31,11 @@ impl Iterator for Found<'_> {
     fn next(&mut self) -> Option<Entity> {
         self.slots.next().map(|slot| self.directory.in_slot(slot))
     }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, Entity) -> A>(self, state: A, mut visit: F) -> A {
+        self.slots.fold(state, |state, slot| visit(state, self.directory.in_slot(slot)))
+    }
 }
 
 impl FusedIterator for Found<'_> {}

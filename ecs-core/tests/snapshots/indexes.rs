@@ -147,7 +147,7 @@ fn a_load_rebuilds_the_indexes_and_refuses_a_repeated_unique_value() {
         let world: World = format.reopen(&lax);
         assert_eq!((found(&world, Tile(3)), found(&world, Uid(2))), (both.into(), vec![both[1]]));
         lax.spawn(Uid(2));
-        let error = format.load::<World>(&format.save(&lax)).err().unwrap().to_string();
+        let error = format.refusal::<World>(&format.save(&lax));
         assert!(
             error.contains("`uid` is unique, and entity 1v0 already has this value"),
             "{error}"

@@ -14,7 +14,7 @@ define_world! {
     struct World { components { x: u32, #[relation(cascade)] child_of: ChildOf, #[relation] target: Target } }
 }
 
-fn snapshot_size(world: &World) -> usize {
+fn snapshot_size(world: &impl Clone) -> isize {
     measure(|| world.clone()).1.peak
 }
 
@@ -31,12 +31,14 @@ fn a_snapshot_does_not_pay_for_entities_that_were_once_linked() {
 
 #[test]
 fn one_linked_entity_among_many_adds_little_to_a_snapshot() {
-    let mut world = World::new();
+    define_world! { #[derive(Clone)] struct Unlinked { components { x: u32, child_of: ChildOf, target: Target } } }
+    let (mut world, mut unlinked) = (World::new(), Unlinked::new());
     let first = world.spawn_batch(0..50_000).next().unwrap();
-    let unlinked = snapshot_size(&world);
+    unlinked.spawn_batch(0..50_000);
     world.spawn((ChildOf(first), Target(first)));
-    let linked = snapshot_size(&world);
-    assert!(linked < unlinked + unlinked / 5, "{unlinked}, then {linked}");
+    unlinked.spawn((ChildOf(first), Target(first)));
+    let added = snapshot_size(&world) - snapshot_size(&unlinked);
+    assert!(added < 50_000, "{added} bytes");
 }
 
 #[test]

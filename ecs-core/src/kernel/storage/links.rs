@@ -59,6 +59,11 @@ impl Links {
         some(self.node(slot).first)
     }
 
+    #[inline]
+    pub(crate) fn next_sibling(&self, slot: usize) -> Option<usize> {
+        some(self.node(slot).next)
+    }
+
     /// The slots that have children, ascending.
     pub(crate) fn parents(&self) -> impl Iterator<Item = usize> {
         self.parents.members()

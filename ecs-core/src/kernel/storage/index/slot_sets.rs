@@ -3,6 +3,7 @@
 //! A set is a binary trie over block numbers, with the chains of only children left out. A leaf has a
 //! bit for each slot of its block. So a set's shape follows from its members alone.
 
+use crate::kernel::mask::bits::ones_in;
 use crate::kernel::storage::revision::Revisions;
 use crate::kernel::storage::row::{BLOCK, bit};
 use crate::kernel::storage::table::Table;
@@ -198,5 +199,15 @@ impl Iterator for Members<'_> {
         let Node { contents, number, .. } = self.leaf;
         self.leaf.contents &= contents - 1;
         Some(number as usize / 2 * BLOCK + contents.trailing_zeros() as usize)
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, usize) -> A>(mut self, mut state: A, mut visit: F) -> A {
+        loop {
+            state =
+                ones_in(self.leaf.number as usize / 2, self.leaf.contents).fold(state, &mut visit);
+            let Some(next) = self.next_leaf() else { return state };
+            self.leaf = next;
+        }
     }
 }
