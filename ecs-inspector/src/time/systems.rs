@@ -1,7 +1,8 @@
 //! The game's schedule: where it has got to, and what each system takes.
 
 use super::timeline::Moment;
-use ecs_core::{Ecs, Schedule, ScheduleEntry, ScheduleError, Stepper};
+use crate::Inspect;
+use ecs_core::{Schedule, ScheduleEntry, ScheduleError, Stepper};
 use std::time::Duration;
 
 /// How much of a mean is the latest tick. One tick's times jitter too much to read.
@@ -20,7 +21,7 @@ pub struct Systems<W> {
     pub stepped: Option<(String, Moment<W>)>,
 }
 
-impl<W: Ecs + Clone> Systems<W> {
+impl<W: Inspect> Systems<W> {
     pub fn new() -> Self {
         let start = web_time::Instant::now();
         let stepper = Stepper::with_clock(move || start.elapsed());
@@ -43,7 +44,7 @@ impl<W: Ecs + Clone> Systems<W> {
         world: &mut W,
         context: &mut C,
     ) -> Result<(), ScheduleError> {
-        let before = Moment::new(world.clone(), 0);
+        let before = Moment::copy(world, None);
         let outcome = self.stepper.step(schedule, world, context);
         self.take_stock(schedule);
         if let (Ok(Some(index)), Some(_)) = (&outcome, self.next()) {

@@ -19,9 +19,22 @@ pub struct Moment<W> {
     bytes: usize,
 }
 
-impl<W> Moment<W> {
-    pub fn new(world: W, bytes: usize) -> Self {
-        Self { world, stamp: STAMPS.fetch_add(1, Ordering::Relaxed), bytes }
+impl<W: Inspect> Moment<W> {
+    /// Copies `world`. A moment that must go lends its memory, unless it was much larger: the room that
+    /// was left over would be wasted, and within the values it would not even be counted.
+    pub fn copy(world: &W, spare: Option<Self>) -> Self {
+        let is_near = |old: usize, new: usize| old <= new + new / 8;
+        let spare = spare.filter(|spare| is_near(spare.world.len(), world.len()));
+        let reused = spare.and_then(|mut spare| {
+            spare.world.clone_from(world);
+            let moment = Self::new(spare.world);
+            is_near(spare.bytes, moment.bytes).then_some(moment)
+        });
+        reused.unwrap_or_else(|| Self::new(world.clone()))
+    }
+
+    fn new(world: W) -> Self {
+        Self { bytes: world.memory(), world, stamp: STAMPS.fetch_add(1, Ordering::Relaxed) }
     }
 }
 
@@ -85,24 +98,16 @@ impl<W: Inspect> Timeline<W> {
     /// Makes `world` this tick, and the last. Does nothing in a game that records no ticks.
     pub fn rewrite(&mut self, world: &W) {
         let Some(now) = self.now else { return };
-        // A copy that must go lends its memory to the new one, unless it would bring much spare room.
         let spare = self.cut_from(now).into_iter().chain(self.make_room(self.latest)).last();
-        let spare = spare.filter(|spare| spare.world.len() <= world.len() + world.len() / 8);
         if self.latest > self.budget && world.memory() > self.budget {
             return;
         }
-        let copy = match spare {
-            Some(Moment { world: mut copy, .. }) => {
-                copy.clone_from(world);
-                copy
-            }
-            None => world.clone(),
-        };
-        self.latest = copy.memory();
+        let copy = Moment::copy(world, spare);
+        self.latest = copy.bytes;
         self.make_room(self.latest);
         self.first = now - self.moments.len() as u64;
         if self.latest <= self.budget {
-            self.moments.push_back(Moment::new(copy, self.latest));
+            self.moments.push_back(copy);
             self.bytes += self.latest;
         }
     }
