@@ -19,7 +19,6 @@ mod layers;
 mod links;
 mod mixed_game;
 mod restores;
-mod rollback;
 mod soundness;
 mod steady;
 mod structure;

@@ -1,5 +1,5 @@
 //! A compactable world with relations, trees, disabling and local components, and a random player
-//! for it that also uses scenes. The ggrs sync test and the `damage` fuzz target use both.
+//! for it that also uses scenes. The rollback test and the `damage` fuzz target use both.
 
 use ecs_core::prelude::*;
 use ecs_core::{Reclaimed, Scenes, Tree};

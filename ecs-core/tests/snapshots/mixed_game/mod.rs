@@ -1,38 +1,36 @@
-//! Relations, disabling, local components, scenes and compaction in one game: under ggrs, and damaged.
+//! Relations, disabling, local components, scenes and compaction in one game: rolled back, and damaged.
 
 mod damage;
 mod game;
-#[allow(clippy::duplicate_mod, reason = "the same netcode joins another game to ggrs")]
-#[path = "../../../examples/rollback/netcode.rs"]
-mod netcode;
 
 use ecs_core::prelude::*;
 use game::{ChildOf, Engine, Pooled, Target};
-use netcode::{Config, Simulation};
 
 #[test]
-fn the_sync_test_passes_and_no_rollback_leaks_a_body() {
+fn frames_played_again_are_the_same_and_no_rollback_leaks_a_body() {
     const FRAMES: i32 = if cfg!(miri) { 12 } else { 250 };
     let inputs = |frame: i32| [frame as u8, (frame / 3) as u8];
-    let builder = ggrs::SessionBuilder::<Config>::new().with_check_distance(7);
-    let mut session = builder.start_synctest_session().unwrap();
-    let (mut simulation, mut offline) = (Simulation::start(), game::start());
-    let (mut deepest, mut pooled, mut aiming) = (0, 0, 0);
+    let (mut world, mut offline, mut past) = (game::start(), game::start(), Snapshots::new(7));
+    let (mut deepest, mut pooled, mut aiming, mut rollbacks) = (0, 0, 0, 0);
     for frame in 0..FRAMES {
-        (0..2).for_each(|player| session.add_local_input(player, inputs(frame)[player]).unwrap());
-        simulation.fulfil(session.advance_frame().unwrap());
+        let from = if past.rewind(6, &mut world) { frame - 7 } else { frame };
+        for frame in from..=frame {
+            past.push(&world);
+            game::advance(&mut world, inputs(frame));
+        }
+        rollbacks += i32::from(from < frame);
         game::advance(&mut offline, inputs(frame));
-        assert_eq!(simulation.world.diff(&offline), None);
-        game::assert_whole(&simulation.world);
+        assert_eq!(world.diff(&offline), None);
+        game::assert_whole(&world);
 
         let depths = offline.query::<Entity>().map(|it| offline.ancestors::<ChildOf>(it).count());
         deepest = depths.fold(deepest, usize::max);
         pooled += offline.query::<&Pooled>().count();
         aiming += offline.query::<&Target>().count();
     }
-    assert_eq!(simulation.rollbacks as i32, FRAMES - 8);
+    assert_eq!(rollbacks, FRAMES - 7);
     assert!(cfg!(miri) || deepest > 3 && pooled > 100 && aiming > 100, "a dull game");
-    let made = [&offline, &simulation.world].map(|world| world.resource::<Engine>().made);
+    let made = [&offline, &world].map(|world| world.resource::<Engine>().made);
     assert!(made[1] > made[0], "rollbacks remade no body: {made:?}");
 }
 

@@ -1,8 +1,9 @@
-//! A duel with no picture: two ships shoot along a line, and each hit makes later shots faster.
+//! A duel with no picture: ships shoot along a line, and each hit makes later shots faster.
 //!
 //! All of its state is in the world, and `advance` depends on nothing but that and the inputs.
 
 use ecs_core::prelude::*;
+use ecs_net::rollback::MAX_PLAYERS;
 use serde::{Deserialize, Serialize};
 
 const ARENA: i32 = 400;
@@ -29,7 +30,13 @@ pub struct Ship {
 pub struct FiredBy(Entity);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Hits(pub [u32; 2]);
+pub struct Hits(pub [u32; MAX_PLAYERS]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Sound {
+    Fired { player: usize },
+    Hit { player: usize },
+}
 
 define_world! {
     #[derive(Clone, Serialize, Deserialize)]
@@ -42,37 +49,47 @@ define_world! {
             fired_by: FiredBy,
         }
         resources { hits: Hits }
+        events { sound: Sound }
         archetypes {
             Shot { position, speed: Speed(3), fired_by: FiredBy(Entity::DANGLING) }
         }
     }
 }
 
-pub fn start() -> World {
-    let mut world = World::new();
-    world.spawn((Position(-ARENA / 4), Ship { player: 0 }));
-    world.spawn((Position(ARENA / 4), Ship { player: 1 }));
-    world
-}
-
-pub fn advance(world: &mut World, inputs: [Input; 2]) {
-    world.run(|ships: Query<(Entity, &Ship, &mut Position)>, commands: Commands<World>| {
-        control(ships, commands, inputs);
+pub fn advance(world: &mut World, inputs: &[Option<Input>]) {
+    seat_players(world, inputs);
+    world.run(|ships: Ships, sounds: EventsMut<Sound>, commands: Commands<World>| {
+        control(ships, sounds, commands, inputs);
     });
     world.query_mut::<(&mut Position, &Speed)>().for_each(|(at, speed)| at.0 += speed.0);
     world.run(strike);
+    world.end_tick();
 }
 
+/// Joining late or coming back needs no more than this: a player who has an input gets a ship. The
+/// ship of a player who has left waits.
+fn seat_players(world: &mut World, inputs: &[Option<Input>]) {
+    for player in (0..inputs.len()).filter(|&player| inputs[player].is_some()) {
+        if world.query::<&Ship>().all(|ship| ship.player != player) {
+            world.spawn((Position(player as i32 * 60 - 30), Ship { player }));
+        }
+    }
+}
+
+type Ships<'w> = Query<'w, (Entity, &'static Ship, &'static mut Position)>;
+
 fn control(
-    ships: Query<(Entity, &Ship, &mut Position)>,
+    ships: Ships,
+    mut sounds: EventsMut<Sound>,
     mut commands: Commands<World>,
-    inputs: [Input; 2],
+    inputs: &[Option<Input>],
 ) {
-    for (entity, ship, at) in ships {
-        let Input { steer, fire } = inputs[ship.player];
+    for (entity, &Ship { player }, at) in ships {
+        let Some(&Some(Input { steer, fire })) = inputs.get(player) else { continue };
         at.0 = (at.0 + i32::from(steer)).clamp(-ARENA, ARENA);
         if fire {
-            let (from, direction) = (at.clone(), [1, -1][ship.player]);
+            sounds.send(Sound::Fired { player });
+            let (from, direction) = (at.clone(), [1, -1][player % 2]);
             commands.stamp_with::<Shot>(move |shot| {
                 (shot.position, shot.fired_by) = (from, FiredBy(entity));
                 shot.speed.0 *= direction;
@@ -85,6 +102,7 @@ fn strike(
     shots: Query<(Entity, &Position, &FiredBy)>,
     ships: Query<(Entity, &Position, &Ship)>,
     mut hits: ResMut<Hits>,
+    mut sounds: EventsMut<Sound>,
     mut template: ResMut<Template<Shot>>,
     mut commands: Commands<World>,
 ) {
@@ -93,6 +111,7 @@ fn strike(
             ships.iter().find(|(ship, place, _)| *ship != fired_by.0 && (place.0 - at.0).abs() < 4);
         if let Some((_, _, ship)) = struck {
             hits.0[ship.player] += 1;
+            sounds.send(Sound::Hit { player: ship.player });
             template.speed.0 = (template.speed.0 + 1).min(40);
         }
         if struck.is_some() || at.0.abs() > ARENA {
@@ -102,7 +121,7 @@ fn strike(
 }
 
 /// What a restless player presses on a frame.
-pub fn bot(player: usize, frame: i32) -> Input {
-    let mut rng = fastrand::Rng::with_seed((frame as u64 / 3) << 1 | player as u64);
+pub fn bot(player: usize, frame: u32) -> Input {
+    let mut rng = fastrand::Rng::with_seed(u64::from(frame / 3) << 4 | player as u64);
     Input { steer: rng.i8(-2..=2), fire: rng.bool() }
 }

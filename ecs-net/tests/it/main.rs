@@ -1,0 +1,4 @@
+//! Both halves, over links that lose, delay, repeat and reorder.
+
+mod link;
+mod rollback;
