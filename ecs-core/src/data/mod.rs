@@ -4,14 +4,16 @@ mod compare;
 pub mod reflect;
 mod scene;
 mod serde_world;
+mod templates;
 
 /// What the crate's root exports from this layer.
 pub(crate) mod public {
     #[allow(unused_imports)]
     pub use super::compare::public::*;
-    pub use super::reflect::{self, ByName, TemplateFiles};
+    pub use super::reflect::{self, ByName};
     pub use super::scene::{Pasted, Scene, Scenes};
     pub use super::serde_world::{ComponentVisitor, SerdeWorld};
+    pub use super::templates::{TemplateFile, TemplateFiles};
 }
 
 /// What the prelude takes from this layer.
@@ -23,5 +25,5 @@ pub(crate) mod prelude {
 
 /// What generated code needs from this layer.
 pub(crate) mod private {
-    pub use super::serde_world::{DebugOf, DefaultOf, NoDebug, NoDefault};
+    pub use super::serde_world::{Boxed, CloneOf, DebugOf, DefaultOf, NoClone, NoDebug, NoDefault};
 }

@@ -1,6 +1,8 @@
 //! Reaching every saved component's type from generic code.
 
 use crate::{ComponentInfo, Ecs, Entity, Has};
+use alloc::boxed::Box;
+use core::any::Any;
 use core::fmt::Debug;
 use core::marker::PhantomData;
 use serde::Serialize;
@@ -43,7 +45,16 @@ pub trait SerdeWorld: Ecs + crate::Savable + crate::Loadable {
     fn __transient(_world: &Self, _entity: Entity, _index: usize) -> Option<&dyn Debug> {
         None
     }
+
+    /// A copy of the relation or indexed component with this index, if its type is `Clone`.
+    #[doc(hidden)]
+    fn __clone_keyed(_value: &dyn Any, _index: usize) -> Option<Boxed> {
+        None
+    }
 }
+
+#[doc(hidden)]
+pub type Boxed = Box<dyn Any>;
 
 /// Work that is generic over a component's type. See [`SerdeWorld`].
 pub trait ComponentVisitor<W> {
@@ -87,3 +98,22 @@ pub trait NoDebug<T> {
 }
 
 impl<T> NoDebug<T> for DebugOf<T> {}
+
+/// As [`DefaultOf`], for `Clone`.
+#[doc(hidden)]
+pub struct CloneOf<T>(PhantomData<T>);
+
+impl<T: Clone + 'static> CloneOf<T> {
+    pub fn __ecs_copy(value: &dyn Any) -> Option<Boxed> {
+        Some(Box::new(value.downcast_ref::<T>()?.clone()))
+    }
+}
+
+#[doc(hidden)]
+pub trait NoClone {
+    fn __ecs_copy(_value: &dyn Any) -> Option<Boxed> {
+        None
+    }
+}
+
+impl<T> NoClone for CloneOf<T> {}

@@ -4,8 +4,27 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+mod shared {
+    include!("../../../ecs-macros/src/errors/nearest.rs");
+}
+
 /// The most names that a message lists.
 const LISTED: usize = 12;
+
+/// The known name that `given` most likely misspells, for a "did you mean".
+///
+/// Case, `_`, `-` and spaces do not count. One letter in three may be wrong, and three at most.
+/// Text of over 200 bytes is taken for no name.
+///
+/// ```
+/// use ecs_core::reflect::nearest_name;
+///
+/// assert_eq!(nearest_name("Max Seped", ["max_speed", "mass"]), Some("max_speed"));
+/// assert_eq!(nearest_name("colour", ["max_speed", "mass"]), None);
+/// ```
+pub fn nearest_name<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    shared::nearest(given, known, |name| name)
+}
 
 /// Says that `given` is no `noun`, with the nearest of the `known` names, or else with a few of them.
 pub(crate) fn unknown_name<'a>(
@@ -14,39 +33,10 @@ pub(crate) fn unknown_name<'a>(
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let letters = folded(given);
-    let allowed = (letters.len() / 3).clamp(1, 3);
-    let nearest = (known.iter().map(|name| (folded(name), name)))
-        .filter(|(other, _)| other.len().abs_diff(letters.len()) <= allowed)
-        .map(|(other, name)| (slips(&letters, &other), name))
-        .filter(|&(slips, _)| slips <= allowed && slips < letters.len())
-        .min();
-    let hint = match (nearest, known.len()) {
-        (Some((_, name)), _) => format!("; did you mean `{name}`?"),
+    let hint = match (nearest_name(given, known.iter().copied()), known.len()) {
+        (Some(name), _) => format!("; did you mean `{name}`?"),
         (None, 1..=LISTED) => format!("; the choices are `{}`", known.join("`, `")),
         (None, _) => String::new(),
     };
     format!("there is no such {noun}{hint}")
-}
-
-fn folded(name: &str) -> Vec<char> {
-    name.chars().filter(|letter| !"_- ".contains(*letter)).flat_map(char::to_lowercase).collect()
-}
-
-/// How many letters must be added, dropped, replaced or swapped with a neighbour to make `a` into `b`.
-fn slips(a: &[char], b: &[char]) -> usize {
-    let mut rows: Vec<Vec<usize>> = alloc::vec![(0..=b.len()).collect()];
-    for (i, letter) in a.iter().enumerate() {
-        let mut row = alloc::vec![i + 1];
-        for (j, other) in b.iter().enumerate() {
-            let replaced = rows[i][j] + usize::from(letter != other);
-            let mut best = replaced.min(rows[i][j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && (*letter, *other) == (b[j - 1], a[i - 1]) {
-                best = best.min(rows[i - 1][j - 1] + 1);
-            }
-            row.push(best);
-        }
-        rows.push(row);
-    }
-    rows[a.len()][b.len()]
 }

@@ -47,15 +47,18 @@ fn a_read_marks_nothing_and_a_write_counts_as_a_change() {
 }
 
 #[test]
-fn a_write_resets_a_skipped_field_and_an_old_value_undoes_it() {
+fn a_write_keeps_a_skipped_field_and_an_old_value_undoes_it() {
     let mut world = World::new();
     let imp = world.spawn_imp();
     let place = Place::Component(imp, "notes");
     let old = world.value(place).unwrap();
     set(&mut world, place, json!({ "tags": ["red"] })).unwrap();
-    assert_eq!(world.get(imp), Some(&Notes { tags: vec!["red".into()], ..Notes::default() }));
+    assert_eq!(
+        world.get(imp),
+        Some(&Notes { tags: vec!["red".into()], cache: 9, ..Notes::default() })
+    );
     world.set_value(place, &old).unwrap();
-    assert_eq!(world.get(imp), Some(&Notes::default()));
+    assert_eq!(world.get(imp), Some(&Notes { cache: 9, ..Notes::default() }));
 }
 
 #[test]

@@ -6,7 +6,12 @@
 mod game;
 
 mod by_name;
+mod formats;
+mod handles;
+mod kinds;
+mod merging;
 mod scenes;
 mod shapes;
+mod skipped_fields;
 mod template_files;
 mod world;

@@ -201,14 +201,14 @@ fn each_paste_keeps_the_order_of_children_by_every_relation() {
 }
 
 #[test]
-fn only_saved_components_are_copied_and_only_changed_ones_go_through_serde() {
+fn only_saved_components_are_pasted_and_they_keep_their_skipped_fields() {
     let mut world = World::new();
     let hero = world.spawn((Glow, Voice, Bag { items: vec![], cache: 7 }));
     let wand = world.spawn((ChildOf(hero), Bag { items: vec![hero], cache: 7 }));
     let map = world.paste(&world.copy_out([hero])).unwrap();
     let [hero, wand] = [hero, wand].map(|old| map.get(old).unwrap());
     assert!(world.component_names(hero).eq(["bag"]));
-    assert_eq!([hero, wand].map(|it| world.get::<Bag>(it).unwrap().cache), [7, 0]);
+    assert_eq!([hero, wand].map(|it| world.get::<Bag>(it).unwrap().cache), [7, 7]);
 }
 
 #[test]
@@ -402,7 +402,9 @@ fn a_write_by_name_obeys_relations() {
 #[test]
 fn a_template_file_reaches_the_children_that_an_archetype_stamps() {
     let mut world = World::new();
-    world.load_templates(serde_json::json!({ "Wand": { "name": "staff" } })).unwrap();
+    world
+        .load_templates([&serde_json::from_str(r#"{ "Wand": { "name": "staff" } }"#).unwrap()])
+        .unwrap();
     let hero = world.spawn_hero();
     assert_eq!(names(&world, world.children::<ChildOf>(hero)), "staff");
 }

@@ -1,31 +1,13 @@
 //! Template files, in JSON, RON and TOML.
 
+use super::formats::*;
 use super::world::*;
 use ecs_core::*;
 
-#[derive(Clone, Copy, Debug)]
-enum Text {
-    Json,
-    Ron,
-    Toml,
-}
-
-use Text::*;
-
 impl Text {
-    fn load(self, world: &mut World, text: &str) -> Result<(), LoadError> {
-        match self {
-            Json => world.load_templates(&mut serde_json::Deserializer::from_str(text)),
-            Ron => world.load_templates(&mut ron::Deserializer::from_str(text).unwrap()),
-            Toml => world.load_templates(toml::Deserializer::parse(text).unwrap()),
-        }
-    }
-
     #[track_caller]
     fn tuned(self, text: &str) -> World {
-        let mut world = World::new();
-        self.load(&mut world, text).unwrap_or_else(|error| panic!("{self:?}: {error}"));
-        world
+        self.open(&[text])
     }
 
     /// The message, having checked that the refusal changed nothing.
@@ -34,9 +16,9 @@ impl Text {
         let mut world = World::new();
         world.template_mut::<Imp>().speed.0 = 77.0;
         let before = world.checksum();
-        let error = self.load(&mut world, text).expect_err(text);
+        let error = self.load(&mut world, &[text]).expect_err(text);
         assert_eq!(world.checksum(), before);
-        error.to_string()
+        error
     }
 }
 
@@ -64,9 +46,9 @@ fn a_child_is_checked_after_its_parents_edit() {
 fn deleting_a_line_undoes_it_and_entities_keep_their_values() {
     let mut world = Json.tuned(r#"{ "Imp": { "speed": 3, "notes": { "level": 2 } } }"#);
     let imp = world.spawn_imp();
-    assert_eq!(world.template::<Imp>().notes, Notes { level: 2, ..Notes::default() });
+    assert_eq!(world.template::<Imp>().notes, Notes { level: 2, cache: 9, ..Notes::default() });
     world.template_mut::<Imp>().glint.0 = 0;
-    Json.load(&mut world, "{}").unwrap();
+    Json.load(&mut world, &["{}"]).unwrap();
     let Imp { speed, notes, glint, .. } = world.template();
     assert_eq!((speed.0, notes.cache, glint.0), (1.0, 9, 3));
     assert_eq!(world.get(imp), Some(&Speed(3.0)));
@@ -265,7 +247,7 @@ fn a_damaged_file_loads_whole_or_not_at_all() {
         world.template_mut::<Brute>().speed.0 = 77.0;
         let before = world.checksum();
         bytes[rng.usize(..text.len())] = rng.choice(*b"09a\"{}[],:-").unwrap();
-        let is_ok = world.load_templates(&mut serde_json::Deserializer::from_slice(&bytes)).is_ok();
+        let is_ok = Json.load(&mut world, &[str::from_utf8(&bytes).unwrap()]).is_ok();
         assert_eq!(
             (world.checksum() != before, world.template::<Imp>().glint.0 == 3),
             (is_ok, is_ok)

@@ -18,7 +18,7 @@ impl Context<'_> {
             let default = quote!(#private::DefaultOf::<#ty>::MAKE);
             quote!(__EcsIf::<#ty>::__ecs_reflect((&mut *__ecs_visitor, &__ecs_infos[#index], #default));)
         });
-        let transient = self.transient_fn();
+        let (transient, clone_keyed) = (self.transient_fn(), self.clone_keyed_fn());
         quote! {
             impl<__EcsT> __EcsIf<__EcsT>
             where
@@ -44,8 +44,34 @@ impl Context<'_> {
                     #(#visits)*
                 }
                 #transient
+                #clone_keyed
             }
         }
+    }
+
+    /// Copies each relation and indexed component whose type happens to be `Clone`.
+    fn clone_keyed_fn(&self) -> Option<TokenStream> {
+        let Self { private, model, .. } = self;
+        let components = model.declaration.components.iter().enumerate();
+        let (indices, types): (Vec<_>, Vec<_>) = components
+            .filter(|(_, it)| it.attributes.relation.is_some() || it.attributes.index.is_some())
+            .map(|(index, component)| (index, component.alias()))
+            .unzip();
+        (!indices.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn __clone_keyed(
+                    __ecs_value: &dyn ::core::any::Any,
+                    __ecs_index: ::core::primitive::usize,
+                ) -> ::core::option::Option<#private::Boxed> {
+                    use #private::NoClone as _;
+                    match __ecs_index {
+                        #(#indices => #private::CloneOf::<#types>::__ecs_copy(__ecs_value),)*
+                        _ => ::core::option::Option::None,
+                    }
+                }
+            }
+        })
     }
 
     /// Shows each `#[transient]` component whose type happens to be `Debug`.

@@ -1,11 +1,14 @@
 //! Reading and writing a world's values by the names in its declaration.
 
+use super::edit::Extent;
 use super::erased::{Component, Resource, Saved, unknown};
 use super::{TypeInfo, Value, ValueError};
+use crate::kernel::storage::Kind;
 use crate::save::replace_template;
 use crate::save::suggest::unknown_name;
 use crate::{Entity, Error, Mask, Prefab, SerdeWorld};
 use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt::Debug;
 
 /// Where a value lives in a world. Each name may be an alias.
@@ -16,7 +19,8 @@ pub enum Place<'a> {
     Component(Entity, &'a str),
     /// A resource.
     Resource(&'a str),
-    /// A component in a template: the archetype's name, then the component's.
+    /// A component in a template: the archetype's name, then the component's. The archetype may be one
+    /// that a file has defined.
     Template(&'a str, &'a str),
 }
 
@@ -24,11 +28,14 @@ pub enum Place<'a> {
 /// `Serialize` and `Deserialize` has it.
 ///
 /// A read changes nothing. A write is all or nothing, and obeys requirements, relations and tracking
-/// as [`insert`](crate::Ecs::insert) does. It rebuilds the component or resource through serde, which
-/// resets a `#[serde(skip)]` field.
+/// as [`insert`](crate::Ecs::insert) does. One that would change nothing writes nothing.
+///
+/// A write keeps the `#[serde(skip)]` fields of structs and newtypes, also inside lists and tuples.
+/// Elsewhere serde cannot reuse the old value, so they start afresh, as after a load: in an `Option`,
+/// a `Box`, a map, an enum, a tuple struct or a struct with a flattened field, and in a list's items
+/// from the first that has moved. A relation or an indexed component keeps them if it is `Clone`.
 ///
 #[doc = example!(serde)]
-/// use ecs_core::ByName;
 /// use ecs_core::reflect::{Place, Value};
 ///
 /// let entity = world.spawn(Position { x: 1.0, y: 2.0 });
@@ -71,12 +78,17 @@ pub trait ByName: SerdeWorld {
     /// A copy of the value in a place.
     fn value(&self, place: Place<'_>) -> Result<Value, ValueError> {
         place.work(|| match place {
-            Place::Component(entity, name) => of_entity(self, entity, &Component::named(name)?),
-            Place::Resource(name) => (Resource::named(name)?.get)(self),
+            Place::Component(entity, name) => {
+                let component = Component::named(name)?;
+                component.ty.value_of(of_entity(self, entity, &component)?)
+            }
+            Place::Resource(name) => {
+                let Resource { ty, get, .. } = Resource::named(name)?;
+                ty.value_of(get(self))
+            }
             Place::Template(archetype, name) => {
-                let (_, template) = template(self, archetype)?;
-                (Component::named(name)?.of_prefab)(&template)
-                    .unwrap_or_else(|| Err(not_in_archetype()))
+                let (template, component) = (template(self, archetype)?, Component::named(name)?);
+                component.ty.value_of(of_template(&template, &component)?)
             }
         })
     }
@@ -102,27 +114,13 @@ pub trait ByName: SerdeWorld {
     ///
     /// A change to a template does not reach the archetypes that inherit from it.
     fn set_value(&mut self, place: Place<'_>, patch: &Value) -> Result<(), ValueError> {
-        place.work(|| match place {
-            Place::Component(entity, name) => {
-                let component = Component::named(name)?;
-                let base = of_entity(self, entity, &component)?;
-                (component.insert)(self, entity, &component.ty.patched(Some(&base), patch)?)
-            }
-            Place::Resource(name) => {
-                let Resource { ty, get, set } = Resource::named(name)?;
-                set(self, &ty.patched(Some(&get(self)?), patch)?)
-            }
-            Place::Template(archetype, name) => {
-                let (index, mut template) = template(self, archetype)?;
-                let component = Component::named(name)?;
-                if (component.of_prefab)(&template).is_none() {
-                    return Err(not_in_archetype());
-                }
-                component.patch(&mut template, patch)?;
-                replace_template(&mut Self::__storage_mut(self).data, index, template);
-                Ok(())
-            }
-        })
+        place.work(|| edit(self, place, patch, Extent::Part))
+    }
+
+    /// Like [`set_value`](Self::set_value), but `value` is whole and takes no field from the old one.
+    /// So a [`value`](Self::value) that was read earlier undoes every change since.
+    fn replace_value(&mut self, place: Place<'_>, value: &Value) -> Result<(), ValueError> {
+        place.work(|| edit(self, place, value, Extent::Whole))
     }
 
     /// Adds or overwrites a component. What `value` leaves out comes from the type's `Default`, if it
@@ -134,8 +132,12 @@ pub trait ByName: SerdeWorld {
         value: &Value,
     ) -> Result<(), ValueError> {
         Place::Component(entity, name).work(|| {
-            let Component { ty, insert, .. } = Component::named(name)?;
-            insert(self, entity, &ty.patched(ty.default_value(), value)?)
+            let component = Component::named(name)?;
+            if (component.of_entity)(self, entity).is_none() {
+                return component.edit_entity(self, entity, value, Extent::Part);
+            }
+            let whole = component.ty.value_of(&*component.make(value, Extent::Part)?)?;
+            component.edit_entity(self, entity, &whole, Extent::Whole)
         })
     }
 
@@ -157,25 +159,66 @@ impl Place<'_> {
     }
 }
 
-fn of_entity<W: SerdeWorld>(
-    world: &W,
+fn edit<W: SerdeWorld>(
+    world: &mut W,
+    place: Place<'_>,
+    patch: &Value,
+    extent: Extent,
+) -> Result<(), ValueError> {
+    match place {
+        Place::Component(entity, name) => {
+            let component = Component::named(name)?;
+            of_entity(world, entity, &component)?;
+            component.edit_entity(world, entity, patch, extent)
+        }
+        Place::Resource(name) => {
+            let Resource { ty, get, get_mut } = Resource::named(name)?;
+            let change = ty.change(get(world), patch, extent)?;
+            change.map_or(Ok(()), |change| ty.apply(&change, get_mut(world)))
+        }
+        Place::Template(archetype, name) => {
+            let (mut template, component) = (template(world, archetype)?, Component::named(name)?);
+            of_template(&template, &component)?;
+            if component.edit_prefab(&mut template, patch, extent)? {
+                set_template(world, archetype, template);
+            }
+            Ok(())
+        }
+    }
+}
+
+fn of_entity<'w, W: SerdeWorld>(
+    world: &'w W,
     entity: Entity,
     component: &Component<W>,
-) -> Result<Value, ValueError> {
+) -> Result<&'w dyn Any, Error> {
     (component.of_entity)(world, entity).ok_or(match world.contains(entity) {
         true => Error::MissingComponent { entity, component: component.info.name() },
         false => Error::Dead(entity),
-    })?
+    })
 }
 
-/// An archetype's number, and a copy of its template.
-fn template<W: SerdeWorld>(world: &W, archetype: &str) -> Result<(usize, Prefab<W>), ValueError> {
-    let names = W::ARCHETYPES.iter().map(|info| info.name());
-    let index = (W::ARCHETYPES.iter().position(|info| info.answers_to(archetype)))
-        .ok_or_else(|| ValueError::new(unknown_name("archetype", archetype, names)))?;
-    Ok((index, Prefab::of_template(&W::__storage(world).data, index)))
+fn of_template<'p, W: SerdeWorld>(
+    template: &'p Prefab<W>,
+    component: &Component<W>,
+) -> Result<&'p dyn Any, ValueError> {
+    let cause = "the archetype does not have this component";
+    (component.of_prefab)(template).ok_or_else(|| ValueError::new(cause))
 }
 
-fn not_in_archetype() -> ValueError {
-    ValueError::new("the archetype does not have this component")
+fn template<W: SerdeWorld>(world: &W, archetype: &str) -> Result<Prefab<W>, ValueError> {
+    world.template_prefab(archetype).ok_or_else(|| {
+        let names = W::ARCHETYPES.iter().map(|info| info.name()).chain(world.kind_names());
+        ValueError::new(unknown_name("archetype", archetype, names))
+    })
+}
+
+fn set_template<W: SerdeWorld>(world: &mut W, archetype: &str, values: Prefab<W>) {
+    let data = &mut W::__storage_mut(world).data;
+    if let Some(index) = W::ARCHETYPES.iter().position(|info| info.answers_to(archetype)) {
+        replace_template(data, index, values);
+    } else if let Some(old) = data.kinds.get(archetype) {
+        let kind = Kind::new(old.name.clone(), values, old.children_of.clone());
+        data.kinds.set(kind.expect("a world that has a kind derives `Clone`"));
+    }
 }

@@ -1,7 +1,7 @@
 //! From [`Value`] to a Rust value.
 
 use super::{Value, ValueError};
-use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
+use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 type Result<T> = core::result::Result<T, ValueError>;
@@ -9,7 +9,7 @@ type Result<T> = core::result::Result<T, ValueError>;
 #[derive(Clone, Copy)]
 pub(super) struct Decoder<'a>(pub(super) &'a Value);
 
-impl<'de> IntoDeserializer<'de, ValueError> for Decoder<'_> {
+impl<'de> IntoDeserializer<'de, ValueError> for Decoder<'de> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -17,11 +17,11 @@ impl<'de> IntoDeserializer<'de, ValueError> for Decoder<'_> {
     }
 }
 
-impl<'de> Deserializer<'de> for Decoder<'_> {
+impl<'de> Deserializer<'de> for Decoder<'de> {
     type Error = ValueError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.0 {
+        match self.0.bare() {
             Value::Unit | Value::Absent => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Int(value) => match (u64::try_from(*value), i64::try_from(*value)) {
@@ -32,8 +32,8 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
             Value::Huge(value) => visitor.visit_u128(*value),
             Value::F32(value) => visitor.visit_f32(*value),
             Value::F64(value) => visitor.visit_f64(*value),
-            Value::Text(text) => visitor.visit_str(text),
-            Value::Bytes(bytes) => visitor.visit_bytes(bytes),
+            Value::Text(text) => visitor.visit_borrowed_str(text),
+            Value::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
             Value::Entity(entity) => visitor.visit_u64(entity.to_bits()),
             Value::None => visitor.visit_none(),
             Value::Some(inner) => visitor.visit_some(Decoder(inner)),
@@ -44,7 +44,9 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
                 entries.iter().map(|(key, value)| (Decoder(key), Decoder(value))),
             )),
             Value::Struct(fields) => visitor.visit_map(Fields::new(fields.iter())),
-            Value::Variant(name, payload) if **payload == Value::Unit => visitor.visit_str(name),
+            Value::Variant(name, payload) if **payload == Value::Unit => {
+                visitor.visit_borrowed_str(name)
+            }
             Value::Variant(name, payload) => {
                 visitor.visit_map(MapDeserializer::new([(*name, Decoder(payload))].into_iter()))
             }
@@ -62,7 +64,7 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self.0 {
+        match self.0.bare() {
             // A `skip_deserializing` field is written, but must not be offered back.
             Value::Struct(fields) => visitor
                 .visit_map(Fields::new(fields.iter().filter(|field| names.contains(&field.0)))),
@@ -76,12 +78,12 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value> {
-        match self.0 {
+        match self.0.bare() {
             Value::Variant(name, payload) => {
                 visitor.visit_enum(Variant { name, payload: Decoder(payload) })
             }
             // The two ways in which a format spells a variant, if it was read without its type.
-            Value::Text(name) => visitor.visit_enum(StrDeserializer::new(name)),
+            Value::Text(name) => visitor.visit_enum(BorrowedStrDeserializer::new(name)),
             Value::Map(entries) => match &entries[..] {
                 [(Value::Text(name), payload)] => {
                     visitor.visit_enum(Variant { name, payload: Decoder(payload) })
@@ -93,7 +95,7 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.0 {
+        match self.0.bare() {
             Value::None | Value::Unit | Value::Absent => visitor.visit_none(),
             Value::Some(content) => visitor.visit_some(Decoder(content)),
             _ => visitor.visit_some(self),
@@ -119,12 +121,14 @@ impl<I> Fields<'_, I> {
     }
 }
 
-impl<'de, 'a, I: Iterator<Item = &'a Field>> de::MapAccess<'de> for Fields<'a, I> {
+impl<'de, I: Iterator<Item = &'de Field>> de::MapAccess<'de> for Fields<'de, I> {
     type Error = ValueError;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         self.current = self.rest.find(|field| !matches!(field.1, Value::Absent));
-        self.current.map(|field| seed.deserialize(StrDeserializer::new(field.0))).transpose()
+        self.current
+            .map(|field| seed.deserialize(BorrowedStrDeserializer::new(field.0)))
+            .transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
@@ -139,16 +143,16 @@ struct Variant<'a> {
     payload: Decoder<'a>,
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'_> {
+impl<'de> de::EnumAccess<'de> for Variant<'de> {
     type Error = ValueError;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((seed.deserialize(StrDeserializer::<ValueError>::new(self.name))?, self))
+        Ok((seed.deserialize(BorrowedStrDeserializer::<ValueError>::new(self.name))?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'_> {
+impl<'de> de::VariantAccess<'de> for Variant<'de> {
     type Error = ValueError;
 
     fn unit_variant(self) -> Result<()> {

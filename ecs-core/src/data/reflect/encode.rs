@@ -1,30 +1,73 @@
 //! From a Rust value to [`Value`].
 
+use super::marks::Mark;
 use super::{Value, ValueError};
-use crate::Entity;
 use crate::save::handle::is_entity;
+use crate::{Cursor, Entity};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::type_name;
 use serde::Serialize;
 use serde::ser;
 
 type Result<T = Value> = core::result::Result<T, ValueError>;
 
-pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Result {
-    value.serialize(Encoder)
+/// How much a [`Value`] says of the Rust value. This is the serializer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    Plain,
+    /// With [`Mark`]s.
+    Marked,
+    /// Only to compare. It also has the name of each type, which tells most untagged variants apart,
+    /// and a flattened struct is in order of name, since it may hold a hash map.
+    Typed,
 }
 
-struct Encoder;
+impl Detail {
+    pub(crate) fn encode<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        value.serialize(self)
+    }
+
+    fn mark(self, mark: Option<Mark>, value: Value) -> Value {
+        match mark {
+            Some(mark) if self != Self::Plain => value.with_mark(mark),
+            _ => value,
+        }
+    }
+
+    fn name(self, name: &'static str, value: Value) -> Result {
+        Ok(if self == Self::Typed { Value::variant(name, value) } else { value })
+    }
+
+    /// A derived `Serialize` gives a field as the field's own type, so only a tag is a bare `str`.
+    fn field<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        let mark = match type_name::<T>() {
+            "str" => Some(Mark::Tag),
+            name => name.ends_with("::AdjacentlyTaggedEnumVariant").then_some(Mark::AdjacentTag),
+        };
+        Ok(self.mark(mark, self.encode(value)?))
+    }
+
+    fn begin<T>(self, owner: Owner, mark: Option<Mark>) -> Result<Unfinished<T>> {
+        Ok(Unfinished { detail: self, owner, mark, parts: Vec::new() })
+    }
+}
+
+/// The name of a collection, without its path and its parameters.
+fn collection<C>() -> &'static str {
+    let path = type_name::<C>().split('<').next().unwrap_or_default();
+    path.rsplit(':').next().unwrap_or_default()
+}
 
 macro_rules! scalars {
     ($($method:ident($type:ty) => $variant:ident,)*) => {$(
         fn $method(self, value: $type) -> Result {
-            Ok(Value::$variant(value.into()))
+            self.name(stringify!($type), Value::$variant(value.into()))
         }
     )*};
 }
 
-impl ser::Serializer for Encoder {
+impl ser::Serializer for Detail {
     type Ok = Value;
     type Error = ValueError;
     type SerializeSeq = Unfinished<Value>;
@@ -54,7 +97,7 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_u128(self, value: u128) -> Result {
-        Ok(value.try_into().map_or(Value::Huge(value), Value::Int))
+        self.name("u128", value.try_into().map_or(Value::Huge(value), Value::Int))
     }
 
     fn serialize_none(self) -> Result {
@@ -62,15 +105,15 @@ impl ser::Serializer for Encoder {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        Ok(Value::Some(Box::new(encode(value)?)))
+        Ok(Value::Some(Box::new(self.encode(value)?)))
     }
 
     fn serialize_unit(self) -> Result {
         Ok(Value::Unit)
     }
 
-    fn serialize_unit_struct(self, _: &'static str) -> Result {
-        Ok(Value::Unit)
+    fn serialize_unit_struct(self, name: &'static str) -> Result {
+        self.name(name, Value::Unit)
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result {
@@ -82,12 +125,13 @@ impl ser::Serializer for Encoder {
         name: &'static str,
         value: &T,
     ) -> Result {
-        let content = encode(value)?;
-        let handle = match content {
-            Value::Int(bits) if is_entity(name) => bits.try_into().ok().and_then(Entity::from_bits),
-            _ => None,
-        };
-        Ok(handle.map_or(content, Value::Entity))
+        if is_entity(name)
+            && let Value::Int(bits) = Self::Plain.encode(value)?
+            && let Some(entity) = bits.try_into().ok().and_then(Entity::from_bits)
+        {
+            return Ok(Value::Entity(entity));
+        }
+        self.name(name, self.encode(value)?)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -97,19 +141,40 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         value: &T,
     ) -> Result {
-        Ok(Value::variant(variant, encode(value)?))
+        Ok(Value::variant(variant, self.encode(value)?))
+    }
+
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result {
+        let mut items = items.into_iter().map(|it| self.encode(&it)).collect::<Result<Vec<_>>>()?;
+        let name = collection::<I>();
+        if name == "HashSet" {
+            items.sort_by(Value::order);
+        }
+        Ok(self.mark(name.ends_with("Set").then_some(Mark::Set), Value::Seq(items)))
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Result {
+        let entry = |(key, value)| Ok((self.encode(&key)?, self.encode(&value)?));
+        let mut entries = entries.into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        if collection::<I>() == "HashMap" {
+            entries.sort_by(|a, b| a.0.order(&b.0));
+        }
+        Ok(Value::Map(entries))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Self::SerializeSeq> {
-        Unfinished::of(None)
+        self.begin(Owner::Nobody, None)
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self::SerializeTuple> {
-        Unfinished::of(None)
+        self.begin(Owner::Nobody, Some(Mark::Tuple))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self::SerializeTuple> {
-        Unfinished::of(None)
+    fn serialize_tuple_struct(self, name: &'static str, _: usize) -> Result<Self::SerializeTuple> {
+        self.begin(Owner::Struct(name), Some(Mark::Tuple))
     }
 
     fn serialize_tuple_variant(
@@ -119,15 +184,16 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         _: usize,
     ) -> Result<Self::SerializeTuple> {
-        Unfinished::of(Some(variant))
+        self.begin(Owner::Variant(variant), Some(Mark::Tuple))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Self::SerializeMap> {
-        Unfinished::of(None)
+    /// A true map knows its length, or comes through `collect_map`.
+    fn serialize_map(self, len: Option<usize>) -> Result<Self::SerializeMap> {
+        self.begin(Owner::Nobody, len.is_none().then_some(Mark::Flattened))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self::SerializeStruct> {
-        Unfinished::of(None)
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Self::SerializeStruct> {
+        self.begin(Owner::Struct(name), Cursor::is_named(name).then_some(Mark::Cursor))
     }
 
     fn serialize_struct_variant(
@@ -137,32 +203,37 @@ impl ser::Serializer for Encoder {
         variant: &'static str,
         _: usize,
     ) -> Result<Self::SerializeStruct> {
-        Unfinished::of(Some(variant))
+        self.begin(Owner::Variant(variant), None)
     }
 }
 
+enum Owner {
+    Nobody,
+    Struct(&'static str),
+    Variant(&'static str),
+}
+
 /// The parts of a value so far.
-struct Unfinished<T> {
-    variant: Option<&'static str>,
+pub(crate) struct Unfinished<T> {
+    detail: Detail,
+    owner: Owner,
+    mark: Option<Mark>,
     parts: Vec<T>,
 }
 
 impl<T> Unfinished<T> {
-    fn of(variant: Option<&'static str>) -> Result<Self> {
-        Ok(Self { variant, parts: Vec::new() })
-    }
-
     fn push(&mut self, part: T) -> Result<()> {
         self.parts.push(part);
         Ok(())
     }
 
     fn finish(self, whole: fn(Vec<T>) -> Value) -> Result {
-        let data = whole(self.parts);
-        Ok(match self.variant {
-            Some(name) => Value::variant(name, data),
-            None => data,
-        })
+        let data = self.detail.mark(self.mark, whole(self.parts));
+        match self.owner {
+            Owner::Nobody => Ok(data),
+            Owner::Struct(name) => self.detail.name(name, data),
+            Owner::Variant(name) => Ok(Value::variant(name, data)),
+        }
     }
 }
 
@@ -173,7 +244,7 @@ macro_rules! sequences {
             type Error = ValueError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-                self.push(encode(value)?)
+                self.push(self.detail.encode(value)?)
             }
 
             fn end(self) -> Result {
@@ -197,7 +268,7 @@ macro_rules! structs {
             type Error = ValueError;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
-                self.push((name, encode(value)?))
+                self.push((name, self.detail.field(value)?))
             }
 
             fn skip_field(&mut self, name: &'static str) -> Result<()> {
@@ -218,16 +289,19 @@ impl ser::SerializeMap for Unfinished<(Value, Value)> {
     type Error = ValueError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.push((encode(key)?, Value::Unit))
+        self.push((self.detail.encode(key)?, Value::Unit))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         self.parts.last_mut().ok_or_else(|| ValueError::new("a value before its key"))?.1 =
-            encode(value)?;
+            self.detail.field(value)?;
         Ok(())
     }
 
-    fn end(self) -> Result {
+    fn end(mut self) -> Result {
+        if self.detail == Detail::Typed && self.mark == Some(Mark::Flattened) {
+            self.parts.sort_by(|a, b| a.0.order(&b.0));
+        }
         self.finish(Value::Map)
     }
 }

@@ -6,6 +6,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
+const DUPLICATE: &str = "duplicate field";
+
 /// Why a value could not be read or written. It prints the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueError {
@@ -33,6 +35,14 @@ impl ValueError {
 
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self { path: String::new(), cause: cause.to_string(), refusal: None }
+    }
+
+    pub(super) fn too_large(number: f64) -> Self {
+        Self::new(format_args!("{number:e} is too large for an f32"))
+    }
+
+    pub(super) fn is_duplicate(&self) -> bool {
+        self.cause.starts_with(DUPLICATE)
     }
 
     /// The same error, as seen from the value that has this one as its part `name`.
@@ -75,6 +85,10 @@ impl fmt::Display for ValueError {
 impl core::error::Error for ValueError {}
 
 impl serde::de::Error for ValueError {
+    fn duplicate_field(field: &'static str) -> Self {
+        Self::new(format_args!("{DUPLICATE} `{field}`"))
+    }
+
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::new(message)
     }

@@ -21,22 +21,35 @@
 //! ```
 
 mod by_name;
+mod check;
 mod decode;
+mod edit;
 mod encode;
 mod erased;
 mod error;
-mod patch;
+mod handles;
+mod marks;
+mod merge;
+mod number;
+
 mod probe;
 mod read;
 mod shape;
-mod template_file;
+mod tree;
 mod type_info;
 mod untyped;
 mod value;
+mod write;
 
+pub use crate::save::suggest::nearest_name;
 pub use by_name::{ByName, Place};
 pub use error::ValueError;
 pub use shape::{Integer, Spelling, TypeName, TypeShape};
-pub use template_file::TemplateFiles;
 pub use type_info::TypeInfo;
 pub use value::{Step, Value};
+
+pub(crate) use edit::Extent;
+pub(crate) use erased::{Catalog, Component};
+pub(crate) use handles::Destination;
+pub(crate) use read::Reader;
+pub(crate) use write::Writer;

@@ -25,7 +25,6 @@ const MAX_DEPTH: usize = 64;
 #[derive(Clone)]
 pub(super) enum Found {
     Plain(TypeShape),
-    UnitStruct(&'static str),
     UnitVariant,
     Identifier,
     Map,
@@ -177,11 +176,11 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         deserialize_f32 => Found::Plain(TypeShape::F32), visit_f32(1.0);
         deserialize_f64 => Found::Plain(TypeShape::F64), visit_f64(1.0);
         deserialize_char => Found::Plain(TypeShape::Char), visit_char('a');
-        deserialize_str => Found::Plain(TypeShape::String), visit_str("");
-        deserialize_identifier => Found::Identifier, visit_str("");
+        deserialize_str => Found::Plain(TypeShape::String), visit_borrowed_str("");
+        deserialize_identifier => Found::Identifier, visit_borrowed_str("");
         deserialize_unit => Found::Plain(TypeShape::Unit), visit_unit();
-        deserialize_bytes => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
-        deserialize_byte_buf => Found::Plain(TypeShape::Bytes), visit_bytes(&[]);
+        deserialize_bytes => Found::Plain(TypeShape::Bytes), visit_borrowed_bytes(&[]);
+        deserialize_byte_buf => Found::Plain(TypeShape::Bytes), visit_borrowed_bytes(&[]);
         deserialize_any => Found::Plain(TypeShape::Any), visit_unit();
     }
 
@@ -199,11 +198,10 @@ impl<'de> Deserializer<'de> for Probe<'_> {
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
-        name: &'static str,
+        _: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        self.report::<V::Value>(Found::UnitStruct(name))?;
-        visitor.visit_unit()
+        self.deserialize_unit(visitor)
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -221,7 +219,8 @@ impl<'de> Deserializer<'de> for Probe<'_> {
     ) -> Result<V::Value> {
         if is_entity(name) {
             self.report::<Entity>(Found::Plain(TypeShape::Entity))?;
-            return visitor.visit_newtype_struct(Decoder(&Value::Entity(Entity::DANGLING)));
+            static HANDLE: Value = Value::Entity(Entity::DANGLING);
+            return visitor.visit_newtype_struct(Decoder(&HANDLE));
         }
         self.check_depth()?;
         if let Some(answer) = self.asked() {

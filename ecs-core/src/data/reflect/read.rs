@@ -4,9 +4,10 @@
 //! without types. Unlike `Deserialize`, this lets a struct give only some of its fields.
 
 use super::error::path_text;
+use super::number::Number;
 use super::probe::Found;
 use super::untyped::Untyped;
-use super::{Integer, Step, TypeInfo, TypeName, TypeShape, Value, ValueError};
+use super::{Spelling, Step, TypeInfo, TypeName, TypeShape, Value, ValueError};
 use crate::Entity;
 use crate::save::suggest::unknown_name;
 use crate::save::{FieldName, REPEATED};
@@ -29,23 +30,47 @@ impl TypeInfo {
         let value = reader.deserialize(deserializer);
         value.map_err(|error| ValueError::new(error).within(&reader.place()))
     }
+
+    /// The true name of a field of the struct at `path`. `None` if serde writes the field but never
+    /// reads it, so that a value can be given back as it was written.
+    fn field_named(
+        &self,
+        path: &[Step],
+        fields: &[Spelling],
+        given: &str,
+    ) -> Result<Option<&'static str>, String> {
+        if let Some(field) = fields.iter().find(|field| field.answers_to(given)) {
+            return Ok(Some(field.name));
+        }
+        match self.written(path) {
+            Some(Value::Struct(written)) if written.iter().any(|it| it.0 == given) => Ok(None),
+            _ => Err(unknown_name("field", given, fields.iter().map(|field| field.name))),
+        }
+    }
 }
 
 /// An error leaves `path` where it was, so the format's own error, with its line, stays untouched.
-pub(super) struct Reader<'t> {
+pub(crate) struct Reader<'t> {
     ty: &'t TypeInfo,
     path: Vec<Step>,
     /// The name that was refused.
     stray: Option<String>,
+    /// How to read the parts of a type that hides them.
+    hidden: Untyped,
 }
 
 impl<'t> Reader<'t> {
-    pub(super) fn new(ty: &'t TypeInfo) -> Self {
-        Self { ty, path: Vec::new(), stray: None }
+    pub(crate) fn new(ty: &'t TypeInfo) -> Self {
+        Self { ty, path: Vec::new(), stray: None, hidden: Untyped::Direct }
+    }
+
+    /// For text that the type itself has written.
+    pub(crate) fn as_the_type_would(ty: &'t TypeInfo) -> Self {
+        Self { hidden: Untyped::Buffered, ..Self::new(ty) }
     }
 
     /// Where the read failed.
-    pub(super) fn place(&self) -> String {
+    pub(crate) fn place(&self) -> String {
         path_text(&self.path, self.stray.as_deref())
     }
 
@@ -92,25 +117,29 @@ impl Node<'_, '_> {
         if !self.newtypes.is_empty() {
             return from.deserialize_newtype_struct(self.newtypes.remove(0), self);
         }
+        // A key is text in most formats, and is parsed only if its type is asked for.
+        let is_key = matches!(self.reader.path.last(), Some(Step::Key(_)));
         match self.found {
-            Some(Found::Plain(TypeShape::Unit)) => from.deserialize_unit(Untyped),
-            Some(Found::UnitStruct(name)) => from.deserialize_unit_struct(name, Untyped),
+            Some(Found::Plain(TypeShape::Unit)) => from.deserialize_any(Nothing),
             Some(Found::Plain(TypeShape::Bool)) => bool::deserialize(from).map(Value::Bool),
             Some(Found::Plain(TypeShape::Int(integer))) => match integer.name {
-                "u128" => from.deserialize_u128(Whole(integer)),
-                "i128" => from.deserialize_i128(Whole(integer)),
-                "u64" => from.deserialize_u64(Whole(integer)),
-                _ => from.deserialize_i64(Whole(integer)),
+                "u128" => from.deserialize_u128(Number::Whole(integer)),
+                "i128" => from.deserialize_i128(Number::Whole(integer)),
+                "u64" if is_key => from.deserialize_u64(Number::Whole(integer)),
+                _ if is_key => from.deserialize_i64(Number::Whole(integer)),
+                _ => from.deserialize_any(Number::Whole(integer)),
             },
-            Some(Found::Plain(TypeShape::F32)) => f32::deserialize(from).map(Value::F32),
-            Some(Found::Plain(TypeShape::F64)) => f64::deserialize(from).map(Value::F64),
+            Some(Found::Plain(TypeShape::F32)) if is_key => from.deserialize_f64(Number::F32),
+            Some(Found::Plain(TypeShape::F64)) if is_key => from.deserialize_f64(Number::F64),
+            Some(Found::Plain(TypeShape::F32)) => from.deserialize_any(Number::F32),
+            Some(Found::Plain(TypeShape::F64)) => from.deserialize_any(Number::F64),
             Some(Found::Plain(TypeShape::Char)) => {
                 char::deserialize(from).map(|letter| Value::Text(letter.into()))
             }
             Some(Found::Plain(TypeShape::String | TypeShape::Path) | Found::Identifier) => {
                 String::deserialize(from).map(Value::Text)
             }
-            Some(Found::Plain(TypeShape::Bytes)) => from.deserialize_byte_buf(Untyped),
+            Some(Found::Plain(TypeShape::Bytes)) => from.deserialize_byte_buf(Untyped::Direct),
             Some(Found::Plain(TypeShape::Entity)) => Entity::deserialize(from).map(Value::Entity),
             Some(Found::Plain(TypeShape::Option)) => from.deserialize_option(self),
             Some(Found::Plain(TypeShape::List)) => from.deserialize_seq(self),
@@ -125,8 +154,18 @@ impl Node<'_, '_> {
             Some(Found::Enum(TypeName::Named(name), variants)) => {
                 from.deserialize_enum(name, variants, self)
             }
-            _ => from.deserialize_any(Untyped),
+            _ if self.is_untagged() => self.reader.hidden.deserialize(from),
+            _ => from.deserialize_any(self.reader.hidden),
         }
+    }
+
+    /// An untagged enum first reads the whole value into a type of serde's own.
+    fn is_untagged(&self) -> bool {
+        self.reader
+            .ty
+            .rust_types(&self.reader.path)
+            .last()
+            .is_some_and(|it| it.starts_with("serde"))
     }
 
     fn shape(&self) -> TypeShape {
@@ -228,7 +267,7 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
                 }
                 Ok(Value::Map(entries))
             }
-            TypeShape::Flattened => Untyped.visit_map(map),
+            TypeShape::Flattened => self.reader.hidden.visit_map(map),
             _ => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
         }
     }
@@ -247,33 +286,27 @@ impl<'de> Visitor<'de> for Node<'_, '_> {
     }
 }
 
-/// Reads an integer, and words its range for someone who does not know Rust's types.
-struct Whole(Integer);
+/// Reads a value that holds nothing. TOML has no `null`, so an empty map or list will do.
+struct Nothing;
 
-impl Visitor<'_> for Whole {
+impl<'de> Visitor<'de> for Nothing {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a whole number from {} to {}", self.0.min, self.0.max)
+        f.write_str("`{}`, since it holds nothing")
     }
 
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Value, E> {
-        self.visit_i128(number.into())
+    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
+        Ok(Value::Unit)
     }
 
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
-        self.visit_i128(number.into())
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
+        let more = |IgnoredAny| Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+        seq.next_element()?.map_or(Ok(Value::Unit), more)
     }
 
-    fn visit_i128<E: de::Error>(self, number: i128) -> Result<Value, E> {
-        if !(self.0.min..=self.0.max).contains(&number) {
-            let expected: &dyn de::Expected = &self;
-            return Err(E::custom(format_args!("{number} is out of range, expected {expected}")));
-        }
-        Ok(Value::Int(number))
-    }
-
-    fn visit_u128<E: de::Error>(self, number: u128) -> Result<Value, E> {
-        number.try_into().map_or(Ok(Value::Huge(number)), |number| self.visit_i128(number))
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let more = |IgnoredAny| Err(de::Error::invalid_type(de::Unexpected::Map, &self));
+        map.next_key()?.map_or(Ok(Value::Unit), more)
     }
 }

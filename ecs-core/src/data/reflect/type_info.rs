@@ -1,5 +1,6 @@
 //! Questions about a type, answered by probing its `Deserialize`.
 
+use super::encode::Detail;
 use super::probe::{Answer, Found, Probe};
 use super::{Spelling, Step, TypeShape, Value, ValueError};
 use crate::Entity;
@@ -23,13 +24,15 @@ pub struct TypeInfo {
 
 /// A type's `Serialize`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Encoding(fn(&dyn Any) -> Result<Value, ValueError>);
+pub(super) struct Encoding(fn(&dyn Any, Detail) -> Result<Value, ValueError>);
 
 impl Encoding {
     pub(super) fn of<T: Serialize + 'static>() -> Self {
-        Self(|value| Value::of(value.downcast_ref::<T>().expect("both halves are of one type")))
+        Self(|value, detail| detail.encode(value.downcast_ref::<T>().expect(OWN_TYPE)))
     }
 }
+
+const OWN_TYPE: &str = "a `TypeInfo` is given values of its own type";
 
 type Decoded = Result<Box<dyn Any>, ValueError>;
 
@@ -38,6 +41,7 @@ type Decoded = Result<Box<dyn Any>, ValueError>;
 pub(super) struct Decoding {
     probe: fn(Probe<'_>) -> Decoded,
     value: fn(&Value) -> Decoded,
+    in_place: fn(&Value, &mut dyn Any) -> Result<(), ValueError>,
 }
 
 impl Decoding {
@@ -45,6 +49,7 @@ impl Decoding {
         Self {
             probe: |probe| Ok(Box::new(T::deserialize(probe)?)),
             value: |value| Ok(Box::new(value.to::<T>()?)),
+            in_place: |value, old| value.read_into(old.downcast_mut::<T>().expect(OWN_TYPE)),
         }
     }
 }
@@ -82,7 +87,7 @@ impl TypeInfo {
         let [outer @ .., Step::Field(_)] = path else { return None };
         let mut sample = self.sample(outer)?;
         *sample.at_mut(path)? = Value::Absent;
-        self.round_trip(&sample).ok()?.at(path).cloned()
+        self.value_of(&*self.decode(&sample).ok()?).ok()?.at(path).cloned()
     }
 
     /// A value for an editor to start from at the end of a path: for a new component, another
@@ -150,11 +155,19 @@ impl TypeInfo {
         answer
     }
 
+    /// Whether the type keeps to itself what it expects at `path`, so that a format must go by the text.
+    pub(crate) fn hides(&self, path: &[Step]) -> bool {
+        match self.ask(path).found.take() {
+            Some(Found::Map) => self.shape_of(Some(Found::Map), path) != TypeShape::Map,
+            found => matches!(found, None | Some(Found::Plain(TypeShape::Any))),
+        }
+    }
+
     pub(super) fn shape_of(&self, found: Option<Found>, path: &[Step]) -> TypeShape {
         match found {
             None => TypeShape::Unknown,
             Some(Found::Plain(shape)) => shape,
-            Some(Found::UnitStruct(_) | Found::UnitVariant) => TypeShape::Unit,
+            Some(Found::UnitVariant) => TypeShape::Unit,
             Some(Found::Identifier) => TypeShape::String,
             // Both ask for a map, but only a struct reads its keys as identifiers.
             Some(Found::Map) => match self.ask(&[path, &[Step::Key(0)]].concat()).found.take() {
@@ -192,12 +205,23 @@ impl TypeInfo {
     /// Some value of the type that has a part at `path`, if one can be made.
     fn sample(&self, path: &[Step]) -> Option<Value> {
         let made = (self.decoding.probe)(Probe::new(path, None));
-        made.and_then(|made| (self.encoding.0)(&*made)).ok().or_else(|| self.default.clone())
+        made.and_then(|made| self.value_of(&*made)).ok().or_else(|| self.default.clone())
     }
 
-    /// What the type writes after it has read `value`.
-    pub(super) fn round_trip(&self, value: &Value) -> Result<Value, ValueError> {
-        (self.encoding.0)(&*(self.decoding.value)(value)?)
+    pub(crate) fn value_of(&self, value: &dyn Any) -> Result<Value, ValueError> {
+        self.encode(value, Detail::Plain)
+    }
+
+    pub(super) fn encode(&self, value: &dyn Any, detail: Detail) -> Result<Value, ValueError> {
+        (self.encoding.0)(value, detail)
+    }
+
+    pub(super) fn decode(&self, value: &Value) -> Decoded {
+        (self.decoding.value)(value)
+    }
+
+    pub(super) fn decode_into(&self, value: &Value, old: &mut dyn Any) -> Result<(), ValueError> {
+        (self.decoding.in_place)(value, old)
     }
 
     /// serde lists aliases among the names. The true name is the one that it writes.

@@ -4,7 +4,7 @@ use super::Value;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, Serialize, SerializeStruct, Serializer};
 
 /// For showing a value. In JSON it looks as the Rust value does, and
@@ -46,13 +46,32 @@ impl Serialize for Value {
 }
 
 /// Reads whatever the format finds. A struct comes out as a map with text for keys.
-pub(super) struct Untyped;
+#[derive(Clone, Copy)]
+pub(super) enum Untyped {
+    /// RON takes a name before a bracket for a struct's, and drops it.
+    Direct,
+    /// Through the buffer of serde's own enums, for which RON takes such a name for a variant's.
+    Buffered,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(untagged)]
+enum Buffer {
+    Holding(#[serde(deserialize_with = "direct")] Value),
+}
+
+fn direct<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    deserializer.deserialize_any(Untyped::Direct)
+}
 
 impl<'de> DeserializeSeed<'de> for Untyped {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
+        match self {
+            Self::Direct => direct(deserializer),
+            Self::Buffered => Buffer::deserialize(deserializer).map(|Buffer::Holding(it)| it),
+        }
     }
 }
 
@@ -103,12 +122,12 @@ impl<'de> Visitor<'de> for Untyped {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
-        let items = core::iter::from_fn(|| seq.next_element_seed(Self).transpose());
+        let items = core::iter::from_fn(|| seq.next_element_seed(self).transpose());
         items.collect::<Result<Vec<_>, _>>().map(Value::Seq)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let entries = core::iter::from_fn(|| map.next_entry_seed(Self, Self).transpose());
+        let entries = core::iter::from_fn(|| map.next_entry_seed(Self::Direct, self).transpose());
         entries.collect::<Result<Vec<_>, _>>().map(Value::Map)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ValueError;
 use super::decode::Decoder;
-use super::encode::encode;
+use super::encode::Detail;
 use crate::Entity;
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -80,14 +80,20 @@ pub enum Step {
 }
 
 impl Value {
-    /// The tree of a Rust value. Fails if its `Serialize` does.
+    /// The tree of a Rust value. Fails if its `Serialize` does. The entries of a `HashMap` or a
+    /// `HashSet` are sorted, so that equal values give equal trees.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        encode(value)
+        Detail::Plain.encode(value)
     }
 
     /// The Rust value of a tree. Fails if the type's `Deserialize` does.
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         T::deserialize(Decoder(self))
+    }
+
+    /// Like [`to`](Self::to), but reuses `old`, so that serde leaves its skipped fields alone.
+    pub(super) fn read_into<T: DeserializeOwned>(&self, old: &mut T) -> Result<(), ValueError> {
+        T::deserialize_in_place(Decoder(self), old)
     }
 
     /// A [`Variant`](Self::Variant) with this data.
@@ -131,16 +137,7 @@ impl Value {
     pub fn for_each_entity(&mut self, visit: &mut impl FnMut(&mut Entity)) {
         match self {
             Self::Entity(entity) => visit(entity),
-            Self::Some(inner) | Self::Variant(_, inner) => inner.for_each_entity(visit),
-            Self::Seq(items) => items.iter_mut().for_each(|item| item.for_each_entity(visit)),
-            Self::Struct(fields) => {
-                fields.iter_mut().for_each(|field| field.1.for_each_entity(visit))
-            }
-            Self::Map(entries) => entries.iter_mut().for_each(|(key, value)| {
-                key.for_each_entity(visit);
-                value.for_each_entity(visit);
-            }),
-            _ => {}
+            _ => self.for_each_part(|part| part.for_each_entity(visit)),
         }
     }
 }

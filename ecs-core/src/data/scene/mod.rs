@@ -6,21 +6,25 @@ mod paste;
 
 pub use paste::Pasted;
 
+use crate::data::reflect::Destination;
 use crate::kernel::declare::layout::Layout;
-use crate::{Bundle, Cloneable, Ecs, Entity, Error, Prefab, SerdeWorld};
+use crate::kernel::declare::roles::Roles;
+use crate::kernel::mask::bits::Bits;
+use crate::{Bundle, Cloneable, Ecs, Entity, Error, Mask, Prefab, SerdeWorld};
 use alloc::vec::Vec;
 use core::fmt;
 use format::Contents;
-use paste::Outside;
 
 /// Moving entities between worlds, with every handle inside them rewritten. Every world has it, and
 /// needs to derive `Clone`, `Serialize` and `Deserialize` to use a [`Scene`].
 ///
-/// Only saved components are copied. One whose handles change is rebuilt through serde, which resets
-/// its `#[serde(skip)]` fields; the others are cloned.
+/// Components are cloned, and serde finds the handles in them. Where one changes, the clone is written
+/// as by [`set_value`](crate::ByName::set_value), and must then serialise as the same value with its
+/// new handles. Below a component's top level, two variants of an untagged enum that serialise exactly
+/// alike cannot be told apart, here or in a save.
 ///
 /// ```
-/// use ecs_core::{Scenes, prelude::*};
+/// use ecs_core::prelude::*;
 ///
 /// #[derive(Clone, serde::Serialize, serde::Deserialize)]
 /// struct ChildOf(Entity);
@@ -43,24 +47,26 @@ use paste::Outside;
 /// ```
 pub trait Scenes: Ecs {
     /// A copy of the roots that are alive and of everything under their cascading relations, except
-    /// what also hangs from something outside.
+    /// what also hangs from something outside. It holds saved components only.
     fn copy_out(&self, roots: impl IntoIterator<Item = Entity>) -> Scene<Self>
     where
         Self: SerdeWorld + Cloneable,
     {
-        copy::copy_out(self, roots)
+        copy::copy_out(self, roots, Mask(Roles::<Self>::unsaved()))
     }
 
     /// Spawns a copy of a scene, all or nothing, with children in their order.
     ///
     /// A handle to an entity of the scene becomes that of its copy. Any other becomes
-    /// [`Entity::DANGLING`], and a relation with such a target is left off.
+    /// [`Entity::DANGLING`], except that a relation with such a target is left off, as is an entry of a
+    /// map or a set with such a key. An event [`Cursor`](crate::Cursor) starts afresh.
     ///
     /// # Errors
     ///
     /// [`Error::Requirement`], as when a relation that is left off is required, in which case
-    /// [`paste_with`](Self::paste_with) can supply it; [`Error::Full`]; [`Error::Rewrite`]; or
-    /// [`Error::Cycle`] for a damaged scene. They name the scene's handles.
+    /// [`paste_with`](Self::paste_with) can supply it; [`Error::Full`]; [`Error::Rewrite`];
+    /// [`Error::Duplicate`] for a unique value that the world has; or [`Error::Cycle`] for
+    /// a damaged scene. They name the scene's handles.
     fn paste(&mut self, scene: &Scene<Self>) -> Result<Pasted, Error>
     where
         Self: SerdeWorld + Cloneable,
@@ -84,21 +90,29 @@ pub trait Scenes: Ecs {
     where
         Self: SerdeWorld + Cloneable,
     {
-        paste::paste(self, scene.clone(), Outside::Cut, || Prefab::new().with(bundle.clone()))
+        paste::paste(self, scene.clone(), Destination::OtherWorld, || {
+            Prefab::new().with(bundle.clone())
+        })
     }
 
     /// Copies an entity and what [`copy_out`](Self::copy_out) finds under it, within this world.
     /// Handles to anything else are kept, so the copy is the last child of the same parent.
     ///
+    /// It copies `#[transient]` components too, but serde cannot see into those, so of their handles only
+    /// a relation's target is rewritten. It leaves off `#[local]` and `#[index(unique)]` components.
+    ///
     /// # Errors
     ///
-    /// [`Error::Dead`], [`Error::Full`] or [`Error::Rewrite`].
+    /// [`Error::Dead`], [`Error::Full`], [`Error::Rewrite`], or [`Error::Requirement`] if a unique
+    /// component is required.
     fn duplicate(&mut self, entity: Entity) -> Result<Entity, Error>
     where
         Self: SerdeWorld + Cloneable,
     {
-        let scene = self.copy_out([entity]);
-        paste::paste(self, scene, Outside::Keep, Prefab::new)?
+        let unique = Self::COMPONENTS.iter().filter(|info| info.is_unique());
+        let unique = unique.fold(Self::Bits::NONE, |bits, info| bits.with(info.index()));
+        let scene = copy::copy_out(self, [entity], Mask(unique));
+        paste::paste(self, scene, Destination::SameWorld, Prefab::new)?
             .get(entity)
             .ok_or(Error::Dead(entity))
     }
@@ -106,13 +120,13 @@ pub trait Scenes: Ecs {
     /// For a level loader: spawns prefabs that name each other, all or nothing, and returns their
     /// handles. These are the handles that [`spawn_prefab`](Ecs::spawn_prefab) would give one by one.
     ///
-    /// `link` gets the handles before anything is spawned, and writes them into the prefabs. It may
-    /// change values, but not which components a prefab has. Children come in the order of the prefabs.
+    /// `link` gets the handles before anything is spawned, and writes them into the prefabs, as
+    /// with [`Prefab::map_entities`]. It may change values, but not which components a prefab has. Children come in the order of the prefabs.
     ///
     /// # Errors
     ///
-    /// That of `link`, or [`Error::Requirement`], [`Error::Full`], [`Error::UnsetTarget`] or
-    /// [`Error::Cycle`].
+    /// That of `link`, or [`Error::Requirement`], [`Error::Full`], [`Error::UnsetTarget`],
+    /// [`Error::Duplicate`] or [`Error::Cycle`].
     fn paste_prefabs<E: From<Error>>(
         &mut self,
         prefabs: Vec<Prefab<Self>>,
