@@ -13,9 +13,10 @@ static NAME: &str = match str::from_utf8(NAME_STORAGE.split_at("Entity".len()).0
     Err(_) => unreachable!(),
 };
 
-/// Whether a newtype of this name is a handle. It compares addresses, so a game's own type called
-/// `Entity` is not taken for one.
-pub(crate) fn is_entity(newtype: &str) -> bool {
+/// Whether the newtype struct that serde presents under this name is an [`Entity`], for a format of
+/// your own that treats handles specially. It compares addresses, so a game's own type called `Entity`
+/// is not taken for one.
+pub fn is_entity(newtype: &str) -> bool {
     core::ptr::eq(newtype, NAME)
 }
 

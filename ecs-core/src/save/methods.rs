@@ -23,7 +23,7 @@ pub trait Saves: Ecs {
     where
         Self: Savable,
     {
-        super::checksum(self)
+        if Self::INCREMENTAL { super::incremental::checksum(self) } else { super::checksum(self) }
     }
 
     /// The first thing that [`checksum`](Self::checksum) sees differently in two worlds.

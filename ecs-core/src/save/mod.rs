@@ -7,6 +7,7 @@ pub(crate) mod diff;
 mod format;
 pub(crate) mod handle;
 pub(crate) mod hash;
+mod incremental;
 mod methods;
 mod names;
 mod prefab;
@@ -21,7 +22,7 @@ mod write;
 pub use diff::Difference;
 pub(crate) use diff::diff;
 pub(crate) use names::{REPEATED, unknown_component};
-pub(crate) use prefab::replace_template;
+pub(crate) use prefab::{read_prefab, replace_template};
 pub use read::deserialize;
 pub(crate) use read::load;
 pub(crate) use record::FieldName;
@@ -32,6 +33,7 @@ pub(crate) use write::{checksum, templates};
 
 /// What the crate's root exports from this layer.
 pub(crate) mod public {
+    pub use super::handle::is_entity;
     pub use super::methods::Saves;
     pub use super::{Difference, LoadError, Loadable, Repair, Savable};
 }

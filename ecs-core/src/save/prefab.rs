@@ -22,11 +22,18 @@ impl<W: Savable> Serialize for Prefab<W> {
 
 impl<'de, W: Loadable> Deserialize<'de> for Prefab<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read_prefab(deserializer, &Report::for_person())
+        read_prefab(deserializer)
     }
 }
 
-fn read_prefab<'de, W: Loadable, D: Deserializer<'de>>(
+/// Reads a map from component names to values, each as its own `Deserialize` does.
+pub(crate) fn read_prefab<'de, W: Loadable, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Prefab<W>, D::Error> {
+    read_reported(deserializer, &Report::for_person())
+}
+
+fn read_reported<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
     report: &Report,
 ) -> Result<Prefab<W>, D::Error> {
@@ -62,11 +69,11 @@ impl<W: Loadable> ReadEntries for Templates<'_, W> {
             Some(index) => {
                 self.seen.push(index);
                 let mut values = Prefab::of_template(self.data, index);
-                values.overlay(read_prefab(value, self.report)?);
+                values.overlay(read_reported(value, self.report)?);
                 replace_template(self.data, index, values);
                 Ok(())
             }
-            None if W::SKIPPED.contains(&name) => read_prefab::<W, D>(value, self.report).map(drop),
+            None if W::SKIPPED.contains(&name) => read_reported::<W, D>(value, self.report).map(drop),
             None => Err(self.report.refuse(UNKNOWN)),
         }
     }

@@ -257,7 +257,7 @@ impl<W: Layout> Reader<W> for Queues<'_, W> {
             return Err(self.1.refuse(format_args!("{expired} events cannot have expired")));
         }
         let events = kept.into_iter().map(|(_, event)| event).collect();
-        *self.0.resource_mut() = EventQueue { events, closed, expired };
+        *self.0.resource_mut() = EventQueue::loaded(events, closed, expired);
         Ok(())
     }
 
