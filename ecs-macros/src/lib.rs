@@ -1,7 +1,7 @@
-//! The procedural macros behind `ecs_core::define_world!` and `define_part!`. Depend on `ecs-core`,
-//! not on this crate.
+//! The procedural macros behind `ecs_core::define_world!` and `define_part!`, and its two derives.
+//! Depend on `ecs-core`, not on this crate.
 //!
-//! It works in four steps: `config` settles `#[cfg]`, `parse` reads the entries, `validate` resolves
+//! A world is made in four steps: `config` settles `#[cfg]`, `parse` reads the entries, `validate` resolves
 //! names, and `expand` emits the world. A bad entry gives one error and is left out, so the rest of
 //! the user's code still compiles and completes.
 //!
@@ -10,6 +10,7 @@
 
 mod attributes;
 mod config;
+mod derive;
 mod errors;
 mod expand;
 mod model;
@@ -51,6 +52,33 @@ pub fn splice(input: TokenStream) -> TokenStream {
     };
     let subject = if name == Subject::Part.macro_name() { Subject::Part } else { Subject::World };
     define(subject, input.stream(), Some(tokens.collect())).into()
+}
+
+/// Use it through `ecs-core`, which has the example.
+#[proc_macro_derive(QueryData)]
+pub fn query_data(item: TokenStream) -> TokenStream {
+    derive::ask_for_crate(quote!(QueryData), item.into()).into()
+}
+
+/// Use it through `ecs-core`, which has the example.
+#[proc_macro_derive(SystemParam)]
+pub fn system_param(item: TokenStream) -> TokenStream {
+    derive::ask_for_crate(quote!(SystemParam), item.into()).into()
+}
+
+/// Takes `[path to ecs-core] name_of_derive item`. Not a stable interface.
+#[doc(hidden)]
+#[proc_macro]
+pub fn derive_at(input: TokenStream) -> TokenStream {
+    derive::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The source of `nearest`, for `ecs-core`. A macro crate can export no function, and a package can
+/// hold no file of another's.
+#[doc(hidden)]
+#[proc_macro]
+pub fn nearest_source(_: TokenStream) -> TokenStream {
+    include_str!("errors/nearest.rs").parse().expect("this crate compiles the same text")
 }
 
 /// `parts` holds the entries of the listed parts, once they have been fetched.

@@ -4,8 +4,8 @@ use super::error::Outcome;
 use super::name::name_of;
 use super::parallel::Group;
 use super::{Action, Condition, Node, Schedule, ScheduleEntry};
-use crate::Ecs;
-use crate::kernel::system::{self, ReadOnlyParam, Reusable, ReusableWith, Takes, TakesWith};
+use crate::kernel::system::{self, Param, ReadOnlyParam, Reusable, Takes};
+use crate::{Ecs, HasResource, Ticks};
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -24,8 +24,10 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
         const { system::check_params::<W, S::Params>() };
         self.push::<S>(Box::new(move |world, _| {
             // SAFETY: the parameters are checked.
-            unsafe { system::lend::<W, S::Params, Out>(world, |params| system.apply(params)) }
-                .settle()
+            unsafe {
+                system::lend::<W, S::Params, Out>(world, |params| system.apply_again((), params))
+            }
+            .settle()
         }))
     }
 
@@ -48,14 +50,16 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     #[track_caller]
     pub fn system_with<S, P, Out, Marker>(self, system: S) -> Self
     where
-        S: TakesWith<C, P, Out> + ReusableWith<W, C, P, Out> + Send + Sync + 'static,
+        S: Takes<P, Out, &'static mut C> + Send + Sync + 'static,
+        S: for<'c> Reusable<W, P, Out, &'c mut C, Params = P>,
+        P: Param<W>,
         Out: Outcome<Marker>,
     {
-        const { system::check_params::<W, S::Params>() };
+        const { system::check_params::<W, P>() };
         self.push::<S>(Box::new(move |world, context| {
             // SAFETY: the parameters are checked.
             unsafe {
-                system::lend::<W, S::Params, Out>(world, |params| system.apply(context, params))
+                system::lend::<W, P, Out>(world, |params| system.apply_again(context, params))
             }
             .settle()
         }))
@@ -152,7 +156,7 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
         S::Params: ReadOnlyParam<W>,
     {
         self.last("run_if").conditions.push(Box::new(move |world, _| {
-            system::lend_ref::<W, S::Params, bool>(world, |params| condition.apply(params))
+            condition.apply_again((), system::lend_ref::<W, S::Params>(W::__storage(world)))
         }));
         self
     }
@@ -168,6 +172,36 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
         condition: impl Fn(&W, &C) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.last("run_if_with").conditions.push(Box::new(condition));
+        self
+    }
+
+    /// Lets the entry that was added last run only in every `ticks`th tick, starting with the first:
+    /// when the world's [`Ticks`] is a multiple of it. That count is saved and rolled back, so the
+    /// rhythm is too. Keep `end_tick` outside the entry, since it does the counting.
+    ///
+    /// # Panics
+    ///
+    /// If the schedule is empty, or `ticks` is 0.
+    ///
+    /// ```
+    /// use ecs_core::{Ticks, prelude::*};
+    ///
+    /// define_world! { struct World { components { x: f32 } resources { ticks: Ticks, plans: u32 } } }
+    ///
+    /// let tick = Schedule::new().system(|mut plans: ResMut<u32>| *plans += 1).every(10).call(World::end_tick);
+    /// let mut world = World::new();
+    /// (0..25).try_for_each(|_| tick.run(&mut world))?;
+    /// assert_eq!(*world.resource::<u32>(), 3);
+    /// # Ok::<(), ecs_core::ScheduleError>(())
+    /// ```
+    #[track_caller]
+    pub fn every(mut self, ticks: u64) -> Self
+    where
+        W: HasResource<Ticks>,
+    {
+        assert!(ticks > 0, "`every` needs at least 1 tick");
+        let is_due = move |world: &W, _: &C| world.resource::<Ticks>().0.is_multiple_of(ticks);
+        self.last("every").conditions.push(Box::new(is_due));
         self
     }
 

@@ -1,6 +1,8 @@
 //! Going through a schedule one system at a time, and timing each.
 
 use super::{Schedule, ScheduleError};
+use crate::Ecs;
+use crate::kernel::storage::new_series;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
@@ -10,6 +12,9 @@ use core::time::Duration;
 ///
 /// Keep one for each schedule. Stepping through a pass does just what running it does. The default
 /// one has no clock, so its times are zero.
+///
+/// The place belongs to the world that is being stepped. After a restore the stepper goes on from where
+/// the snapshot stood, and in a new or loaded world it starts a pass.
 ///
 #[doc = example!()]
 /// use ecs_core::{Schedule, Stepper};
@@ -29,14 +34,20 @@ use core::time::Duration;
 /// ```
 pub struct Stepper {
     clock: Box<dyn Fn() -> Duration + Send + Sync>,
+    /// Marks its bookmark in a world.
+    serial: u32,
+    /// Where it last stopped.
     position: usize,
+    /// Whether the next step starts a pass, whatever the bookmark says.
+    has_given_up: bool,
     times: Vec<Option<Duration>>,
 }
 
 impl Stepper {
     /// A stepper that times systems with `clock`, which gives the time since any fixed moment.
     pub fn with_clock(clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { clock: Box::new(clock), position: 0, times: Vec::new() }
+        let (clock, serial) = (Box::new(clock), new_series());
+        Self { clock, serial, position: 0, has_given_up: false, times: Vec::new() }
     }
 
     /// Runs the next system whose conditions hold, and returns its place in
@@ -45,7 +56,36 @@ impl Stepper {
     /// # Errors
     ///
     /// The system's own. That ends the pass, as a panic does.
-    pub fn step<W, C: ?Sized>(
+    pub fn step<W: Ecs, C: ?Sized>(
+        &mut self,
+        schedule: &Schedule<W, C>,
+        world: &mut W,
+        context: &mut C,
+    ) -> Result<Option<usize>, ScheduleError> {
+        self.take_bookmark(world);
+        let outcome = self.advance(schedule, world, context);
+        self.leave_bookmark(world);
+        outcome
+    }
+
+    /// Goes to where `world` stands in the pass.
+    fn take_bookmark<W: Ecs>(&mut self, world: &mut W) {
+        let bookmarks = &mut W::__storage_mut(world).bookmarks;
+        let ours = bookmarks.iter().position(|&(owner, _)| owner == self.serial);
+        let position = ours.map_or(0, |index| bookmarks.swap_remove(index).1);
+        self.position = if core::mem::take(&mut self.has_given_up) { 0 } else { position };
+    }
+
+    fn leave_bookmark<W: Ecs>(&self, world: &mut W) {
+        let bookmarks = &mut W::__storage_mut(world).bookmarks;
+        // A system may have restored a snapshot that held one.
+        bookmarks.retain(|&(owner, _)| owner != self.serial);
+        if self.position != 0 {
+            bookmarks.push((self.serial, self.position));
+        }
+    }
+
+    fn advance<W, C: ?Sized>(
         &mut self,
         schedule: &Schedule<W, C>,
         world: &mut W,
@@ -75,24 +115,30 @@ impl Stepper {
     /// # Errors
     ///
     /// As for [`step`](Self::step).
-    pub fn finish<W, C: ?Sized>(
+    pub fn finish<W: Ecs, C: ?Sized>(
         &mut self,
         schedule: &Schedule<W, C>,
         world: &mut W,
         context: &mut C,
     ) -> Result<(), ScheduleError> {
-        while self.step(schedule, world, context)?.is_some() && self.position != 0 {}
-        Ok(())
+        self.take_bookmark(world);
+        let mut outcome = self.advance(schedule, world, context);
+        while self.position != 0 {
+            outcome = self.advance(schedule, world, context);
+        }
+        self.leave_bookmark(world);
+        outcome.map(drop)
     }
 
-    /// The place in [`Schedule::entries`] that the next step starts from. It is 0 between passes.
+    /// The place in [`Schedule::entries`] at which the last step stopped, and the next starts unless
+    /// the world is restored first. It is 0 between passes.
     pub fn position(&self) -> usize {
         self.position
     }
 
-    /// Gives up the pass that is under way, as you should when the world is loaded or restored.
+    /// Gives up the pass that is under way.
     pub fn restart(&mut self) {
-        self.position = 0;
+        (self.position, self.has_given_up) = (0, true);
     }
 
     /// How long an entry took in the latest pass, its commands included. For a nested schedule it is

@@ -287,3 +287,53 @@ fn a_group_runs_whole_and_reports_its_first_error() {
     assert_eq!(tick.run(&mut world).unwrap_err().system(), "ai/find_boss");
     assert_eq!(take_log(&mut world), "a");
 }
+
+#[test]
+fn a_stepper_goes_on_from_where_a_restored_world_stood() {
+    define_world! { #[derive(Clone)] struct World { components {} resources { log: String } } }
+    let note = |letter| move |world: &mut World| world.resource_mut::<String>().push(letter);
+    let tick = Schedule::new().call(note('a')).call(note('b')).call(note('c'));
+    let (mut world, mut stepper, mut other) =
+        (World::new(), Stepper::default(), Stepper::default());
+    let mut snapshots = Vec::new();
+    for _ in 0..3 {
+        snapshots.push(world.clone());
+        stepper.step(&tick, &mut world, &mut ()).unwrap();
+    }
+    for (snapshot, steps) in snapshots.iter().flat_map(|it| [(it, 0), (it, 1), (it, 2)]) {
+        (0..steps).for_each(|_| _ = stepper.step(&tick, &mut world, &mut ()));
+        world.clone_from(snapshot);
+        stepper.finish(&tick, &mut world, &mut ()).unwrap();
+        assert_eq!(world.resource::<String>(), "abc");
+    }
+
+    stepper.step(&tick, &mut world, &mut ()).unwrap();
+    world = World::new();
+    for _ in 0..3 {
+        stepper.step(&tick, &mut world, &mut ()).unwrap();
+        other.step(&tick, &mut world, &mut ()).unwrap();
+    }
+    assert_eq!(world.resource::<String>(), "aabbcc");
+}
+
+#[test]
+fn an_entry_runs_every_nth_tick_and_keeps_its_rhythm_across_a_restore() {
+    use ecs_core::Ticks;
+    define_world! {
+        #[derive(Clone)]
+        struct World { components {} resources { ticks: Ticks, runs: Vec<u64> } }
+    }
+    let plan =
+        Schedule::new().system(|now: Res<Ticks>, mut runs: ResMut<Vec<u64>>| runs.push(now.0));
+    let tick = Schedule::new().nest("plan", plan).every(3).call(World::end_tick);
+    let play = |world: &mut World, ticks| (0..ticks).for_each(|_| tick.run(world).unwrap());
+    let mut world = World::new();
+    play(&mut world, 4);
+    let snapshot = world.clone();
+    play(&mut world, 4);
+    world.clone_from(&snapshot);
+    play(&mut world, 6);
+    assert_eq!(world.resource::<Vec<u64>>(), &[0, 3, 6, 9]);
+    let message = crate::game::panic_message(|| tick.every(0));
+    assert_eq!(message, "`every` needs at least 1 tick");
+}

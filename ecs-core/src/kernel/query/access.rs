@@ -4,6 +4,7 @@ use crate::kernel::declare::info::ComponentInfo;
 use crate::kernel::support::compile_error::fail;
 
 /// A query's terms, by component index.
+#[doc(hidden)]
 pub enum Access {
     Read(usize),
     Write(usize),
@@ -13,6 +14,8 @@ pub enum Access {
     Without(usize),
     /// Borrows what is inside, but proves nothing about the entities that match.
     Optional(&'static Access),
+    /// Borrows what is inside from any entity at all, so no filter keeps it apart.
+    Elsewhere(&'static Access),
     All(&'static [Access]),
     Any(&'static [Access]),
 }
@@ -22,17 +25,19 @@ impl Access {
 
     pub(crate) const fn children(&self) -> &[Self] {
         match self {
-            Self::Optional(inner) => core::slice::from_ref(*inner),
+            Self::Optional(inner) | Self::Elsewhere(inner) => core::slice::from_ref(*inner),
             Self::All(terms) | Self::Any(terms) => terms,
             _ => &[],
         }
     }
 
     /// Fails the build if one item of this query would alias a component mutably.
+    #[track_caller]
     pub(crate) const fn check(&self, infos: &[ComponentInfo]) {
         if let Self::Write(index) = self {
             infos[*index].assert_mutable();
         }
+        self.check_reach(self, infos);
         let mut terms = self.children();
         while let [term, rest @ ..] = terms {
             term.check(infos);
@@ -44,8 +49,31 @@ impl Access {
         }
     }
 
-    /// Whether any term mentions a component.
+    /// Fails the build if this reads, on other entities, a component that `writer` writes.
+    #[track_caller]
+    pub(crate) const fn check_reach(&self, writer: &Self, infos: &[ComponentInfo]) {
+        if let Self::Elsewhere(inner) = self
+            && let Some(index) = inner.conflict(writer)
+        {
+            fail(&[
+                "`Via` can read any entity's `",
+                infos[index].name(),
+                "`, which is also borrowed mutably; write to another component, \
+                 or look the target up in a query that `Without<T>` keeps apart",
+            ]);
+        }
+        let mut terms = self.children();
+        while let [term, rest @ ..] = terms {
+            term.check_reach(writer, infos);
+            terms = rest;
+        }
+    }
+
+    /// Whether any term mentions a component of the entity that matches.
     pub(crate) const fn names(&self, component: usize) -> bool {
+        if let Self::Elsewhere(_) = self {
+            return false;
+        }
         if let Self::Read(index)
         | Self::Write(index)
         | Self::With(index)

@@ -2,7 +2,7 @@
 
 use super::access::Access;
 use super::state::{ColumnState, LaterTouch, LentDirectory};
-use super::term::{Borrows, QueryData, Shares, Term, column_term};
+use super::term::{Borrows, QueryData, Shares, Term, column_term, flags_for};
 use crate::Entity;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{Data, Row};
@@ -21,7 +21,7 @@ impl<T: 'static> QueryData for &T {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> &'a T {
         // SAFETY: the row came from this column's presence bits, so it is in bounds and initialised.
         unsafe { &*(state.values as *const T).add(base).add(offset) }
     }
@@ -52,7 +52,7 @@ impl<'q, T: 'static> QueryData for &'q mut T {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a mut T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> &'a mut T {
         // SAFETY: as for `&T`, and the caller promises that nothing else borrows the value.
         unsafe { &mut *(state.values as *mut T).add(base).add(offset) }
     }
@@ -92,7 +92,7 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> Mut<'a, T> {
         let row = Row(base + offset);
         // SAFETY: as for `&mut T`, and the world stays borrowed for `'a`.
         unsafe { Mut { value: <&mut T>::item(state, row), touch: state.touch_later(row) } }
@@ -154,7 +154,12 @@ impl QueryData for Entity {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(directory: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(
+        directory: &Self::State,
+        base: usize,
+        offset: usize,
+        _: u64,
+    ) -> Self::Item<'a> {
         directory.get().at(Row(base + offset))
     }
 }
@@ -162,10 +167,12 @@ impl QueryData for Entity {
 // SAFETY: the item is a plain value.
 unsafe impl Shares for Entity {}
 
-// SAFETY: `Access::Optional` claims nothing about the rows that match.
+// SAFETY: `Access::Optional` claims nothing about the rows that match. The first flag is set only if
+// `Q` matches.
 unsafe impl<Q: QueryData> Term for Option<Q> {
     type State = Q::State;
     const NEEDS_COMPONENT: bool = false;
+    const OPTIONS: u32 = flags_for(1 + Q::OPTIONS);
 
     #[inline(always)]
     fn summary(_: &Q::State, _: usize) -> u64 {
@@ -178,14 +185,31 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
     }
 
     #[inline(always)]
+    fn present(state: &Q::State, block: usize, bits: u64) -> u64 {
+        let holders = matches_among::<Q>(state, block, bits);
+        u64::from(holders != 0) | Q::present(state, block, holders) << 1
+    }
+
+    #[inline(always)]
+    fn is_mixed(state: &Q::State, block: usize, bits: u64) -> bool {
+        let holders = matches_among::<Q>(state, block, bits);
+        holders != 0 && (holders != bits || Q::is_mixed(state, block, holders))
+    }
+
+    #[inline(always)]
     fn marks_changes(state: &Q::State) -> bool {
         Q::marks_changes(state)
     }
 
     #[inline(always)]
     fn touch(state: &Q::State, block: usize, bits: u64) {
-        Q::touch(state, block, bits & Q::word(state, block));
+        Q::touch(state, block, matches_among::<Q>(state, block, bits));
     }
+}
+
+#[inline(always)]
+fn matches_among<Q: Term>(state: &Q::State, block: usize, bits: u64) -> u64 {
+    Q::sift(state, block, bits & Q::word(state, block))
 }
 
 // SAFETY: it borrows what `Q` does.
@@ -204,13 +228,17 @@ impl<Q: QueryData> QueryData for Option<Q> {
     type ReadOnly = Option<Q::ReadOnly>;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
-        let row = Row(base + offset);
-        if Q::word(state, row.block()) & row.bit() == 0 {
+    unsafe fn item_at<'a>(
+        state: &Q::State,
+        base: usize,
+        offset: usize,
+        present: u64,
+    ) -> Self::Item<'a> {
+        if present & 1 == 0 {
             return None;
         }
         // SAFETY: the row matches `Q`, and the caller promises the rest.
-        Some(unsafe { Q::item_at(state, base, offset) })
+        Some(unsafe { Q::item_at(state, base, offset, present >> 1) })
     }
 }
 

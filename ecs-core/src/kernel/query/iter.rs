@@ -45,7 +45,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
 
     /// Marks what is left as changed in a pass of its own, which keeps that out of the tuned loop.
     #[inline(always)]
-    fn touched(self) -> Self {
+    pub(super) fn touched(self) -> Self {
         if Q::marks_changes(&self.selection.data) {
             self.walk.clone().touch_all(&{ self.selection });
         }
@@ -67,9 +67,9 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
                 &matches,
                 state,
                 #[inline(always)]
-                |state, base, offset| {
+                |state, base, offset, present| {
                     // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
-                    visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+                    visit(state, unsafe { Q::item_at(&selection.data, base, offset, present) })
                 },
             );
             if rest.is_empty() {
@@ -119,7 +119,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         // The walks go over the read-only form, so that an entity with no partner is not marked.
         let matches = selection.read_only();
         while let Some(first) = walk.next(&matches).map(Row) {
-            walk.clone().fold(&matches, (), |(), base, offset| {
+            walk.clone().fold(&matches, (), |(), base, offset, _| {
                 let second = Row(base + offset);
                 selection.touch(first.block(), first.bit());
                 selection.touch(second.block(), second.bit());

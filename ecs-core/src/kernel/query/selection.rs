@@ -29,6 +29,8 @@ impl<Q: Term, F: Term> Clone for Selection<Q, F> {
 impl<Q: Term, F: Term> Copy for Selection<Q, F> {}
 
 impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
+    const HAS_OPTIONS: bool = Q::OPTIONS > 0;
+
     #[inline(always)]
     fn summary(&self, group: usize) -> u64 {
         let terms = Q::summary(&self.data, group) & F::summary(&self.filter, group);
@@ -37,8 +39,17 @@ impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
 
     #[inline(always)]
     fn word(&self, block: usize) -> u64 {
-        let terms = self.word_if_alive(block);
-        if Self::NEEDS_COMPONENT { terms } else { terms & self.live.word(block) }
+        Q::sift(&self.data, block, self.unsifted(block))
+    }
+
+    #[inline(always)]
+    fn present(&self, block: usize, bits: u64) -> u64 {
+        Q::present(&self.data, block, bits)
+    }
+
+    #[inline(always)]
+    fn is_mixed(&self, block: usize, bits: u64) -> bool {
+        Q::is_mixed(&self.data, block, bits)
     }
 
     #[inline(always)]
@@ -55,10 +66,22 @@ impl<Q: Term, F: Term> Selection<Q, F> {
         self.hidden.without(block, Q::word(&self.data, block) & F::word(&self.filter, block))
     }
 
+    #[inline(always)]
+    fn unsifted(&self, block: usize) -> u64 {
+        let terms = self.word_if_alive(block);
+        if Self::NEEDS_COMPONENT { terms } else { terms & self.live.word(block) }
+    }
+
+    /// Whether a row is alive and matches.
+    #[inline(always)]
+    pub(super) fn has(&self, row: Row) -> bool {
+        Q::sift(&self.data, row.block(), self.unsifted(row.block()) & row.bit()) != 0
+    }
+
     /// Whether a row that is known to be alive matches.
     #[inline(always)]
     pub(crate) fn matches(&self, row: Row) -> bool {
-        self.word_if_alive(row.block()) & row.bit() != 0
+        Q::sift(&self.data, row.block(), self.word_if_alive(row.block()) & row.bit()) != 0
     }
 
     #[inline(always)]
@@ -116,7 +139,11 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         match (self.missing(row), self.hidden.hider(row)) {
             ((_, Some(component)), _) => Error::MissingComponent { entity, component },
             (_, Some(component)) => Error::Disabled { entity, component },
-            (_, None) => Error::FilteredOut { entity, filter: type_name::<F>() },
+            (_, None) if F::word(&self.filter, row.block()) & row.bit() == 0 => {
+                Error::FilteredOut { entity, filter: type_name::<F>() }
+            }
+            // The target of a `Via` does not match.
+            (_, None) => Error::FilteredOut { entity, filter: type_name::<Q>() },
         }
     }
 
@@ -162,6 +189,8 @@ pub(super) struct Masked<M> {
 }
 
 impl<M: Matcher> Matcher for Masked<M> {
+    const HAS_OPTIONS: bool = M::HAS_OPTIONS;
+
     #[inline(always)]
     fn summary(&self, group: usize) -> u64 {
         self.matcher.summary(group)
@@ -171,9 +200,20 @@ impl<M: Matcher> Matcher for Masked<M> {
     fn word(&self, block: usize) -> u64 {
         self.matcher.word(block) & self.shown
     }
+
+    #[inline(always)]
+    fn present(&self, block: usize, bits: u64) -> u64 {
+        self.matcher.present(block, bits)
+    }
+
+    #[inline(always)]
+    fn is_mixed(&self, block: usize, bits: u64) -> bool {
+        self.matcher.is_mixed(block, bits)
+    }
 }
 
 /// Fails the build if the query `Q` aliases a component mutably.
+#[track_caller]
 pub(crate) const fn check<W: Layout, Q: Within<W>>() {
     Access::check(&Q::ACCESS, W::COMPONENTS);
 }

@@ -6,25 +6,47 @@ use crate::Ecs;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{Data, Row};
 
-/// Something that picks rows. Private, which seals the traits built on it.
+/// Something that picks rows. Safe code cannot implement it, which seals the traits built on it.
 ///
 /// # Safety
 ///
-/// `word` has a bit only for rows that satisfy what `Borrows::ACCESS` says of this term.
+/// What `sift` leaves of `word` are rows that satisfy what `Borrows::ACCESS` says of this term, and
+/// `present` and `is_mixed` tell the truth about its options.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     note = "a component goes by reference, as in `&T` or `&mut T`, or inside a filter such as `With<T>`"
 )]
 pub unsafe trait Term {
+    /// What it holds on to while a query runs.
     type State: Copy;
     /// Whether every match has some component, which proves that it is alive.
     const NEEDS_COMPONENT: bool;
+    /// How many `Option`s it holds.
+    const OPTIONS: u32 = 0;
 
     /// A bit for each of 64 blocks, set at least for those that hold a match.
     fn summary(state: &Self::State, group: usize) -> u64;
 
-    /// The matches in a block.
+    /// The matches in a block, as far as whole words can tell.
     fn word(state: &Self::State, block: usize) -> u64;
+
+    /// Those of `bits`, a part of `word`, that also pass the tests which go row by row.
+    #[inline(always)]
+    fn sift(_state: &Self::State, _block: usize, bits: u64) -> u64 {
+        bits
+    }
+
+    /// A flag for each option, in order, set if any of the matches `bits` has it.
+    #[inline(always)]
+    fn present(_state: &Self::State, _block: usize, _bits: u64) -> u64 {
+        0
+    }
+
+    /// Whether some of the matches `bits` have an option that others lack.
+    #[inline(always)]
+    fn is_mixed(_state: &Self::State, _block: usize, _bits: u64) -> bool {
+        false
+    }
 
     /// Whether `touch` does anything.
     #[inline(always)]
@@ -46,6 +68,7 @@ pub unsafe trait Term {
 ///
 /// `ACCESS` names every component that the term's items borrow.
 pub unsafe trait Borrows<W: Layout>: Term {
+    /// What it needs, excludes and borrows.
     const ACCESS: Access;
 
     /// # Safety
@@ -71,11 +94,15 @@ impl<W: Layout, T: Borrows<W>> Within<W> for T {}
 /// | `&T`, `&mut T` | has `T` | the reference |
 /// | [`Mut<T>`](crate::Mut) | has the tracked `T` | a reference that marks a change on a write |
 /// | `Option<Q>` | is alive | `Q`'s item, if `Q` matches |
+/// | [`Via<R, Q>`](crate::Via) | has the relation `R`, whose target matches `Q` | the target's item |
 /// | a tuple of up to 16 | matches each | a tuple |
+/// | a [derived](derive@crate::QueryData) struct | matches each field | the struct |
+///
+/// One query holds at most 63 `Option`s.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something that a query can yield: a component needs `&` or `&mut`",
     label = "write `&T` or `&mut T` for a component `T`",
-    note = "use `&T`, `&mut T`, `Entity`, `Option<&T>` or a tuple of them",
+    note = "use `&T`, `&mut T`, `Entity`, `Option<&T>`, `Via`, a tuple of them, or a struct with `#[derive(QueryData)]`",
     note = "`With` and `Without` go in the filter, which is the second type parameter"
 )]
 pub trait QueryData: Term {
@@ -89,21 +116,36 @@ pub trait QueryData: Term {
     /// `row` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn item<'a>(state: &Self::State, Row(row): Row) -> Self::Item<'a> {
+    unsafe fn item<'a>(state: &Self::State, row: Row) -> Self::Item<'a> {
+        let present = if const { Self::OPTIONS == 0 } {
+            0
+        } else {
+            Self::present(state, row.block(), row.bit())
+        };
         // SAFETY: as the caller promises.
-        unsafe { Self::item_at(state, row, 0) }
+        unsafe { Self::item_at(state, row.0, 0, present) }
     }
 
-    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop.
+    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop. So is
+    /// `present` found once for a block, which takes the test of an option out of the loop.
     ///
     /// # Safety
     ///
-    /// As for `item`.
+    /// As for `item`, and the low bits of `present` are what `Term::present` gives for the row.
     #[doc(hidden)]
-    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a>;
+    unsafe fn item_at<'a>(
+        state: &Self::State,
+        base: usize,
+        offset: usize,
+        present: u64,
+    ) -> Self::Item<'a>;
 }
 
 /// Query data that changes nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to only read; to borrow a component mutably, use the `_mut` form, such as `query_mut`",
+    note = "`query`, `query_filtered`, `view` and `Via` only read, as does a system given to `run_ref`"
+)]
 pub trait ReadOnly: QueryData + Shares {}
 
 impl<Q: QueryData + Shares> ReadOnly for Q {}
@@ -114,7 +156,8 @@ impl<Q: QueryData + Shares> ReadOnly for Q {}
 ///
 /// The items hold no mutable reference.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` borrows a component mutably, but only reading is possible here; use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`"
+    message = "`{Self}` borrows a component mutably, but only reading is possible here; use the `_mut` form, such as `query_mut`, or `run` in place of `run_ref`",
+    note = "`Via` can only read: to write to a target, look it up with `get_mut` in a second query"
 )]
 pub unsafe trait Shares {}
 
@@ -130,13 +173,21 @@ pub trait QueryFilter: Term + Filters {}
 /// Seals [`QueryFilter`].
 pub trait Filters {}
 
+/// Fails the build unless a word has a flag for each option.
+#[track_caller]
+pub(super) const fn flags_for(options: u32) -> u32 {
+    assert!(options < u64::BITS, "a query holds at most 63 `Option`s");
+    options
+}
+
 macro_rules! tuple_term {
     ($($term:ident $index:tt),*) => {
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::let_and_return)]
         // SAFETY: a row matches only if it matches every term.
         unsafe impl<$($term: Term),*> Term for ($($term,)*) {
             type State = ($($term::State,)*);
             const NEEDS_COMPONENT: bool = false $(|| $term::NEEDS_COMPONENT)*;
+            const OPTIONS: u32 = flags_for(0 $(+ $term::OPTIONS)*);
 
             #[inline(always)]
             fn summary(state: &Self::State, group: usize) -> u64 {
@@ -146,6 +197,25 @@ macro_rules! tuple_term {
             #[inline(always)]
             fn word(state: &Self::State, block: usize) -> u64 {
                 !0 $(& $term::word(&state.$index, block))*
+            }
+
+            #[inline(always)]
+            fn sift(state: &Self::State, block: usize, bits: u64) -> u64 {
+                $(let bits = $term::sift(&state.$index, block, bits);)*
+                bits
+            }
+
+            #[inline(always)]
+            fn present(state: &Self::State, block: usize, bits: u64) -> u64 {
+                let (flags, next) = (0, 0u32);
+                $(let (flags, next) =
+                    (flags | $term::present(&state.$index, block, bits) << next, next + $term::OPTIONS);)*
+                flags
+            }
+
+            #[inline(always)]
+            fn is_mixed(state: &Self::State, block: usize, bits: u64) -> bool {
+                false $(|| $term::is_mixed(&state.$index, block, bits))*
             }
 
             #[inline(always)]
@@ -181,9 +251,21 @@ macro_rules! tuple_term {
             type ReadOnly = ($($term::ReadOnly,)*);
 
             #[inline(always)]
-            unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
-                // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
-                unsafe { ($($term::item_at(&state.$index, base, offset),)*) }
+            #[allow(unused_mut, unused_assignments)]
+            unsafe fn item_at<'a>(
+                state: &Self::State,
+                base: usize,
+                offset: usize,
+                mut present: u64,
+            ) -> Self::Item<'a> {
+                ($({
+                    // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
+                    let item = unsafe { $term::item_at(&state.$index, base, offset, present) };
+                    if const { $term::OPTIONS > 0 } {
+                        present >>= $term::OPTIONS;
+                    }
+                    item
+                },)*)
             }
         }
 

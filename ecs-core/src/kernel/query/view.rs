@@ -206,7 +206,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
             #[inline(always)]
             |slot| {
                 let row = query.directory.row_of_slot(slot);
-                (row, query.selection.word(row.block()) & row.bit() != 0)
+                (row, query.selection.has(row))
             },
             #[inline(always)]
             |(parent, parent_matches), (child, child_matches)| {

@@ -5,11 +5,26 @@ use core::ops::Range;
 
 /// A set of rows, given a word at a time.
 pub(crate) trait Matcher {
+    /// Whether `present` can be anything but 0.
+    const HAS_OPTIONS: bool = false;
+
     /// A bit for each of 64 blocks, set at least for those that hold a match.
     fn summary(&self, group: usize) -> u64;
 
     /// The matches in a block. Defined for every block.
     fn word(&self, block: usize) -> u64;
+
+    /// A flag for each optional part that any of the matches `bits` has.
+    #[inline]
+    fn present(&self, _block: usize, _bits: u64) -> u64 {
+        0
+    }
+
+    /// Whether the matches `bits` differ in their optional parts.
+    #[inline]
+    fn is_mixed(&self, _block: usize, _bits: u64) -> bool {
+        false
+    }
 
     /// Hears of the rows that a walk hands out.
     #[inline(always)]
@@ -87,9 +102,14 @@ impl Walk {
     }
 
     /// Takes the lowest run out of `bits`, and with it any full blocks below `limit` that follow
-    /// without a gap.
+    /// without a gap. If `present` is given, their rows must all have just those options.
     #[inline(always)]
-    fn pop_run(&mut self, matcher: &impl Matcher, limit: usize) -> Range<usize> {
+    fn pop_run<M: Matcher>(
+        &mut self,
+        matcher: &M,
+        limit: usize,
+        present: Option<u64>,
+    ) -> Range<usize> {
         let base = self.block * BLOCK;
         let first = self.bits.trailing_zeros() as usize;
         let (carried, reaches_end) = self.bits.overflowing_add(1 << first);
@@ -99,6 +119,12 @@ impl Walk {
         }
         let mut next = self.block + 1;
         while next < limit && matcher.word(next) == !0 {
+            if M::HAS_OPTIONS
+                && let Some(present) = present
+                && (matcher.is_mixed(next, !0) || matcher.present(next, !0) != present)
+            {
+                break;
+            }
             next += 1;
         }
         if next > self.block + 1 {
@@ -122,7 +148,7 @@ impl Walk {
             }
             if self.bits == !0 {
                 // The caller may stop at the first row, so it looks no further ahead than this group.
-                self.run = self.pop_run(matcher, self.limit.min(self.group_start + 64));
+                self.run = self.pop_run(matcher, self.limit.min(self.group_start + 64), None);
             }
         };
         matcher.touch(row / BLOCK, bit(row));
@@ -136,7 +162,7 @@ impl Walk {
             if self.bits == 0 && !self.advance(matcher) {
                 return None;
             }
-            run = self.pop_run(matcher, self.limit);
+            run = self.pop_run(matcher, self.limit, None);
         }
         touch_run(matcher, run.clone());
         Some(run)
@@ -147,17 +173,21 @@ impl Walk {
     /// `visit` is called from only two places, one for runs and one for scattered rows, so that the
     /// compiler inlines it into both. It gets each row as a base and an offset to add. The base does not
     /// change within an inner loop, so the columns' addresses are worked out once per block.
+    /// Last comes the row's `Matcher::present`.
     #[inline(always)]
-    pub(crate) fn fold<A>(
+    pub(crate) fn fold<A, M: Matcher>(
         mut self,
-        matcher: &impl Matcher,
+        matcher: &M,
         mut state: A,
-        mut visit: impl FnMut(A, usize, usize) -> A,
+        mut visit: impl FnMut(A, usize, usize, u64) -> A,
     ) -> A {
+        if const { M::HAS_OPTIONS } {
+            return self.fold_with_options(matcher, state, visit);
+        }
         let Range { start: mut row, mut end } = self.run;
         loop {
             while row < end {
-                state = visit(state, 0, row);
+                state = visit(state, 0, row, 0);
                 row += 1;
             }
             while self.bits == 0 {
@@ -166,19 +196,58 @@ impl Walk {
                 }
                 let (base, mut bits) = (self.block * BLOCK, self.bits);
                 let count = bits.count_ones();
-                let runs = (bits & !(bits << 1)).count_ones();
-                // The second test implies the first, which settles a sparse block sooner.
-                if count >= WORTHWHILE_RUN && count >= runs * WORTHWHILE_RUN {
+                if has_long_runs(bits, count) {
                     break;
                 }
                 // Counted, so that the compiler unrolls it.
                 for _ in 0..count {
-                    state = visit(state, base, bits.trailing_zeros() as usize);
+                    state = visit(state, base, bits.trailing_zeros() as usize, 0);
                     bits &= bits - 1;
                 }
                 self.bits = 0;
             }
-            Range { start: row, end } = self.pop_run(matcher, self.limit);
+            Range { start: row, end } = self.pop_run(matcher, self.limit, None);
+        }
+    }
+
+    /// Rows of one kind have the same options, so in most blocks `present` is fixed for the inner loops,
+    /// and the compiler takes its tests out of them. Other blocks go row by row.
+    #[inline(always)]
+    fn fold_with_options<A>(
+        mut self,
+        matcher: &impl Matcher,
+        mut state: A,
+        mut visit: impl FnMut(A, usize, usize, u64) -> A,
+    ) -> A {
+        loop {
+            while self.bits != 0 || !self.run.is_empty() {
+                let row = if let Some(row) = self.run.next() { row } else { self.pop_bit() };
+                state = visit(state, 0, row, matcher.present(row / BLOCK, bit(row)));
+            }
+            while self.bits == 0 {
+                if !self.advance(matcher) {
+                    return state;
+                }
+                if matcher.is_mixed(self.block, self.bits) {
+                    break;
+                }
+                let present = matcher.present(self.block, self.bits);
+                let (base, mut bits) = (self.block * BLOCK, self.bits);
+                let count = bits.count_ones();
+                if has_long_runs(bits, count) {
+                    while self.bits != 0 {
+                        for row in self.pop_run(matcher, self.limit, Some(present)) {
+                            state = visit(state, 0, row, present);
+                        }
+                    }
+                } else {
+                    for _ in 0..count {
+                        state = visit(state, base, bits.trailing_zeros() as usize, present);
+                        bits &= bits - 1;
+                    }
+                    self.bits = 0;
+                }
+            }
         }
     }
 
@@ -208,6 +277,13 @@ impl Walk {
         let rest = next.min(self.limit)..self.limit;
         (Self { pending: 0, limit: 0, ..self }, rest)
     }
+}
+
+/// Whether a block's `count` rows are better visited run by run than bit by bit.
+#[inline(always)]
+fn has_long_runs(bits: u64, count: u32) -> bool {
+    // The second test implies the first, which settles a sparse block sooner.
+    count >= WORTHWHILE_RUN && count >= (bits & !(bits << 1)).count_ones() * WORTHWHILE_RUN
 }
 
 #[inline(always)]

@@ -5,6 +5,7 @@ use crate::kernel::declare::layout::{Layout, ResourceInfo};
 use crate::kernel::query::Access;
 use crate::kernel::support::compile_error::fail;
 
+#[doc(hidden)]
 pub enum Claim {
     /// It reads only what stays fixed while a system runs, such as lists of removals and the index of a
     /// relation, so it can clash with no other parameter.
@@ -13,7 +14,7 @@ pub enum Claim {
     Read(ResourceInfo),
     Write(ResourceInfo),
     Commands,
-    /// A tuple of parameters.
+    /// A tuple of parameters, or a struct of them.
     All(&'static [Claim]),
 }
 
@@ -37,15 +38,18 @@ pub(super) const fn takes_commands(mut claims: &[Claim]) -> bool {
 }
 
 /// Fails the build if these parameters would alias anything mutably.
+#[track_caller]
 pub(super) const fn check(claims: &[Claim], infos: &[ComponentInfo]) {
     check_among(claims, Holders::OneSystem, infos);
 }
 
 /// Fails the build unless these systems, a claim for each, are sound and blind to each other's work.
+#[track_caller]
 pub(crate) const fn check_group<W: Layout>(systems: &[Claim]) {
     check_among(systems, Holders::Group, W::COMPONENTS);
 }
 
+#[track_caller]
 const fn check_among(mut claims: &[Claim], holders: Holders, infos: &[ComponentInfo]) {
     while let [claim, rest @ ..] = claims {
         match claim {
@@ -58,6 +62,7 @@ const fn check_among(mut claims: &[Claim], holders: Holders, infos: &[ComponentI
     }
 }
 
+#[track_caller]
 const fn check_against(
     claim: &Claim,
     mut others: &[Claim],
@@ -70,15 +75,21 @@ const fn check_against(
     }
 }
 
+#[track_caller]
 const fn check_pair(a: &Claim, b: &Claim, holders: Holders, infos: &[ComponentInfo]) {
     match (a, b) {
         (Claim::All(inner), other) | (other, Claim::All(inner)) => {
             check_against(other, inner, holders, infos)
         }
-        (Claim::Query(a), Claim::Query(b)) if !a.is_disjoint(b) => match holders {
-            Holders::OneSystem => check_queries(a, b, infos),
-            Holders::Group => check_parallel_queries(a, b, infos),
-        },
+        (Claim::Query(a), Claim::Query(b)) => {
+            a.check_reach(b, infos);
+            b.check_reach(a, infos);
+            match holders {
+                _ if a.is_disjoint(b) => {}
+                Holders::OneSystem => check_queries(a, b, infos),
+                Holders::Group => check_parallel_queries(a, b, infos),
+            }
+        }
         (Claim::Write(a), Claim::Read(b) | Claim::Write(b)) | (Claim::Read(a), Claim::Write(b))
             if a.index == b.index =>
         {
@@ -102,6 +113,7 @@ const fn check_pair(a: &Claim, b: &Claim, holders: Holders, infos: &[ComponentIn
     }
 }
 
+#[track_caller]
 const fn check_queries(a: &Access, b: &Access, infos: &[ComponentInfo]) {
     if let Some(index) = a.conflict(b) {
         fail(&[
@@ -113,6 +125,7 @@ const fn check_queries(a: &Access, b: &Access, infos: &[ComponentInfo]) {
     }
 }
 
+#[track_caller]
 const fn check_parallel_queries(a: &Access, b: &Access, infos: &[ComponentInfo]) {
     let fix =
         "; take one of them out of the group, or keep them apart with `With<T>` and `Without<T>`";

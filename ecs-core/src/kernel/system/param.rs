@@ -4,10 +4,13 @@ use super::claim::Claim;
 use super::commands::Commands;
 use crate::kernel::declare::layout::{HasEvent, HasResource, Layout, ResourceInfo, Tracks, info};
 use crate::kernel::query::{Access, Query, QueryData, QueryFilter, ReadOnly, Within};
-use crate::kernel::storage::Data;
+use crate::kernel::storage::{Data, Revision};
 use crate::kernel::world::events::{EventQueue, Events, EventsMut};
-use crate::{Cascades, Ecs, Entity, HandsBack, HasRelation, Reclaimed, Related, Tree};
+use crate::{
+    Cascades, Ecs, Entity, HandsBack, HasIndex, HasRelation, Indexed, Reclaimed, Related, Tree,
+};
 use core::fmt;
+use core::hash::Hash;
 use core::iter::Copied;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
@@ -24,11 +27,13 @@ pub struct Context<'w, W: Layout> {
 /// `CLAIM` covers everything that an `Item` borrows.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter of `{W}`",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed`, `Related`, `Tree`, `Reclaimed`, `Commands` and tuples of them",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Events`, `EventsMut`, `Removed`, `Related`, `Tree`, `Indexed`, `Reclaimed`, `Commands`, tuples of them, and structs with `#[derive(SystemParam)]`",
     note = "to pass a value such as `dt`, wrap the system in a closure; call a function that takes `&mut World` directly, or schedule it with `call`"
 )]
 pub unsafe trait Param<W: Layout> {
+    /// The parameter, borrowing a world for `'w`.
     type Item<'w>;
+    /// What it borrows.
     const CLAIM: Claim;
 
     /// # Safety
@@ -38,11 +43,15 @@ pub unsafe trait Param<W: Layout> {
 }
 
 /// A parameter that changes nothing.
+///
+/// # Safety
+///
+/// Its items hold no mutable borrow of the world.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can change the world, but `run_ref` only reads, as does a condition",
     note = "use `run`, or make the change in a system of its own"
 )]
-pub trait ReadOnlyParam<W: Layout>: Param<W> {}
+pub unsafe trait ReadOnlyParam<W: Layout>: Param<W> {}
 
 macro_rules! tuple_param {
     ($($param:ident $index:tt),*) => {
@@ -59,7 +68,8 @@ macro_rules! tuple_param {
             }
         }
 
-        impl<W: Layout, $($param: ReadOnlyParam<W>),*> ReadOnlyParam<W> for ($($param,)*) {}
+        // SAFETY: no element writes.
+        unsafe impl<W: Layout, $($param: ReadOnlyParam<W>),*> ReadOnlyParam<W> for ($($param,)*) {}
     };
 }
 
@@ -72,14 +82,15 @@ unsafe impl<W: Layout, Q: QueryData + Within<W>, F: QueryFilter + Within<W>> Par
     type Item<'w> = Query<'w, Q, F>;
     const CLAIM: Claim = Claim::Query(Access::All(&[Q::ACCESS, F::ACCESS]));
 
-    #[inline(always)]
+    #[inline]
     unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
         // SAFETY: as the caller promises.
         unsafe { Query::new(context.data) }
     }
 }
 
-impl<W: Layout, Q: ReadOnly + Within<W>, F: QueryFilter + Within<W>> ReadOnlyParam<W>
+// SAFETY: the data only reads, as every filter does.
+unsafe impl<W: Layout, Q: ReadOnly + Within<W>, F: QueryFilter + Within<W>> ReadOnlyParam<W>
     for Query<'_, Q, F>
 {
 }
@@ -89,7 +100,7 @@ unsafe impl<W: Ecs> Param<W> for Commands<'_, W> {
     type Item<'w> = Commands<'w, W>;
     const CLAIM: Claim = Claim::Commands;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
         context.commands.take().expect("a system takes `Commands` once, and only through `run`")
     }
@@ -109,12 +120,27 @@ macro_rules! relation_param {
             }
         }
 
-        impl<W: $bound<R>, R: 'static> ReadOnlyParam<W> for $param<'_, R> {}
+        // SAFETY: it holds only shared references.
+        unsafe impl<W: $bound<R>, R: 'static> ReadOnlyParam<W> for $param<'_, R> {}
     };
 }
 
 relation_param!(Related, HasRelation);
 relation_param!(Tree, Cascades);
+
+// SAFETY: it reads only an index, its column and the handles, which change only between systems.
+unsafe impl<W: HasIndex<T>, T: Hash + Eq + 'static> Param<W> for Indexed<'_, T> {
+    type Item<'w> = Indexed<'w, T>;
+    const CLAIM: Claim = Claim::Nothing;
+
+    #[inline]
+    unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
+        Indexed::new(context.data)
+    }
+}
+
+// SAFETY: it holds only shared references.
+unsafe impl<W: HasIndex<T>, T: Hash + Eq + 'static> ReadOnlyParam<W> for Indexed<'_, T> {}
 
 // SAFETY: it writes one component's list of waiting values. That is claimed as a resource, numbered
 // from the top so that no real one has its index.
@@ -147,14 +173,18 @@ pub struct Res<'w, T>(&'w T);
 /// world.run(|mut score: ResMut<Score>| score.0 += 1);
 /// assert_eq!(world.resource::<Score>().0, 1);
 /// ```
-pub struct ResMut<'w, T>(&'w mut T);
+pub struct ResMut<'w, T>(
+    &'w mut T,
+    /// In an incremental world. It is erased only on a write, so that an unwritten value is not copied.
+    Option<&'w Revision>,
+);
 
 macro_rules! reads_as_target {
     ($($wrapper:ident),*) => {$(
         impl<T> Deref for $wrapper<'_, T> {
             type Target = T;
 
-            #[inline(always)]
+            #[inline]
             fn deref(&self) -> &T {
                 self.0
             }
@@ -171,45 +201,53 @@ macro_rules! reads_as_target {
 reads_as_target!(Res, ResMut);
 
 impl<T> DerefMut for ResMut<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
+        if let Some(revision) = self.1 {
+            revision.erase();
+        }
         self.0
     }
 }
 
 /// Implements the shared and the mutable parameter for one kind of resource.
 macro_rules! resource_params {
-    ($shared:ident, $mutable:ident, $bound:ident, $stored:ty) => {
+    ($shared:ident, $mutable:ident, $bound:ident, $stored:ty, |$cell:ident| $borrow:expr) => {
         // SAFETY: it reads the one resource that it claims.
         unsafe impl<W: $bound<T>, T: 'static> Param<W> for $shared<'_, T> {
             type Item<'w> = $shared<'w, T>;
             const CLAIM: Claim = Claim::Read(<W as HasResource<$stored>>::RESOURCE);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
                 $shared(context.data.resource::<$stored>())
             }
         }
 
-        impl<W: $bound<T>, T: 'static> ReadOnlyParam<W> for $shared<'_, T> {}
+        // SAFETY: it holds only a shared reference.
+        unsafe impl<W: $bound<T>, T: 'static> ReadOnlyParam<W> for $shared<'_, T> {}
 
         // SAFETY: it writes the one resource that it claims.
         unsafe impl<W: $bound<T>, T: 'static> Param<W> for $mutable<'_, T> {
             type Item<'w> = $mutable<'w, T>;
             const CLAIM: Claim = Claim::Write(<W as HasResource<$stored>>::RESOURCE);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn fetch<'w>(context: &mut Context<'w, W>) -> Self::Item<'w> {
-                let cell = <W as HasResource<$stored>>::__cell(&context.data.resources);
+                let $cell = <W as HasResource<$stored>>::__cell(&context.data.resources);
                 // SAFETY: the caller promises that nothing else borrows this resource.
-                $mutable(unsafe { cell.get_unchecked_mut() })
+                unsafe { $borrow }
             }
         }
     };
 }
 
-resource_params!(Res, ResMut, HasResource, T);
-resource_params!(Events, EventsMut, HasEvent, EventQueue<T>);
+resource_params!(Res, ResMut, HasResource, T, |cell| {
+    ResMut(cell.get_unrevised_mut(), W::INCREMENTAL.then(|| cell.revision()))
+});
+resource_params!(Events, EventsMut, HasEvent, EventQueue<T>, |cell| {
+    EventsMut(cell.get_unchecked_mut())
+});
 
 /// A system parameter that lists the entities that lost the `#[track]` component `T` in the last
 /// closed tick, by a remove or a despawn. An entity is listed once per loss, in the order of loss.
@@ -284,7 +322,8 @@ unsafe impl<W: Tracks<T>, T: 'static> Param<W> for Removed<'_, T> {
     }
 }
 
-impl<W: Tracks<T>, T: 'static> ReadOnlyParam<W> for Removed<'_, T> {}
+// SAFETY: it holds only shared references.
+unsafe impl<W: Tracks<T>, T: 'static> ReadOnlyParam<W> for Removed<'_, T> {}
 
 impl<T> fmt::Debug for Removed<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

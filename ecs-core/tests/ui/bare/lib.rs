@@ -25,7 +25,28 @@ define_world! {
     }
 }
 
+/// What falls.
+#[derive(QueryData)]
+pub struct Faller<'w> {
+    height: &'w mut Height,
+}
+
+/// What falling needs.
+#[derive(SystemParam)]
+pub struct Falling<'w> {
+    fallers: Query<'w, Faller<'w>>,
+}
+
 /// Lowers everything.
-pub fn fall(mut heights: Query<&mut Height>) {
-    heights.for_each(|height| height.0 -= 1);
+pub fn fall(mut falling: Falling) {
+    falling.fallers.for_each(|faller| faller.height.0 -= 1);
+}
+
+/// Derives without the prelude.
+pub mod plainly {
+    use engine as ecs_core;
+
+    /// Anything alive.
+    #[derive(engine::QueryData)]
+    pub struct Anyone(pub engine::Entity);
 }

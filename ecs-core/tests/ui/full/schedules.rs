@@ -102,3 +102,21 @@ fn case(tick: Tick) -> Tick {
     tick.system(|_: Res<'static, Score>| {})
     //~ not general enough
 }
+
+//@ context_is_not_first
+fn case(tick: Tick) -> Tick {
+    tick.system_with(|| {})
+    //~ the context comes first
+}
+
+//@ context_and_a_value
+fn case(tick: Tick) -> Tick {
+    tick.system_with(|_: &mut (), _: f32| {})
+    //~ `f32` is not a system parameter
+}
+
+//@ every_without_ticks
+fn case(tick: Tick) -> Tick {
+    tick.system(|| {}).every(2)
+    //~ Ticks` is not a resource
+}

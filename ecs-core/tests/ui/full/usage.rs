@@ -67,6 +67,18 @@ fn case(world: &mut World) {
     //~ borrows a component mutably | `query_mut`
 }
 
+//@ write_one_through_query
+fn case(world: &mut World) {
+    _ = world.query::<&mut Position>();
+    //~ `query_mut`
+}
+
+//@ write_one_through_view
+fn case(world: &mut World) {
+    _ = world.view::<&mut Position, ()>();
+    //~ use the `_mut` form
+}
+
 //@ chunks_of_an_option
 fn case(world: &mut World) {
     _ = world.view::<Option<&Position>, ()>().chunks();
