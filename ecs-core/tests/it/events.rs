@@ -91,7 +91,7 @@ fn a_cursor_in_a_resource_rolls_back_with_the_events() {
 }
 
 #[test]
-fn a_cursor_left_ahead_of_a_restore_starts_at_the_open_tick() {
+fn a_cursor_left_ahead_of_a_restore_says_so_and_goes_on_from_the_snapshot() {
     let (mut world, mut cursor) = (World::new(), Cursor::default());
     world.send(Hit(0));
     world.end_tick();
@@ -101,6 +101,87 @@ fn a_cursor_left_ahead_of_a_restore_starts_at_the_open_tick() {
     world.clone_from(&snapshot);
     world.send(Hit(20));
     assert_eq!((read(&world, &mut cursor), cursor.missed()), (vec![20], 0));
+    assert!(cursor.lost_place());
+    assert_eq!((read(&world, &mut cursor), cursor.lost_place()), (vec![], false));
+}
+
+#[test]
+fn a_cursor_outside_the_world_sees_the_events_that_replace_those_it_read() {
+    for replacements in 0..5 {
+        let (mut world, mut cursor) = (World::new(), Cursor::default());
+        world.send(Hit(0));
+        let snapshot = world.clone();
+        (1..3).for_each(|n| world.send(Hit(n)));
+        read(&world, &mut cursor);
+        world.clone_from(&snapshot);
+        (0..replacements).for_each(|n| world.send(Hit(10 + n)));
+        assert!(read(&world, &mut cursor).into_iter().eq(10..10 + replacements));
+        assert_eq!((cursor.lost_place(), cursor.missed()), (true, 0));
+    }
+}
+
+#[test]
+fn a_cursor_carried_to_another_world_skips_nothing() {
+    let (mut first, mut cursor) = (World::new(), Cursor::default());
+    (0..3).for_each(|n| first.send(Hit(n)));
+    read(&first, &mut cursor);
+    for count in 0..6 {
+        let mut second = World::new();
+        (0..count).for_each(|n| second.send(Hit(n)));
+        second.end_tick();
+        for second in [&second, &reloaded(&second)] {
+            let mut cursor = cursor.clone();
+            assert!(read(second, &mut cursor).into_iter().eq(0..count));
+            assert!(cursor.lost_place());
+        }
+    }
+}
+
+#[test]
+fn a_cursor_in_the_world_never_loses_its_place() {
+    let (mut world, mut rng) = (World::new(), fastrand::Rng::with_seed(1));
+    let mut snapshots = [(); 3].map(|()| (world.clone(), 0, 0));
+    // Events carry their own numbers. `seen` counts those read or missed.
+    let (mut sent, mut seen) = (0, 0);
+    for _ in 0..scaled(5_000, 100) {
+        let snapshot = &mut snapshots[rng.usize(..3)];
+        match rng.u8(..12) {
+            0 => {
+                snapshot.0.clone_from(&world);
+                (snapshot.1, snapshot.2) = (sent, seen);
+            }
+            1 => {
+                world.clone_from(&snapshot.0);
+                (sent, seen) = (snapshot.1, snapshot.2);
+            }
+            2 if rng.bool() => world = reloaded(&world),
+            2..5 => world.end_tick(),
+            5..9 => {
+                world.send(Hit(sent));
+                sent += 1;
+            }
+            _ => world.run(|hits: Events<Hit>, mut cursor: ResMut<Cursor<Hit>>| {
+                let read = hits.read(&mut cursor).map(|hit| hit.0);
+                assert!(!cursor.lost_place() && read.eq(seen + cursor.missed() as u32..sent));
+                seen = sent;
+            }),
+        }
+    }
+}
+
+#[test]
+#[cfg(all(debug_assertions, not(miri)))]
+fn a_debug_build_stops_when_events_pile_up() {
+    let mut world = World::new();
+    for _ in 0..2 {
+        world.end_tick();
+        (0..1 << 20).for_each(|_| world.send(Miss));
+    }
+    let message = panic_message(|| world.run(|mut misses: EventsMut<Miss>| misses.send(Miss)));
+    assert!(
+        ["1048576", "Miss", "`end_tick`"].iter().all(|part| message.contains(part)),
+        "{message}"
+    );
 }
 
 #[test]

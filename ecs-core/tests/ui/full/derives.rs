@@ -63,8 +63,8 @@ fn case(world: &mut World, _: &mut Hunt) {
 //@ field_outlives_the_world
 fn case(_: &mut World, _: &mut Hunt) {
     #[derive(QueryData)]
-    //~ lifetime may not live long enough
     struct Kept(&'static Position);
+    //~ lifetime may not live long enough
 }
 
 //@ parameter_outlives_the_world
