@@ -1,10 +1,11 @@
-//! Writing the templates' edits as a file that `load_templates` takes.
+//! A world's templates, and writing their edits as a file that `load_templates` takes.
 
 use crate::Inspect;
 use crate::value::Home;
 use ecs_core::reflect::Value;
 use ecs_core::{ByName, Ecs, Mask, TemplateFiles};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
@@ -33,28 +34,61 @@ pub fn differences<W: Inspect>(old: &W, new: &W) -> Vec<(Home, Value, Value)> {
     all.filter_map(read).filter(|(_, old, new)| !old.same(new)).collect()
 }
 
-/// JSON that gives only what differs from the declaration.
-///
+/// A file's archetypes, each with its keys and their values.
+type Entries = BTreeMap<String, BTreeMap<String, Value>>;
+
+/// JSON that gives what differs from the declaration: the changed fields, and every kind whole.
+pub fn edits<W: Inspect>(world: &W) -> Result<String, String> {
+    let everything = Value::of(&world.template_file()).map_err(|error| error.to_string())?;
+    let everything: Entries =
+        keys(everything).map(|(name, entry)| (name, keys(entry).collect())).collect();
+    // JSON cannot hold every field by itself, but `template_file` has a spelling for every component.
+    grow(world, &everything, Grain::Fields).or_else(|_| grow(world, &everything, Grain::Components))
+}
+
+fn keys(map: Value) -> impl Iterator<Item = (String, Value)> {
+    let entries = if let Value::Map(entries) = map { entries } else { Vec::new() };
+    entries.into_iter().filter_map(|(key, value)| Some((key.to().ok()?, value)))
+}
+
+/// How little of a value a file may give.
+#[derive(Clone, Copy, PartialEq)]
+enum Grain {
+    Fields,
+    Components,
+}
+
 /// In a file, an edit to a parent reaches its children, but in the panel it does not. So the file is
 /// tried on a copy, and grows until it gives each template just as it is.
-pub fn edits<W: Inspect>(world: &W) -> Result<String, String> {
-    let mut file: BTreeMap<String, BTreeMap<&str, Value>> = BTreeMap::new();
-    let mut trial = world.clone();
+fn grow<W: Inspect>(world: &W, everything: &Entries, grain: Grain) -> Result<String, String> {
+    let kinds = world.kind_names().filter_map(|name| everything.get_key_value(name));
+    let mut file: Entries = kinds.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+    let (mut trial, mut given_whole) = (world.clone(), HashSet::new());
     loop {
-        let text = serde_json::to_string_pretty(&file).map_err(|error| error.to_string())?;
-        let loaded = trial.load_templates(&mut serde_json::Deserializer::from_str(&text));
-        loaded.map_err(|error| format!("JSON cannot hold the edits: {error}"))?;
+        let refuse = |error: &dyn Display| format!("JSON cannot hold the edits: {error}");
+        let text = serde_json::to_string_pretty(&file).map_err(|error| refuse(&error))?;
+        let read = serde_json::from_str(&text).map_err(|error| refuse(&error))?;
+        trial.load_templates([&read]).map_err(|error| refuse(&error))?;
         let wrong = differences(&trial, world);
         let Some(first) = wrong.first().map(|(home, ..)| home.name()) else {
             return Ok(text + "\n");
         };
         let mut has_grown = false;
         for (home, old, new) in wrong {
-            let Home::Template(archetype, name) = home else { continue };
-            let entries = file.entry(archetype.to_string()).or_default();
-            let patch = if entries.contains_key(name) { new } else { changed_fields(&old, new) };
-            has_grown |= entries.get(name).is_none_or(|given| !given.same(&patch));
-            entries.insert(name, patch);
+            let Home::Template(archetype, name) = &home else { continue };
+            if given_whole.contains(&home) {
+                continue;
+            }
+            has_grown = true;
+            let entry = file.entry(archetype.to_string()).or_default();
+            if entry.remove(*name).is_none() && grain == Grain::Fields {
+                entry.insert((*name).into(), changed_fields(&old, new));
+            } else {
+                let all = everything.get(&**archetype).into_iter().flatten();
+                let whole = all.filter(|(key, _)| key.split(':').next() == Some(name));
+                entry.extend(whole.map(|(key, value)| (key.clone(), value.clone())));
+                given_whole.insert(home);
+            }
         }
         if !has_grown {
             return Err(format!("JSON cannot hold the value of `{first}`"));

@@ -5,9 +5,10 @@ mod undo;
 pub use undo::{Done, Undo};
 
 use crate::Inspect;
-use crate::value::{Address, Home};
+use crate::value::Address;
+use ecs_core::prelude::*;
 use ecs_core::reflect::{Step, Value};
-use ecs_core::{ByName, Entity, Scenes};
+use ecs_core::{ComponentInfo, ComponentVisitor, Error};
 use std::fmt;
 
 /// The game's say in an edit. It gets the world before and after.
@@ -40,31 +41,29 @@ impl Edit {
         whole.is_ok_and(|whole| whole.at(&address.path).is_some_and(|old| old.same(value)))
     }
 
-    /// Makes the edit whole or not at all. Returns the edit that takes it back, if one can.
-    pub fn make<W: Inspect>(self, world: &mut W) -> Result<Option<Self>, Refusal> {
-        Ok(match self {
-            Self::Set(address, value) => Some(set(world, address, value)?),
+    /// Makes the edit whole or not at all. Returns what takes it back, if anything can.
+    pub fn make<W: Inspect>(self, world: &mut W) -> Result<Option<Inverse<W>>, Refusal> {
+        let opposite = match self {
+            Self::Set(address, value) => set(world, address, value)?,
             Self::Add(entity, name, value) => {
                 world.insert_value(entity, name, &value)?;
-                Some(Self::Remove(entity, name))
+                Self::Remove(entity, name)
             }
             Self::Remove(entity, name) => {
-                let old = world.value(Home::Component(entity, name).place());
+                let before = world.entity_prefab(entity);
                 world.remove_value(entity, name)?;
-                old.ok().map(|old| Self::Add(entity, name, old))
+                return Ok(before.map(|before| Inverse::PutBack(entity, name, before)));
             }
             Self::Spawn(archetype) => {
                 // A stamp would panic where this gives an error, as on a unique value that is taken.
                 let prefab = world.template_prefab(&archetype);
                 let prefab = prefab.ok_or_else(|| Refusal(format!("`{archetype}` is gone")))?;
-                Some(Self::Despawn(world.spawn_prefab(prefab)?))
+                Self::Despawn(world.spawn_prefab(prefab)?)
             }
-            Self::Duplicate(entity) => Some(Self::Despawn(world.duplicate(entity)?)),
-            Self::Despawn(entity) => {
-                world.despawn(entity)?;
-                None
-            }
-        })
+            Self::Duplicate(entity) => Self::Despawn(world.duplicate(entity)?),
+            Self::Despawn(entity) => return Ok(world.despawn(entity).map(|()| None)?),
+        };
+        Ok(Some(Inverse::Edit(opposite)))
     }
 
     /// The same edit, with `picked` for each handle in its value that is not set.
@@ -77,6 +76,47 @@ impl Edit {
             });
         }
         self
+    }
+}
+
+/// What takes an edit back, and keeps what the game has done since.
+pub enum Inverse<W: Ecs> {
+    Edit(Edit),
+    /// Gives an entity this component of a copy of it. A `Value` would lack the fields that serde skips.
+    PutBack(Entity, &'static str, Prefab<W>),
+}
+
+impl<W: Inspect> Inverse<W> {
+    pub fn make(self, world: &mut W) -> Result<(), Refusal> {
+        match self {
+            Self::Edit(edit) => edit.make(world).map(drop),
+            Self::PutBack(entity, name, from) => {
+                let mut put_back = PutBack { world, entity, name, from, outcome: Ok(()) };
+                W::visit_components(&mut put_back);
+                Ok(put_back.outcome?)
+            }
+        }
+    }
+}
+
+struct PutBack<'a, W: Ecs> {
+    world: &'a mut W,
+    entity: Entity,
+    name: &'static str,
+    from: Prefab<W>,
+    outcome: Result<(), Error>,
+}
+
+impl<W: Ecs> ComponentVisitor<W> for PutBack<'_, W> {
+    fn visit<T: 'static>(&mut self, info: &'static ComponentInfo, _: Option<fn() -> T>)
+    where
+        W: Has<T>,
+    {
+        if info.name() == self.name
+            && let Some(value) = self.from.remove::<T>()
+        {
+            self.outcome = self.world.insert(self.entity, value);
+        }
     }
 }
 
@@ -109,7 +149,7 @@ fn set<W: Inspect>(world: &mut W, mut address: Address, value: Value) -> Result<
     {
         return Err(Refusal("the map already has that key".into()));
     }
-    world.set_value(address.home.place(), &new)?;
+    world.replace_value(address.home.place(), &new)?;
     address.path.truncate(in_map.unwrap_or(usize::MAX));
     let part = old.at(&address.path).expect("the whole path was there").clone();
     Ok(Edit::Set(address, part))

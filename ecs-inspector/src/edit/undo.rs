@@ -1,6 +1,6 @@
 //! The edits that can be taken back.
 
-use super::Edit;
+use super::Inverse;
 use crate::Inspect;
 use crate::value::Address;
 use ecs_core::checksum_of;
@@ -8,7 +8,7 @@ use ecs_core::checksum_of;
 const MOST_EDITS: usize = 256;
 
 /// An edit that was made.
-pub struct Done<W> {
+pub struct Done<W: Inspect> {
     pub name: String,
     /// The first tick of the timeline that holds it.
     pub tick: u64,
@@ -16,7 +16,7 @@ pub struct Done<W> {
     pub before: Option<(W, usize)>,
     /// The world's checksum just after it, unless the game ran while it was being made.
     pub after: Option<u64>,
-    pub inverse: Option<Edit>,
+    pub inverse: Option<Inverse<W>>,
 }
 
 impl<W: Inspect> Done<W> {
@@ -26,13 +26,13 @@ impl<W: Inspect> Done<W> {
     }
 }
 
-pub struct Undo<W> {
+pub struct Undo<W: Inspect> {
     edits: Vec<Done<W>>,
     /// The field that the last edit set, for as long as the pointer that set it stays down.
     pub dragged: Option<Address>,
 }
 
-impl<W> Undo<W> {
+impl<W: Inspect> Undo<W> {
     pub const EMPTY: Self = Self { edits: Vec::new(), dragged: None };
 
     pub fn last(&mut self) -> Option<&mut Done<W>> {

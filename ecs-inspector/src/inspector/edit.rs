@@ -3,7 +3,7 @@
 use super::Inspector;
 use crate::Inspect;
 use crate::action::Notice;
-use crate::edit::{Done, Edit, Refusal};
+use crate::edit::{Done, Edit, Inverse, Refusal};
 use ecs_core::{Compare, checksum_of};
 
 impl<W: Inspect> Inspector<W> {
@@ -45,7 +45,9 @@ impl<W: Inspect> Inspector<W> {
         }
         self.undoably(edit.to_string(), world, |world| edit.make(world))?;
         self.undo.dragged = field;
-        if let Some(Done { inverse: Some(Edit::Despawn(new)), .. }) = self.undo.last() {
+        if let Some(Done { inverse: Some(Inverse::Edit(Edit::Despawn(new))), .. }) =
+            self.undo.last()
+        {
             self.view.focus(*new);
         }
         Ok(())
@@ -55,7 +57,7 @@ impl<W: Inspect> Inspector<W> {
         &mut self,
         name: String,
         world: &mut W,
-        change: impl FnOnce(&mut W) -> Result<Option<Edit>, Refusal>,
+        change: impl FnOnce(&mut W) -> Result<Option<Inverse<W>>, Refusal>,
     ) -> Result<(), Refusal> {
         self.check_writable()?;
         let copy = world.clone();

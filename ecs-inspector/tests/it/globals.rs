@@ -2,7 +2,6 @@
 
 use crate::user::{Game, User};
 use crate::world::*;
-use ecs_core::TemplateFiles;
 use ecs_core::prelude::*;
 use ecs_inspector::Inspector;
 use egui_kittest::kittest::Queryable;
@@ -97,7 +96,7 @@ fn a_templates_edit_reaches_the_next_stamp_and_the_saved_file() {
     let tight: String = text.split_whitespace().collect();
     assert_eq!(tight, r#"{"Boss":{"position":{"x":1.0}},"Imp":{"position":{"x":0.1}}}"#);
     let mut fresh = World::new();
-    fresh.load_templates(&mut serde_json::Deserializer::from_str(&text)).unwrap();
+    fresh.load_templates([&serde_json::from_str(&text).unwrap()]).unwrap();
     assert_eq!(
         (fresh.template::<Imp>().position.x, fresh.template::<Boss>().position.x),
         (0.1, 1.0)
@@ -112,11 +111,6 @@ fn a_save_that_cannot_work_says_why_and_writes_nothing() {
     user.enter("File", folder.path().join("no/such.json").to_str().unwrap());
     user.click("Save edits");
     user.expect("its folder does not exist");
-
-    user.enter("File", folder.path().join("nan.json").to_str().unwrap());
-    user.world.template_mut::<Imp>().position.x = f32::NAN;
-    user.click("Save edits");
-    user.expect("JSON cannot hold the edits");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 

@@ -7,6 +7,7 @@ mod heap;
 mod entities;
 mod globals;
 mod indexes;
+mod kinds;
 mod looking;
 mod time;
 mod undo;

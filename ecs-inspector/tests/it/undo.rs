@@ -72,3 +72,38 @@ fn edits_go_with_the_future_that_held_them() {
     user.click("Undo");
     assert_eq!(user.get::<Health>(it), Health(1));
 }
+
+#[test]
+fn skipped_fields_outlast_an_edit_and_its_opposite() {
+    let (mut user, it) = User::at(Cache { size: 1, hits: 7 });
+    user.enter("size", "2");
+    assert_eq!(user.get::<Cache>(it), Cache { size: 2, hits: 7 });
+    user.click("Remove cache");
+    user.wait(2);
+    user.click("Undo");
+    assert_eq!(user.get::<Cache>(it), Cache { size: 2, hits: 7 });
+    user.click("Undo");
+    assert_eq!((user.get(it), user.world.resource()), (Cache { size: 1, hits: 7 }, &Score(2)));
+}
+
+#[test]
+fn setting_what_is_there_writes_nothing_and_leaves_nothing_to_undo() {
+    let (mut user, it) = User::at((Cache { size: 1, hits: 7 }, Mood::Calm));
+    user.world.insert(it, Target(it)).unwrap();
+    user.wait(2);
+    let before = user.world.checksum();
+    user.enter("size", "01");
+    user.choose("mood", "Calm");
+    user.click("Pick target");
+    user.select(it);
+    user.click("Undo");
+    assert_eq!((user.world.checksum(), user.inspector.take_changed()), (before, false));
+}
+
+#[test]
+fn an_inspector_can_be_an_engines_resource() {
+    fn shared<T: Send + Sync>(it: T) -> T {
+        it
+    }
+    assert_eq!(shared(ecs_inspector::Inspector::<World>::default()).selected(), None);
+}
