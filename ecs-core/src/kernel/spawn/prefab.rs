@@ -268,7 +268,7 @@ impl<W: Layout> EachClone<W> for (Model<'_, W>, Prefab<W>) {
 }
 
 /// A prefab as the other end of a bundle.
-struct Filling<'a, W: Layout>(&'a mut Prefab<W>);
+pub(super) struct Filling<'a, W: Layout>(pub(super) &'a mut Prefab<W>);
 
 impl<W: Layout> Sink<W> for Filling<'_, W> {
     fn put<T: 'static>(&mut self, value: T) -> Option<T>

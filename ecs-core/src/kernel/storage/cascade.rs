@@ -27,24 +27,37 @@ impl<W: Layout> Data<W> {
     ) -> Result<(), Error> {
         let mut outcome = Ok(());
         B::Shape::each_target(bundle, &mut |index, &mut target| {
-            let info = &W::COMPONENTS[index];
-            let relation = info.name();
-            if self.entities.contains(target) {
-                let (links, slot) = (self.links(index), entity.slot());
-                // Keeping its parent closes no cycle, and the search would cost a chain's length.
-                if info.cascades()
-                    && links.parent(slot) != Some(target.slot())
-                    && links.is_within(target.slot(), slot)
-                {
-                    outcome = Err(Error::Cycle { entity, relation, target });
-                }
-            } else if info.is_unset(target) {
-                outcome = Err(Error::UnsetTarget { entity, relation });
-            } else if dead_target == DeadTarget::Refuse {
-                outcome = Err(Error::DeadTarget { entity, relation, target });
-            }
+            outcome = self.check_target(entity, index, target, dead_target).and(outcome);
         });
         outcome
+    }
+
+    /// Checks one relation, which is component number `index`.
+    #[inline]
+    pub(crate) fn check_target(
+        &self,
+        entity: Entity,
+        index: usize,
+        target: Entity,
+        dead_target: DeadTarget,
+    ) -> Result<(), Error> {
+        let info = &W::COMPONENTS[index];
+        let relation = info.name();
+        if self.entities.contains(target) {
+            let (links, slot) = (self.links(index), entity.slot());
+            // Keeping its parent closes no cycle, and the search would cost a chain's length.
+            if info.cascades()
+                && links.parent(slot) != Some(target.slot())
+                && links.is_within(target.slot(), slot)
+            {
+                return Err(Error::Cycle { entity, relation, target });
+            }
+        } else if info.is_unset(target) {
+            return Err(Error::UnsetTarget { entity, relation });
+        } else if dead_target == DeadTarget::Refuse {
+            return Err(Error::DeadTarget { entity, relation, target });
+        }
+        Ok(())
     }
 
     /// The first entity that names `slot`, with the relation by which it does.

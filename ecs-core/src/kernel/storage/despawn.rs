@@ -159,7 +159,7 @@ impl<W: Layout> Storage<W> {
 impl<W: Layout> Data<W> {
     /// Lets go of a row's `components`, which its mask no longer has.
     #[inline]
-    pub(super) fn discard(&mut self, entity: Entity, row: Row, components: W::Bits) {
+    pub(crate) fn discard(&mut self, entity: Entity, row: Row, components: W::Bits) {
         for_each_despite_panic(components.ones(), |index| {
             self.lost(&W::COMPONENTS[index], entity, row);
             self.columns.discard(index, entity, row);

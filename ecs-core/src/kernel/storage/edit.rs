@@ -121,17 +121,28 @@ impl<W: Layout> Storage<W> {
         entity: Entity,
         components: W::Bits,
     ) -> Result<(), Error> {
+        let (row, lost) = self.unmask(entity, components)?;
+        self.data.discard(entity, row, lost);
+        Ok(())
+    }
+
+    /// Takes `components` out of an entity's mask, with the local ones that require them. The caller
+    /// empties the returned columns of the returned row.
+    pub(crate) fn unmask(
+        &mut self,
+        entity: Entity,
+        components: W::Bits,
+    ) -> Result<(Row, W::Bits), Error> {
         let Some(row) = self.data.entities.row(entity) else { return Err(Error::Dead(entity)) };
         let (mask, local) = (self.data.entities.mask_at(row), Roles::<W>::local());
         if !mask.meets(components) {
-            return Ok(());
+            return Ok((row, W::Bits::NONE));
         }
         let left = mask.minus(components);
         let after = left.minus(unsupported::<W>(left.and(local), left.minus(local)));
         broken_requirements::<W>(after).next().map_or(Ok(()), Err)?;
         self.data.entities.masks_mut()[row.0] = after;
-        self.data.discard(entity, row, mask.minus(after));
-        Ok(())
+        Ok((row, mask.minus(after)))
     }
 
     /// Drops a bundle that `entity` will not have, except for the values that are to be reclaimed.
@@ -181,10 +192,10 @@ impl<W: Layout> Sink<W> for Fresh<'_, W> {
 }
 
 /// A live entity.
-struct Existing<'a, W: Layout> {
-    data: &'a mut Data<W>,
-    entity: Entity,
-    row: Row,
+pub(crate) struct Existing<'a, W: Layout> {
+    pub(crate) data: &'a mut Data<W>,
+    pub(crate) entity: Entity,
+    pub(crate) row: Row,
 }
 
 impl<W: Layout> Sink<W> for Existing<'_, W> {

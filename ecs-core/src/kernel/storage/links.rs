@@ -39,6 +39,11 @@ impl Links {
         Self { nodes: Pages::new(revisions), parents: BitSet::new() }
     }
 
+    /// Numbers that stay the same only while no link changes, unless they are unknown.
+    pub(crate) fn revisions(&self) -> impl ExactSizeIterator<Item = u64> {
+        self.nodes.revisions()
+    }
+
     pub(crate) fn reserve(&mut self, blocks: usize) {
         self.nodes.reserve(blocks * BLOCK);
         self.parents.reserve(blocks);

@@ -41,7 +41,7 @@ pub(crate) use column::{Header, Waiting};
 pub(crate) use columns::{Columns, STRIDE};
 pub use compact::Compact;
 pub(crate) use directory::{Directory, Place};
-pub(crate) use edit::{Fresh, Refused};
+pub(crate) use edit::{Existing, Fresh, Refused};
 pub(crate) use entities::Entities;
 pub(crate) use index::{Groups, Members};
 pub use kinds::Kind;

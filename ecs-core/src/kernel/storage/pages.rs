@@ -99,6 +99,12 @@ impl<T: Copy> Pages<T> {
         self.items.resize(self.pages.len() * PAGE, self.items[0]);
     }
 
+    /// The revision of each page.
+    pub(crate) fn revisions(&self) -> impl ExactSizeIterator<Item = u64> {
+        let mut reader = self.items.revisions().reader();
+        (0..self.pages.len()).map(move |page| reader.number(page))
+    }
+
     /// The wrapping sum of `hash` over the slots of every page. Each page's share is remembered.
     pub(crate) fn sum(&self, hash: impl Fn(usize, &T) -> u64) -> u64 {
         let mut revisions = self.items.revisions().reader();

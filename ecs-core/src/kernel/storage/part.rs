@@ -1,6 +1,6 @@
 //! A component that is not in a column, with its type hidden.
 
-use super::edit::{Fresh, Refused};
+use super::edit::{Existing, Fresh, Refused};
 use crate::Entity;
 use crate::kernel::declare::bundle::Sink;
 use crate::kernel::declare::key::Key;
@@ -11,6 +11,8 @@ use core::any::Any;
 /// One of a prefab's values.
 pub(crate) trait Part<W: Layout>: Any {
     fn place(self: Box<Self>, sink: &mut Fresh<'_, W>);
+    /// Gives back the value that it overwrites.
+    fn replace(self: Box<Self>, sink: &mut Existing<'_, W>) -> Option<Box<dyn Any>>;
     fn refuse(self: Box<Self>, sink: &mut Refused<'_, W>);
     fn target(&mut self) -> Option<&mut Entity>;
     fn key(&self) -> Option<&dyn Key>;
@@ -19,6 +21,10 @@ pub(crate) trait Part<W: Layout>: Any {
 impl<W: Has<T>, T: 'static> Part<W> for T {
     fn place(self: Box<Self>, sink: &mut Fresh<'_, W>) {
         sink.put(*self);
+    }
+
+    fn replace(self: Box<Self>, sink: &mut Existing<'_, W>) -> Option<Box<dyn Any>> {
+        Some(Box::new(sink.put(*self)?))
     }
 
     fn refuse(self: Box<Self>, sink: &mut Refused<'_, W>) {

@@ -361,6 +361,37 @@ pub trait Ecs: Layout {
         Self::__storage_mut(self).remove(entity)
     }
 
+    /// [`insert`](Self::insert) for components that are chosen at run time. The prefab's children are
+    /// not spawned.
+    ///
+    /// # Errors
+    ///
+    /// As for `insert`.
+    fn insert_prefab(&mut self, entity: Entity, prefab: Prefab<Self>) -> Result<(), Error> {
+        Self::__storage_mut(self).insert_prefab(entity, prefab)
+    }
+
+    /// Takes off an entity whichever of some components it has.
+    ///
+    /// # Errors
+    ///
+    /// As for [`remove`](Self::remove).
+    ///
+    #[doc = example!()]
+    /// let (from, to) = (world.spawn_good(), world.spawn(()));
+    /// let motion = world.take_prefab(from, Mask::of::<(Position, Velocity)>())?;
+    /// world.insert_prefab(to, motion)?;
+    /// assert!(world.has::<Velocity>(to) && !world.has::<Position>(from));
+    /// # Ok::<(), ecs_core::Error>(())
+    /// ```
+    fn take_prefab(
+        &mut self,
+        entity: Entity,
+        components: Mask<Self>,
+    ) -> Result<Prefab<Self>, Error> {
+        Self::__storage_mut(self).take_prefab(entity, components.0)
+    }
+
     /// Whether an entity is alive.
     #[inline]
     fn contains(&self, entity: Entity) -> bool {
@@ -734,6 +765,30 @@ pub trait Ecs: Layout {
     /// The world's components, in the order of the declaration.
     fn components() -> &'static [ComponentInfo] {
         Self::COMPONENTS
+    }
+
+    /// A resource's name in the declaration.
+    fn resource_name<T>() -> &'static str
+    where
+        Self: HasResource<T>,
+    {
+        <Self as HasResource<T>>::RESOURCE.name
+    }
+
+    /// An event's name in the declaration.
+    fn event_name<E>() -> &'static str
+    where
+        Self: HasEvent<E>,
+    {
+        Self::resource_name::<EventQueue<E>>()
+    }
+
+    /// For a library: the entity that a relation names, which is its field 0.
+    fn target_of<R>(mut relation: R) -> Entity
+    where
+        Self: HasRelation<R>,
+    {
+        Self::__target(&mut relation).map_or(Entity::DANGLING, |target| *target)
     }
 
     /// The world's archetypes, except `abstract` ones, in the order of the declaration.

@@ -78,6 +78,22 @@ impl Written {
         self.find(data, data.entities.live(), |_| u64::MAX, each_entity(show));
     }
 
+    /// Like [`update`](Self::update), for the order of a relation's children: whether any may have been
+    /// linked, unlinked or moved.
+    ///
+    /// # Panics
+    ///
+    /// If `relation` is not one.
+    pub fn update_order<W: Ecs>(&mut self, world: &W, relation: &ComponentInfo) -> bool {
+        let revisions = W::__storage(world).data.links(relation.index()).revisions();
+        let mut is_stale = self.blocks.len() != revisions.len();
+        self.blocks.resize(revisions.len(), Block::default());
+        for (seen, now) in self.blocks.iter_mut().zip(revisions) {
+            is_stale |= core::mem::replace(&mut seen.values, now) != now || now == UNKNOWN;
+        }
+        is_stale
+    }
+
     #[inline]
     pub(super) fn update_column<W: Layout>(
         &mut self,

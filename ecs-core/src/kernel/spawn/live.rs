@@ -1,0 +1,80 @@
+//! Moving components between a live entity and a prefab.
+
+use super::prefab::Filling;
+use crate::kernel::declare::bundle::{Sink, Source};
+use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::declare::requirements::broken_requirements;
+use crate::kernel::mask::bits::Bits;
+use crate::kernel::storage::{DeadTarget, Existing, Row, Storage};
+use crate::kernel::support::unwind::finally;
+use crate::{Entity, Error, Prefab};
+use alloc::vec::Vec;
+
+impl<W: Layout> Storage<W> {
+    pub(crate) fn insert_prefab(
+        &mut self,
+        entity: Entity,
+        mut prefab: Prefab<W>,
+    ) -> Result<(), Error> {
+        let (row, after) = match self.check_prefab(entity, &mut prefab) {
+            Ok(found) => found,
+            Err(error) => {
+                prefab.refuse(self, entity);
+                return Err(error);
+            }
+        };
+        self.watch_backlog(1);
+        self.data.entities.masks_mut()[row.0] = after;
+        let put = |storage: &mut Self| {
+            let mut sink = Existing { data: &mut storage.data, entity, row };
+            // What is overwritten is dropped only when all the new values are in place.
+            let parts = prefab.parts.into_values();
+            drop(parts.map(|part| part.replace(&mut sink)).collect::<Vec<_>>());
+        };
+        finally(self, put, |storage| storage.settle(entity));
+        Ok(())
+    }
+
+    /// The entity's row, and its mask with the prefab's components.
+    fn check_prefab(
+        &self,
+        entity: Entity,
+        prefab: &mut Prefab<W>,
+    ) -> Result<(Row, W::Bits), Error> {
+        let data = &self.data;
+        let row = data.entities.row(entity).ok_or(Error::Dead(entity))?;
+        let after = data.entities.mask_at(row).or(prefab.mask().0);
+        let mut outcome = broken_requirements::<W>(after).next().map_or(Ok(()), Err);
+        prefab.each_target(|index, &mut target| {
+            outcome = outcome.and(data.check_target(entity, index, target, DeadTarget::Refuse));
+        });
+        outcome?;
+        prefab.keys().try_for_each(|(index, key)| data.check_key(entity, index, key))?;
+        Ok((row, after))
+    }
+
+    pub(crate) fn take_prefab(
+        &mut self,
+        entity: Entity,
+        components: W::Bits,
+    ) -> Result<Prefab<W>, Error> {
+        struct Take<'a, W: Layout>(Existing<'a, W>, W::Bits, Filling<'a, W>);
+
+        impl<W: Layout> EachComponent<W> for Take<'_, W> {
+            fn component<T: 'static>(&mut self)
+            where
+                W: Has<T>,
+            {
+                if self.1.get(<W as Has<T>>::INDEX) {
+                    self.2.put(self.0.take::<T>());
+                }
+            }
+        }
+
+        let (row, lost) = self.unmask(entity, components)?;
+        let (source, mut prefab) = (Existing { data: &mut self.data, entity, row }, Prefab::new());
+        W::__each_component(&mut Take(source, lost.and(components), Filling(&mut prefab)));
+        self.data.discard(entity, row, lost.minus(components));
+        Ok(prefab)
+    }
+}
