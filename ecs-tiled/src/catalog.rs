@@ -16,7 +16,8 @@ pub(crate) struct Component<W: SerdeWorld> {
     pub class: ClassId,
     pub is_in: fn(&Prefab<W>) -> bool,
     pub get: fn(&Prefab<W>) -> Option<Result<Data>>,
-    pub insert: fn(&mut Prefab<W>, &Data) -> Result<()>,
+    /// Overwrites in place if the prefab has one, which keeps its `#[serde(skip)]` fields.
+    pub write: fn(&mut Prefab<W>, &Data) -> Result<()>,
     pub remove: fn(&mut Prefab<W>),
 }
 
@@ -78,8 +79,11 @@ impl<W: SerdeWorld> ComponentVisitor<W> for Collector<W> {
             class: 0,
             is_in: |prefab| prefab.get::<T>().is_some(),
             get: |prefab| prefab.get::<T>().map(Data::of),
-            insert: |prefab, data| {
-                prefab.insert(data.to::<T>()?);
+            write: |prefab, data| {
+                match prefab.get_mut::<T>() {
+                    Some(inherited) => drop(data.write_into(inherited)?),
+                    None => prefab.insert(data.to::<T>()?),
+                }
                 Ok(())
             },
             remove: |prefab| drop(prefab.remove::<T>()),

@@ -1,7 +1,25 @@
 //! Where cells lie on screen, in each orientation.
 
-use crate::Orientation;
 use crate::linear::{Projection, add, bounds, corners, half, mul, sub};
+
+/// How a map's grid is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Orientation {
+    /// Rectangles.
+    #[default]
+    Orthogonal,
+    /// Diamonds. Map coordinates run along the grid, and are not pixels: see
+    /// [`Map::to_screen`](crate::Map::to_screen).
+    Isometric,
+    /// Diamonds in staggered rows.
+    Staggered,
+    /// Hexagons.
+    Hexagonal,
+    /// Skewed rectangles. Map coordinates are those before the skew: see
+    /// [`Map::to_screen`](crate::Map::to_screen).
+    Oblique,
+}
 
 /// What a map says about its grid, beyond its public fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! How much the reader accepts. The manual lists these figures.
+//! How much the reader accepts. The documentation of `ProblemKind::Limit` lists these figures.
 
 /// Bytes in all the files of one level together.
 pub(crate) const BYTES: usize = 256 << 20;
@@ -16,6 +16,11 @@ pub(crate) const ATTRIBUTES: usize = 256;
 pub(crate) const DEPTH: usize = 128;
 /// Values that inheritance may copy. A small file can ask for a great many.
 pub(crate) const COPIES: usize = 10_000_000;
+/// Patterns in a world file. Each is tried on every file of the folder.
+pub(crate) const PATTERNS: usize = 100;
+/// The size of one pattern once compiled, with its repetitions written out. Matching takes time in
+/// proportion to it.
+pub(crate) const PATTERN_BYTES: usize = 16 << 10;
 /// Errors, and warnings, that are spelled out. The rest are counted.
 pub(crate) const PROBLEMS: usize = 1_000;
 

@@ -1,13 +1,12 @@
 //! A map as the editor shows it.
 
 use crate::grid::{Grid, GridOptions};
-use crate::linear::{Projection, mul, sub};
-use crate::problem::{Place, Report};
+use crate::linear::{Projection, add, mul, sub};
 use crate::quad::Pose;
-use crate::read::{self, Usage};
 use crate::tileset::Tilesets;
-use crate::{Color, Error, Gid, Layer, MapImage, MapLayer, Object, Properties, Source};
+use crate::{Color, Gid, Layer, MapImage, MapLayer, Object, Orientation, Properties};
 use crate::{TileLayer, TileQuad, TileRef, Tileset};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +14,7 @@ use std::time::Duration;
 
 /// A map's objects and properties, after inheritance.
 ///
-/// Its layers and tilesets are read on request: see [`Source::with_tiles`].
+/// Its layers and tilesets are read on request: see [`Source::with_tiles`](crate::Source::with_tiles).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Map {
@@ -49,43 +48,7 @@ pub struct Map {
     pub(crate) parallax_origin: [f64; 2],
 }
 
-/// How a map's grid is drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Orientation {
-    /// Rectangles.
-    #[default]
-    Orthogonal,
-    /// Diamonds. Map coordinates run along the grid, and are not pixels: see [`Map::to_screen`].
-    Isometric,
-    /// Diamonds in staggered rows.
-    Staggered,
-    /// Hexagons.
-    Hexagonal,
-    /// Skewed rectangles. Map coordinates are those before the skew: see [`Map::to_screen`].
-    Oblique,
-}
-
 impl Map {
-    /// Reads a map without a world. Components are then properties like any other.
-    ///
-    /// No input makes this panic. Warnings are reported only by a load into a world.
-    pub fn read(source: &Source) -> Result<Self, Error> {
-        let mut report = Report::default();
-        let mut level = read::read(source, &mut report);
-        let read::Reading { map, project, budget, .. } = &mut level;
-        let completed =
-            project.complete(&mut map.properties, &map.class, Usage::Map, budget).and_then(|()| {
-                map.objects.iter_mut().try_for_each(|object| {
-                    project.complete(&mut object.properties, &object.class, Usage::Object, budget)
-                })
-            });
-        if let Err(exceeded) = completed {
-            report.add(Place::file(&source.map), exceeded.into());
-        }
-        if report.has_errors() { Err(report.into_error(level.map.files)) } else { Ok(level.map) }
-    }
-
     /// The number of tiles times the size of one. That is the size in pixels of an orthogonal map.
     pub fn pixel_size(&self) -> [f64; 2] {
         [(self.width, self.tile_width), (self.height, self.tile_height)]
@@ -103,8 +66,11 @@ impl Map {
     }
 
     /// How far parallax moves a layer while the middle of the view is at this point on screen.
+    ///
+    /// This is what the editor shows. It adds the map's parallax origin to the point, although its
+    /// manual says that the origin is subtracted.
     pub fn parallax_shift(&self, layer: &Layer, view_center: [f64; 2]) -> [f64; 2] {
-        mul(sub([1.0; 2], layer.parallax), sub(view_center, self.parallax_origin))
+        mul(sub([1.0; 2], layer.parallax), add(view_center, self.parallax_origin))
     }
 
     /// The tile layers, the lowest first.
@@ -136,7 +102,8 @@ impl Map {
         Pose::new(gid, center, tile.size(), self.orientation).quad(tile, time)
     }
 
-    /// Every image that a tileset, a tile object or an image layer names, once and in order of path.
+    /// Every image that a tileset, a tile object or an image layer names, in order of path.
+    /// Each comes once, or once for each transparent colour that it is given.
     pub fn images(&self) -> impl Iterator<Item = &MapImage> {
         let shown = self.objects.iter().filter_map(|object| match &object.shape {
             crate::Shape::Tile { tile, .. } => Some(tile.definition().tileset),
@@ -152,8 +119,11 @@ impl Map {
             MapLayer::Image(layer) => layer.image.as_ref(),
             _ => None,
         });
-        BTreeMap::from_iter(of_tiles.chain(of_layers).map(|image| (&image.path, image)))
-            .into_values()
+        let key = |image: &MapImage| Reverse(image.transparent.map(|key| [key.r, key.g, key.b]));
+        BTreeMap::from_iter(
+            of_tiles.chain(of_layers).map(|image| ((&image.path, key(image)), image)),
+        )
+        .into_values()
     }
 
     pub(crate) fn grid(&self) -> Grid {

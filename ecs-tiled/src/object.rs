@@ -1,8 +1,10 @@
 //! Objects, and where their shapes lie.
 
 use crate::linear::{Projection, add, half, rotate, sub};
+use crate::problem::Place;
 use crate::quad::Pose;
 use crate::{Layer, Properties, Shape, TileQuad};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,9 +25,14 @@ pub struct Object {
     /// The object's origin in map coordinates: y points down, and layer offsets are added.
     pub position: [f64; 2],
     /// Degrees clockwise about `position`, on screen.
+    ///
+    /// A gid's flags can turn a tile too. That turn is added here, and `position` is moved so that
+    /// the object lies where the editor draws it.
     pub rotation: f64,
     /// The outline, relative to `position` and before rotation.
     pub shape: Shape,
+    /// Its place among the objects of its layer, in the order that the editor draws them.
+    pub draw_order: usize,
     /// The object's own visibility. See also [`Layer::visible`].
     pub visible: bool,
     /// From 0 to 1.
@@ -59,11 +66,20 @@ impl Object {
     }
 
     /// What to draw for a tile object, once animations have run for this long.
+    /// `None` for any other shape, and for an object that is not [`visible`](Self::visible).
     pub fn quad(&self, time: Duration) -> Option<TileQuad<'_>> {
-        let Shape::Tile { size, tile } = &self.shape else { return None };
+        let (Shape::Tile { size, tile }, true) = (&self.shape, self.visible) else { return None };
         let center = self.layer.projection.point_to_screen(self.center());
         let flip = [tile.flip_x, tile.flip_y];
         Pose { center, size: *size, rotation: self.rotation, flip }.quad(tile.definition(), time)
+    }
+
+    /// Where a fault of this object lies, in the map with this name.
+    pub(crate) fn place<'a>(&'a self, map: &'a Path) -> Place<'a> {
+        match self.cell {
+            Some(cell) => Place::cell(map, &self.layer.name, cell),
+            None => Place::object(map, self.id, &self.name),
+        }
     }
 
     /// Moves the object so that its middle is at this point on screen.

@@ -1,7 +1,6 @@
 //! What can be wrong with a level, and how it is said.
 
 use crate::limits::{Exceeded, PROBLEMS};
-use crate::{Layer, Object};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -42,6 +41,20 @@ pub enum ProblemKind {
     /// A file is not what Tiled writes.
     Syntax,
     /// A limit on size or nesting was passed.
+    ///
+    /// | Limit | |
+    /// |---|---|
+    /// | All the files of a level | 256 MiB, in 10,000 files |
+    /// | Objects, layers and described tiles in a file | 1,000,000 |
+    /// | Other elements or values in a file. Cells count only as XML elements | 20,000,000 |
+    /// | Attributes of an XML element | 256 |
+    /// | Cells in a map's tile layers, empty ones too, checked before any is decoded | 67,108,864, which is 256 MiB decompressed |
+    /// | Cells that become entities | 1,000,000 |
+    /// | Maps, and patterns, in a world file | 10,000, and 100 |
+    /// | One pattern once compiled, with its repetitions written out | 16 KiB, about 400 characters |
+    /// | Nesting of XML, JSON, classes or templates | 128 levels |
+    /// | Values copied by inheritance | 10,000,000 |
+    /// | Errors, and warnings, that are spelled out | 1,000; the rest are counted |
     Limit,
     /// A template is based on itself.
     TemplateCycle,
@@ -55,7 +68,8 @@ pub enum ProblemKind {
     DanglingReference,
     /// A component lacks one that it `#[requires]`.
     Requirement,
-    /// A component, a property, an object id or the name of a type is given twice.
+    /// A component, a property, an object id, the name of a type or an `#[index(unique)]` value is
+    /// given twice.
     Duplicate,
     /// The game has no such component.
     UnknownComponent,
@@ -218,15 +232,8 @@ impl<'a> Place<'a> {
         Self { file, object: Some((id, name)), cell: None }
     }
 
-    pub fn cell(file: &'a Path, layer: &'a Layer, cell: [i32; 2]) -> Self {
-        Self { file, object: Some((0, &layer.name)), cell: Some(cell) }
-    }
-
-    pub fn of(file: &'a Path, object: &'a Object) -> Self {
-        match object.cell {
-            Some(cell) => Self::cell(file, &object.layer, cell),
-            None => Self::object(file, object.id, &object.name),
-        }
+    pub fn cell(file: &'a Path, layer: &'a str, cell: [i32; 2]) -> Self {
+        Self { file, object: Some((0, layer)), cell: Some(cell) }
     }
 
     pub fn label(self) -> Option<ObjectLabel> {
@@ -328,19 +335,6 @@ pub(crate) fn did_you_mean<'a>(
     given: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    if given.len() > 200 {
-        return String::new();
-    }
-    let fold = |name: &str| name.to_lowercase().replace(['_', ' ', '-'], "");
-    let given = fold(given);
-    let length = given.chars().count();
-    let allowed = (length / 3).clamp(usize::from(length > 1), 3);
-    candidates
-        .into_iter()
-        .map(|candidate| (fold(candidate), candidate))
-        .filter(|(folded, _)| folded.chars().count().abs_diff(length) <= allowed)
-        .map(|(folded, candidate)| (strsim::osa_distance(&given, &folded), candidate))
-        .filter(|&(distance, _)| distance <= allowed)
-        .min()
-        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
+    let nearest = ecs_core::reflect::nearest_name(given, candidates);
+    nearest.map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
 }

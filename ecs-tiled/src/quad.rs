@@ -36,6 +36,12 @@ pub(crate) struct Pose {
 }
 
 impl TileRef<'_> {
+    /// The size of its box in a layer whose cells have this size, and how far that box is moved.
+    pub(crate) fn in_cell(self, cell: [f64; 2]) -> ([f64; 2], [f64; 2]) {
+        let size = if self.tileset.fills_cell { cell } else { self.size() };
+        (size, mul(self.tileset.offset, self.scale(size)))
+    }
+
     /// By how much its picture is stretched in a box of this size.
     pub(crate) fn scale(self, size: [f64; 2]) -> [f64; 2] {
         let natural = self.size();
@@ -55,6 +61,14 @@ impl Pose {
             [x, y, false, _] => (0.0, [x, y]),
         };
         Self { center, size, rotation, flip }
+    }
+
+    /// A box that stands on its bottom-left corner, as it still does if the gid lays it on its side.
+    pub fn standing(gid: Gid, foot: [f64; 2], size: [f64; 2], orientation: Orientation) -> Self {
+        let pose = Self::new(gid, foot, size, orientation);
+        let is_on_side = pose.rotation != 0.0 && orientation != Orientation::Hexagonal;
+        let [across, up] = half(if is_on_side { [size[1], size[0]] } else { size });
+        Self { center: add(foot, [across, -up]), ..pose }
     }
 
     pub fn bounds(&self) -> [[f64; 2]; 2] {

@@ -1,7 +1,6 @@
 //! Where a level's files come from.
 
-use crate::Error;
-use crate::read::{Files, normalize};
+use crate::paths::normalize;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -27,7 +26,10 @@ pub struct Source {
     pub(crate) on_disk: bool,
     pub(crate) with_tiles: bool,
     pub(crate) base: Option<PathBuf>,
+    pub(crate) measure: Option<Arc<Measure>>,
 }
+
+type Measure = dyn Fn(&Path) -> Option<[u32; 2]> + Send + Sync;
 
 impl Source {
     /// A map on disk, in XML or JSON whatever its extension. Each load reads it afresh.
@@ -39,6 +41,7 @@ impl Source {
             on_disk: true,
             with_tiles: false,
             base: None,
+            measure: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl Source {
     /// Names the `.tiled-project`, which holds the classes that designers made for themselves.
     ///
     /// The game's own types load without it. With it, a load also warns if they are out of date there.
+    /// Without it, any other class is a warning, and has only the members that the map sets.
     #[must_use]
     pub fn project(mut self, path: impl AsRef<Path>) -> Self {
         self.project = Some(path.as_ref().to_owned());
@@ -74,6 +78,32 @@ impl Source {
     #[must_use]
     pub fn with_tiles(mut self) -> Self {
         self.with_tiles = true;
+        self
+    }
+
+    /// Lets the game say how wide and high each image really is. `measure` gets the image's file.
+    ///
+    /// The editor cuts a tileset by the size of its image. This crate opens no image, so it takes the
+    /// size that the tileset states, unless `measure` gives one. An old tileset may state none, and an
+    /// image may have grown since its tileset was saved.
+    ///
+    /// ```
+    /// use ecs_tiled::{Gid, Map, Source};
+    ///
+    /// let map = r#"<map><tileset firstgid="1" tilewidth="16" tileheight="16">
+    ///     <image source="tiles.png"/>
+    /// </tileset></map>"#;
+    /// // With the `image` crate: `|file| image::image_dimensions(file).ok().map(Into::into)`.
+    /// let source = Source::embedded("a.tmx", map).with_tiles().with_image_sizes(|_| Some([32, 32]));
+    /// assert_eq!(Map::read(&source)?.tile(Gid(4)).unwrap().rect(), Some([16, 16, 16, 16]));
+    /// # Ok::<(), ecs_tiled::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_image_sizes(
+        mut self,
+        measure: impl Fn(&Path) -> Option<[u32; 2]> + Send + Sync + 'static,
+    ) -> Self {
+        self.measure = Some(Arc::new(measure));
         self
     }
 
@@ -92,17 +122,6 @@ impl Source {
         normalize(&self.base().join(path))
     }
 
-    /// The bytes of that file, from memory or from disk as for the map's own files.
-    ///
-    /// # Errors
-    ///
-    /// If it is absent, is not a regular file, or is larger than a whole level may be.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
-        let file = self.locate(path);
-        let bytes = Files::new(self).bytes(&file);
-        bytes.map(Into::into).map_err(|fault| Error::in_file(&file, [fault]))
-    }
-
     /// The folder that the game's paths are relative to.
     pub(crate) fn base(&self) -> PathBuf {
         self.base.clone().unwrap_or_else(|| self.map.with_file_name(""))
@@ -118,6 +137,6 @@ impl fmt::Debug for Source {
             .field("on_disk", &self.on_disk)
             .field("with_tiles", &self.with_tiles)
             .field("base", &self.base)
-            .finish()
+            .finish_non_exhaustive()
     }
 }

@@ -2,15 +2,19 @@
 
 use crate::cells::Cells;
 use crate::grid::Grid;
-use crate::linear::{add, half, mul, sub};
+use crate::linear::{add, sub};
+use crate::overhang::Overhang;
 use crate::quad::Pose;
 use crate::tileset::Tilesets;
-use crate::{Collision, Gid, Layer, Orientation, TileQuad, TileRef};
+use crate::{Collision, Gid, Layer, TileQuad, TileRef};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// A layer of tiles, finite or infinite. Points on screen include the layer's offset.
+///
+/// It may be stored as CSV, as XML elements, or as base64 that is plain or compressed with gzip, zlib
+/// or zstd. Data of the wrong length is an error, and a cell past the end of its tileset a warning.
 ///
 /// ```
 /// use ecs_tiled::{Gid, Map, Source};
@@ -39,8 +43,7 @@ pub struct TileLayer {
     pub(crate) grid: Grid,
     /// They cover every gid in `cells`.
     pub(crate) tilesets: Arc<Tilesets>,
-    /// No tile is drawn further than this from the bottom-left corner of its cell.
-    pub(crate) reach: f64,
+    pub(crate) overhang: Overhang,
 }
 
 /// A cell that shows a tile.
@@ -86,9 +89,12 @@ impl TileLayer {
     /// them. `view` is its top-left and bottom-right corners. The cost follows its size.
     pub fn visible(&self, view: [[f64; 2]; 2]) -> impl Iterator<Item = TileCell<'_>> {
         let [low, high] = view.map(|corner| sub(corner, self.layer.screen_offset));
-        let block = self.grid.cells_around([sub(low, [self.reach; 2]), add(high, [self.reach; 2])]);
-        let near = self.cells.within(block).filter_map(|cell| self.cell(cell));
-        let mut shown = Vec::from_iter(near.filter(|cell| {
+        let reach = [self.overhang.reach; 2];
+        let [first, last] = self.grid.cells_around([sub(low, reach), add(high, reach)]);
+        let near = self.cells.within([first, last]).filter_map(|cell| self.cell(cell));
+        let is_far = |cell: &&[i32; 2]| (0..2).any(|i| cell[i] < first[i] || cell[i] > last[i]);
+        let far = self.overhang.larger.iter().filter(is_far).filter_map(|&[x, y]| self.get(x, y));
+        let mut shown = Vec::from_iter(near.chain(far).filter(|cell| {
             let [low, high] = cell.pose().bounds();
             (0..2).all(|i| low[i] < view[1][i] && high[i] > view[0][i])
         }));
@@ -154,15 +160,9 @@ impl<'a> TileCell<'a> {
 
     pub(crate) fn pose(&self) -> Pose {
         let TileLayer { grid, layer, .. } = self.layer;
-        let size = if self.tile.tileset.fills_cell { grid.tile } else { self.tile.size() };
+        let (size, offset) = self.tile.in_cell(grid.tile);
         let foot = add(grid.foot([self.x, self.y]), layer.screen_offset);
-        let offset = mul(self.tile.tileset.offset, self.tile.scale(size));
-        let mut pose = Pose::new(self.gid, add(foot, offset), size, grid.orientation);
-        // A tile on its side still stands on the cell's bottom-left corner.
-        let is_on_side = pose.rotation != 0.0 && grid.orientation != Orientation::Hexagonal;
-        let [across, up] = half(if is_on_side { [size[1], size[0]] } else { size });
-        pose.center = add(pose.center, [across, -up]);
-        pose
+        Pose::standing(self.gid, add(foot, offset), size, grid.orientation)
     }
 }
 

@@ -37,7 +37,8 @@ impl Gid {
 pub struct MapImage {
     /// Relative to the map's folder, or to that of [`Source::paths_from`](crate::Source::paths_from).
     pub path: String,
-    /// Width and height when the editor last saw it. Zero if the file does not say.
+    /// Width and height, as [the game gave them](crate::Source::with_image_sizes) or else as the
+    /// editor last saw them. Zero if neither says.
     pub size: [u32; 2],
     /// A colour that stands for transparency.
     pub transparent: Option<Color>,

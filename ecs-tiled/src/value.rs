@@ -2,8 +2,8 @@
 
 use crate::Color;
 use crate::limits::text_weight;
+use crate::paths::Origin;
 use crate::problem::quote;
-use crate::read::Origin;
 use serde::{Serialize, Serializer};
 use std::sync::Arc;
 

@@ -1,10 +1,11 @@
 //! `.world` files, which lay several maps side by side.
 
-use crate::limits::{Exceeded, FILES};
+use crate::limits::{Exceeded, FILES, PATTERN_BYTES, PATTERNS};
+use crate::paths::beside;
 use crate::problem::{Fault, quote};
-use crate::read::{Files, beside, parse_json, whole};
+use crate::read::{Files, parse_json, whole};
 use crate::{Error, ProblemKind, Source};
-use regex_lite::Regex;
+use regex_lite::RegexBuilder;
 use serde::Deserialize;
 use std::path::PathBuf;
 
@@ -81,9 +82,6 @@ struct Pattern {
     map_height: Option<u32>,
 }
 
-/// Each pattern is tried on every file of the folder.
-const PATTERNS: usize = 100;
-
 impl WorldFile {
     /// Reads the file that `source` names. Patterns match the files beside it, on disk or embedded.
     pub fn read(source: &Source) -> Result<Self, Error> {
@@ -107,7 +105,13 @@ fn maps(source: &Source) -> Result<Vec<PlacedMap>, Fault> {
         maps.push(PlacedMap { path, source, position, size });
         Ok(())
     };
-    for map in file.maps.unwrap_or_default() {
+    for (map, number) in file.maps.unwrap_or_default().into_iter().zip(1..) {
+        if matches!(map.file_name.rsplit(['/', '\\']).next().map(str::trim), Some("" | "." | ".."))
+        {
+            let message =
+                format!("map {number}: `fileName` {} names no file", quote(&map.file_name));
+            return Err(Fault::error(ProblemKind::InvalidValue, message));
+        }
         place(&map.file_name, [map.x, map.y], [map.width, map.height])?;
     }
     let patterns = file.patterns.unwrap_or_default();
@@ -121,7 +125,8 @@ fn maps(source: &Source) -> Result<Vec<PlacedMap>, Fault> {
             let message = format!("pattern {}: {cause}", quote(&pattern.regexp));
             Fault::error(ProblemKind::InvalidValue, message)
         };
-        let regex = Regex::new(&pattern.regexp).map_err(|error| fault(&error.to_string()))?;
+        let regex = RegexBuilder::new(&pattern.regexp).size_limit(PATTERN_BYTES).build();
+        let regex = regex.map_err(|error| fault(&error.to_string()))?;
         if regex.captures_len() != 3 {
             return Err(fault("it needs two groups, which capture x and y"));
         }

@@ -1,7 +1,12 @@
 //! `cargo xtask tiled`: checks exported types, cells and pictures against the real editor.
 //!
 //! The checks are the ignored tests in `ecs-tiled/tests/it`. CI leaves them out, since the
-//! editor's version moves.
+//! editor's version moves. They compare:
+//!
+//! - the Rust defaults of a test world with what Tiled resolves for bare objects;
+//! - the cells of a collection of public maps, if that is present, with Tiled's own export;
+//! - pictures drawn from our quads with `tmxrasterizer`'s, on 12 grids in all five orientations. Every
+//!   pixel must match, except 0.1% along the edges of hexagonal tiles that are turned by 60 degrees.
 
 use crate::process::{self, cargo, root, target_dir};
 use anyhow::{Context, Result, ensure};

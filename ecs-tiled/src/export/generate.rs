@@ -1,11 +1,27 @@
 //! The custom types that a world should have in a project.
 
-use super::Omitted;
 use super::merge::manifest;
 use crate::catalog::{Catalog, archetype_names};
 use crate::types::ToTiled;
-use ecs_core::SerdeWorld;
+use ecs_core::{Prefab, SerdeWorld};
 use serde_json::Value as Json;
+use std::fmt;
+
+/// A component, a member or a value that was left out of the project.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Omitted {
+    /// A path such as `inventory.items`.
+    pub name: String,
+    /// Why Tiled cannot express it.
+    pub reason: String,
+}
+
+impl fmt::Display for Omitted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` is left out: {}", self.name, self.reason)
+    }
+}
 
 pub(crate) struct Generated {
     /// In order of name, without ids, and with the manifest last.
@@ -13,9 +29,10 @@ pub(crate) struct Generated {
     pub omitted: Vec<Omitted>,
 }
 
+/// Archetypes and kinds have the values of `world`. With none, archetypes have their declared values.
 pub(crate) fn generate<W: SerdeWorld>(
     catalog: &Catalog<W>,
-    world: &W,
+    world: Option<&W>,
     is_hidden: impl Fn(&str) -> bool,
 ) -> Generated {
     let mut tiled = ToTiled::new(&catalog.schema);
@@ -36,9 +53,20 @@ pub(crate) fn generate<W: SerdeWorld>(
     types.extend(tiled.supporting_types(shown.iter().map(|component| component.class)));
     let (hidden_archetypes, archetypes): (Vec<_>, Vec<_>) =
         W::archetypes().iter().partition(|archetype| is_hidden(archetype.name()));
-    for archetype in archetypes {
-        let name = archetype.name();
-        let Some(template) = world.template_prefab(name) else { continue };
+    let mut all_names =
+        Vec::from_iter(archetypes.into_iter().map(|it| Vec::from_iter(archetype_names(it))));
+    for kind in world.into_iter().flat_map(W::kind_names) {
+        if catalog.component(kind).is_some() || catalog.schema.has_type(kind) {
+            let reason = "a component, or a type that one uses, has the same name";
+            tiled.omitted.insert((kind.to_owned(), reason.to_owned()));
+        } else {
+            all_names.push(vec![kind]);
+        }
+    }
+    for names in all_names {
+        let name = names[0];
+        let template = world.map_or_else(|| Prefab::declared(name), |it| it.template_prefab(name));
+        let Some(template) = template else { continue };
         let mut members = Vec::new();
         for component in &shown {
             match (component.get)(&template) {
@@ -53,7 +81,7 @@ pub(crate) fn generate<W: SerdeWorld>(
             }
         }
         let class = ToTiled::class_of(name, &["object", "tile"], members);
-        types.extend(under_names(&class, archetype_names(archetype)));
+        types.extend(under_names(&class, names.into_iter()));
     }
     types.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
     let hidden = hidden.iter().map(|component| component.info.name());
@@ -64,9 +92,9 @@ pub(crate) fn generate<W: SerdeWorld>(
 }
 
 /// Aliases get classes too: when Tiled saves a property whose class it lacks, it drops the class's name.
-fn under_names(
+fn under_names<'a>(
     class: &Json,
-    names: impl Iterator<Item = &'static str>,
+    names: impl Iterator<Item = &'a str>,
 ) -> impl Iterator<Item = Json> {
     names.map(|name| {
         let mut class = class.clone();

@@ -5,6 +5,7 @@ mod generate;
 mod merge;
 mod paths;
 
+pub use generate::Omitted;
 pub(crate) use generate::generate;
 pub(crate) use merge::ProjectFile;
 
@@ -14,14 +15,18 @@ use crate::{Color, Error, limits, read};
 use ecs_core::SerdeWorld;
 use std::any::{TypeId, type_name};
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::{fmt, fs};
 
-/// Writes a world's components, their enums and its archetypes into a Tiled project.
+/// Writes a world's components, their enums and its archetypes into a Tiled project. The kinds that
+/// template files have defined are archetypes too.
 ///
 /// The file is created if it is absent. Everything else in it is kept, and it is not touched if it
 /// is up to date. Archetypes get the values of this world's templates. See [`Exporter`] for options.
+///
+/// An enum called `ecs-tiled exports (do not edit)` records which types the next export may replace or
+/// remove. Those keep their ids and colours.
 ///
 /// ```
 /// # use ecs_core::prelude::*;
@@ -96,22 +101,6 @@ pub struct Exported {
     pub omitted: Vec<Omitted>,
 }
 
-/// A component, a member or a value that was left out of the project.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Omitted {
-    /// A path such as `inventory.items`.
-    pub name: String,
-    /// Why Tiled cannot express it.
-    pub reason: String,
-}
-
-impl fmt::Display for Omitted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` is left out: {}", self.name, self.reason)
-    }
-}
-
 impl Exporter {
     /// Exports every component that is not `#[transient]`.
     pub fn new() -> Self {
@@ -126,7 +115,8 @@ impl Exporter {
         self.choose::<T>(Treatment::Hide)
     }
 
-    /// Chooses the colour of an archetype's or a component's class, unless the project has one.
+    /// Chooses the colour of an archetype's or a component's class, unless the project has given it
+    /// one other than the editor's grey.
     ///
     /// Without this, each new class gets a colour that no other has.
     #[must_use]
@@ -164,7 +154,7 @@ impl Exporter {
                 }),
             }
         }
-        let types = generate(&catalog, world, |name| hidden.contains(name));
+        let types = generate(&catalog, Some(world), |name| hidden.contains(name));
         omitted.extend(types.omitted);
         let changed = update(path, types.types, |name| colors.get(name).copied());
         Ok(Exported { changed: changed.map_err(|faults| Error::in_file(path, faults))?, omitted })

@@ -1,6 +1,6 @@
 //! The editor spells a default path its own way when it saves a project: `./a.ogg` becomes `a.ogg`.
 
-use crate::read::normalize;
+use crate::paths::normalize;
 use serde_json::Value as Json;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

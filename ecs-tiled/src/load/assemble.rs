@@ -1,7 +1,7 @@
 //! From one object's class and properties to its components.
 
 use super::references::StandIns;
-use crate::catalog::{Catalog, Component, archetype_names};
+use crate::catalog::{Catalog, Component};
 use crate::export::{ProjectFile, generate};
 use crate::limits::{Budget, Exceeded};
 use crate::problem::{Fault, Place, Report, did_you_mean, shorten};
@@ -10,7 +10,6 @@ use crate::types::FromTiled;
 use crate::value::{Class, Property};
 use crate::{ProblemKind, Properties, TileRef, Value};
 use ecs_core::{Prefab, SerdeWorld};
-use std::collections::HashMap;
 use std::path::Path;
 
 pub(super) struct Assembler<'a, W: SerdeWorld> {
@@ -19,14 +18,12 @@ pub(super) struct Assembler<'a, W: SerdeWorld> {
     project: &'a Project,
     stand_ins: &'a StandIns,
     exported: Option<ProjectFile>,
-    /// From each name and alias to the name.
-    archetypes: HashMap<&'static str, &'static str>,
 }
 
 /// An entity to be.
 pub(super) struct Assembled<W: SerdeWorld> {
     pub prefab: Prefab<W>,
-    pub archetype: Option<&'static str>,
+    pub has_archetype: bool,
     /// The components that were given but could not be built.
     pub failed: Vec<&'static str>,
     /// Whether any property was a component.
@@ -41,10 +38,7 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         stand_ins: &'a StandIns,
     ) -> Self {
         let exported = project.text.as_deref().and_then(|text| ProjectFile::parse(text).ok());
-        let archetypes = (W::archetypes().iter())
-            .flat_map(|info| archetype_names(info).map(|name| (name, info.name())))
-            .collect();
-        Self { world, catalog, project, stand_ins, exported, archetypes }
+        Self { world, catalog, project, stand_ins, exported }
     }
 
     /// Warns if the editor shows other types or defaults than the game has.
@@ -53,10 +47,9 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         let outdated = |world| {
             file.outdated(&generate(self.catalog, world, |name| file.is_hidden(name)).types, path)
         };
-        let (mut stale, mut edited) = (outdated(self.world), Vec::new());
-        if stale.iter().any(|name| self.archetypes.contains_key(name.as_str())) {
-            let fresh = W::new();
-            let declared = outdated(&fresh);
+        let (mut stale, mut edited) = (outdated(Some(self.world)), Vec::new());
+        if !stale.is_empty() {
+            let declared = outdated(None);
             (stale, edited) = stale.into_iter().partition(|name| declared.contains(name));
         }
         let warning = |names: Vec<String>, advice| {
@@ -68,7 +61,7 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
             let advice = "so the game's own are used; export the types again";
             report.add(Place::file(path), warning(stale, advice));
         }
-        // A game may tune its templates on purpose, as for a difficulty, and still load strictly.
+        // A game may change its templates on purpose, for a difficulty or a mod, and still load strictly.
         if !edited.is_empty() {
             let advice = "whose template the running game has changed, so the editor shows other \
                           values than are spawned; export the types from this world";
@@ -85,7 +78,7 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
     ) -> Result<bool, Exceeded> {
         let (class, mut properties) = (tile.class(), tile.data().properties.clone());
         let trial = self.assemble(class, Usage::Tile, &mut properties, budget, faults)?;
-        Ok(trial.has_own_components || trial.archetype.is_some())
+        Ok(trial.has_own_components || trial.has_archetype)
     }
 
     /// Takes the components out of `properties`, and completes the rest from the project.
@@ -97,16 +90,20 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         budget: &mut Budget,
         faults: &mut Vec<Fault>,
     ) -> Result<Assembled<W>, Exceeded> {
-        let archetype = self.archetypes.get(class).filter(|_| usage != Usage::Map);
-        let template = archetype.and_then(|name| self.world.template_prefab(name));
-        if template.is_none() {
-            if usage != Usage::Map && !class.is_empty() && !self.is_users_own(class, usage) {
+        let may_be_archetype = usage != Usage::Map && !class.is_empty();
+        let template = may_be_archetype.then(|| self.world.template_prefab(class)).flatten();
+        let has_archetype = template.is_some();
+        if !has_archetype {
+            if may_be_archetype && !self.is_users_own(class, usage) {
                 faults.extend(self.unknown_class(class, usage));
             }
             self.project.inherit(properties, class, usage, budget)?;
         }
         let mut prefab = template.unwrap_or_default();
-        properties.0.iter().for_each(|property| self.displace(&mut prefab, property, faults));
+        let mut overridden = Vec::new();
+        for property in &properties.0 {
+            overridden.extend(self.overridden(&mut prefab, property, faults));
+        }
 
         let mut given: Vec<(&'static str, &str)> = Vec::new();
         let mut failed = Vec::new();
@@ -124,7 +121,7 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
                         format!("`{own}` is given twice: here and as `{}`", shorten(first));
                     faults.push(Fault::error(ProblemKind::Duplicate, message));
                 } else {
-                    if (component.is_in)(&prefab) {
+                    if (component.is_in)(&prefab) && !overridden.contains(&own) {
                         let message = format!(
                             "`{own}` is given twice: here and by the class `{class}`; \
                              to override that one, name this property `{own}`"
@@ -132,7 +129,8 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
                         faults.push(Fault::error(ProblemKind::Duplicate, message));
                     }
                     given.push((own, name));
-                    if self.insert(component, value, &mut prefab, faults).is_none() {
+                    if self.write(component, value, &mut prefab, faults).is_none() {
+                        (component.remove)(&mut prefab);
                         failed.push(own);
                     }
                 }
@@ -150,7 +148,7 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         properties.0.retain(|property| self.component_of(property).is_none());
         properties.0.shrink_to_fit();
         self.project.fill(properties, budget)?;
-        Ok(Assembled { prefab, archetype: archetype.copied(), failed, has_own_components })
+        Ok(Assembled { prefab, has_archetype, failed, has_own_components })
     }
 
     fn component_of(&self, property: &Property) -> Option<&Component<W>> {
@@ -158,32 +156,44 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         self.catalog.component(&class.name)
     }
 
-    /// A property replaces the archetype's member of the same name, whatever its type.
-    fn displace(&self, prefab: &mut Prefab<W>, property: &Property, faults: &mut Vec<Fault>) {
-        let member = self.catalog.component(&property.name).filter(|member| (member.is_in)(prefab));
-        let Some(member) = member else { return };
+    /// The archetype's component that a property overrides, which is that of the same name. If the
+    /// property is of another type, it takes the component away.
+    fn overridden(
+        &self,
+        prefab: &mut Prefab<W>,
+        property: &Property,
+        faults: &mut Vec<Fault>,
+    ) -> Option<&'static str> {
+        let member = self.catalog.component(&property.name).filter(|it| (it.is_in)(prefab))?;
         let name = member.info.name();
         if self.component_of(property).is_some_and(|own| own.info.name() == name) {
-            (member.remove)(prefab);
-        } else if property.name == name {
+            return Some(name);
+        }
+        if property.name == name {
             (member.remove)(prefab);
             let message =
                 format!("this is not of the class `{name}`, so it hides the archetype's `{name}`");
             faults.push(Fault::warning(ProblemKind::WrongType, message).within(name));
         }
+        None
     }
 
-    fn insert(
+    fn write(
         &self,
         component: &Component<W>,
         value: &Class,
         prefab: &mut Prefab<W>,
         faults: &mut Vec<Fault>,
     ) -> Option<()> {
+        let inherited = (component.get)(prefab).transpose();
+        let inherited = inherited.map_err(|error| faults.push(error.into())).ok()?;
         let resolve = &|id| self.stand_ins.handle(id);
-        let data = FromTiled { schema: &self.catalog.schema, resolve, faults }
-            .component(component.class, value)?;
-        (component.insert)(prefab, &data).map_err(|error| faults.push(error.into())).ok()
+        let data = FromTiled { schema: &self.catalog.schema, resolve, faults }.component(
+            component.class,
+            value,
+            inherited.as_ref(),
+        )?;
+        (component.write)(prefab, &data).map_err(|error| faults.push(error.into())).ok()
     }
 
     /// Whether a designer made this class in the editor.
@@ -197,7 +207,8 @@ impl<'a, W: SerdeWorld> Assembler<'a, W> {
         let hint = if self.catalog.component(class).is_some() {
             "; it is a component, so add it as a property".to_owned()
         } else {
-            did_you_mean(class, W::archetypes().iter().map(|info| info.name()))
+            let declared = W::archetypes().iter().map(|info| -> &str { info.name() });
+            did_you_mean(class, declared.chain(self.world.kind_names()))
         };
         let message = format!("the game has no archetype `{}`{hint}", shorten(class));
         (usage == Usage::Object || !hint.is_empty())

@@ -33,7 +33,7 @@ pub(super) fn objects<W: SerdeWorld>(
                     let faults = &mut Vec::new();
                     let verdict = assembler.is_entity(cell.tile, budget, faults)?;
                     report.extend(
-                        Place::cell(file, &tiles.layer, [cell.x, cell.y]),
+                        Place::cell(file, &tiles.layer.name, [cell.x, cell.y]),
                         faults.drain(..),
                     );
                     *unknown.insert(verdict)
@@ -48,7 +48,17 @@ pub(super) fn objects<W: SerdeWorld>(
             }
         }
     }
-    chosen.into_iter().map(|(tiles, cell)| cell_object(tiles, &cell, budget)).collect()
+    let mut objects = Vec::with_capacity(chosen.len());
+    for layer in chosen.chunk_by(|(a, _), (b, _)| a.layer.index == b.layer.index) {
+        let start = objects.len();
+        for (tiles, cell) in layer {
+            objects.push(cell_object(tiles, cell, budget)?);
+        }
+        let mut order = Vec::from_iter(layer.iter().zip(&mut objects[start..]));
+        order.sort_by_key(|((tiles, cell), _)| tiles.grid.draw_order([cell.x, cell.y]));
+        order.into_iter().enumerate().for_each(|(place, (_, object))| object.draw_order = place);
+    }
+    Ok(objects)
 }
 
 /// Empties the cells that became entities, so that they are not drawn twice. The others stay

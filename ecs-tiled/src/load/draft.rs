@@ -1,16 +1,19 @@
 //! What the game's hook works on.
 
 use super::references::StandIns;
-use crate::Map;
+use crate::{Map, Object};
 use ecs_core::{Entity, Prefab, SerdeWorld};
 use std::ops::{Deref, DerefMut};
+
+type HookResult = Result<(), Box<dyn std::error::Error>>;
+pub(super) type Hook<'a, W> = dyn FnMut(&Object, &mut Draft<'_, W>) -> HookResult + 'a;
 
 /// An entity that is not spawned yet. It dereferences to a [`Prefab`] that holds its components.
 ///
 /// Handles to the level's objects are stand-ins until the load ends. They are then replaced in
-/// every saved component, wherever the hook has copied them, by serialising that component and
-/// deserialising it again. They are not replaced in `#[transient]` components or outside the
-/// world, where they stay dead: ask [`Level::entity`](crate::Level::entity) afterwards.
+/// every saved component, wherever the hook has copied them. serde finds them, so one in a
+/// `#[serde(skip)]` field, in a `#[transient]` component or outside the world is not replaced, and
+/// stays dead: for those, ask [`Level::entity`](crate::Level::entity) afterwards.
 pub struct Draft<'a, W: SerdeWorld> {
     pub(super) prefab: &'a mut Prefab<W>,
     pub(super) map: &'a Map,

@@ -1,7 +1,8 @@
 //! The entities that one load made.
 
-use ecs_core::{Ecs, Entity};
+use ecs_core::{ComponentInfo, Ecs, Entity};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 /// The entities that one load made. The default is an empty level.
 ///
@@ -37,9 +38,38 @@ impl Level {
         self.objects.iter().map(|&(_, entity)| entity).chain(self.map)
     }
 
+    /// Everything that [`unload`](Self::unload) would despawn.
+    pub(super) fn leaving<W: Ecs>(&self, world: &W) -> HashSet<Entity> {
+        let alive = Vec::from_iter(self.entities().filter(|&entity| world.contains(entity)));
+        let cascades = entities_under(world, &alive, ComponentInfo::cascades);
+        alive.into_iter().chain(cascades).collect()
+    }
+
     /// Despawns those of its entities that still live, with their cascades. The level is then empty.
     pub fn unload<W: Ecs>(&mut self, world: &mut W) {
         world.despawn_batch(self.entities());
         *self = Self::default();
     }
+}
+
+/// The other entities that lead to `roots` through the relations that are `followed`.
+pub(super) fn entities_under<W: Ecs>(
+    world: &W,
+    roots: &[Entity],
+    followed: impl Fn(&ComponentInfo) -> bool,
+) -> Vec<Entity> {
+    let followed = W::components().iter().filter(|info| followed(info));
+    let relations = Vec::from_iter(followed.filter_map(|info| world.related(info)));
+    if relations.is_empty() {
+        return Vec::new();
+    }
+    let mut seen: HashSet<_> = roots.iter().copied().collect();
+    let mut all = roots.to_vec();
+    let mut next = 0;
+    while let Some(&parent) = all.get(next) {
+        let sources = relations.iter().flat_map(|relation| relation.children(parent));
+        all.extend(sources.filter(|&source| seen.insert(source)));
+        next += 1;
+    }
+    all.split_off(roots.len())
 }

@@ -6,20 +6,18 @@ mod draft;
 mod level;
 mod plan;
 mod references;
-mod relations;
+mod refusals;
 
 pub use draft::Draft;
 pub use level::Level;
 
 use crate::catalog::Catalog;
-use crate::problem::{Fault, Place, Report};
-use crate::{Error, Map, Object, Problem, ProblemKind, Source, read};
+use crate::problem::{Place, Report};
+use crate::{Error, Map, Object, Problem, Source, read};
+use draft::Hook;
 use ecs_core::SerdeWorld;
 use plan::Plan;
 use std::fmt;
-
-type HookResult = Result<(), Box<dyn std::error::Error>>;
-type Hook<'a, W> = dyn FnMut(&Object, &mut Draft<'_, W>) -> HookResult + 'a;
 
 /// Loads a map into a world, one entity for each object.
 ///
@@ -63,7 +61,8 @@ impl<'a, W: SerdeWorld> Loader<'a, W> {
         Self { source, strict: false, hook: Box::new(|_, _| Ok(())), catalog: Catalog::new() }
     }
 
-    /// Makes every warning an error, except that about a template which the running game changed.
+    /// Makes every warning an error, except that about templates which the running game has changed
+    /// or added.
     #[must_use]
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
@@ -97,30 +96,29 @@ impl<'a, W: SerdeWorld> Loader<'a, W> {
     /// from them by a cascading relation.
     pub fn reload(&mut self, world: &mut W, level: &mut Level) -> Result<Loaded, Error> {
         let mut report = Report::new(self.strict);
-        let place = Place::file(&self.source.map);
         let mut reading = read::read(&self.source, &mut report);
-        let mut plan = Plan::new(&self.source, &self.catalog, &reading.map);
-        match plan.assemble(world, &mut reading, &mut report) {
-            Ok(()) => {
-                plan.finish_entities(&reading, &mut self.hook, &mut report);
-                plan.find_references(&reading.map, &mut report);
-                plan.check_relations(world, &reading, &mut report);
+        let mut plan = Plan::new(&self.source, &reading.map);
+        match plan.assemble(world, &self.catalog, &mut reading, &mut report) {
+            Ok(entities) => {
+                plan.finish(entities, &reading, &mut self.hook, &mut report);
+                let leaving = level.leaving(world);
+                plan.check_references(&reading.map, !leaving.is_empty(), &mut report);
+                plan.check_group(&reading.map, &mut report);
+                plan.check_world(world, &leaving, &reading.map, &mut report);
             }
-            Err(exceeded) => report.add(place, exceeded.into()),
+            Err(exceeded) => report.add(Place::file(&self.source.map), exceeded.into()),
         }
-        let freed = level.entities().filter(|&entity| world.contains(entity)).count();
-        let (needed, room) = (plan.count(), world.room().saturating_add(freed));
-        if needed > room {
-            let message =
-                format!("the level has {needed} entities, but the world has room for {room}");
-            report.add(place, Fault::error(ProblemKind::WorldFull, message));
+        if !report.has_errors() {
+            level.unload(world);
+            if let Some(new) = plan.spawn(world, &mut reading.map, &mut report) {
+                level.clone_from(&new);
+                return Ok(Loaded {
+                    level: new,
+                    map: reading.map,
+                    warnings: report.into_warnings(),
+                });
+            }
         }
-        if report.has_errors() {
-            return Err(report.into_error(reading.map.files));
-        }
-        level.unload(world);
-        *level = (plan.spawn(world, &mut reading.map))
-            .map_err(|error| Error::in_file(&self.source.map, [relations::refusal(error)]))?;
-        Ok(Loaded { level: level.clone(), map: reading.map, warnings: report.into_warnings() })
+        Err(report.into_error(reading.map.files))
     }
 }

@@ -4,17 +4,26 @@
 //! So components are built with stand-ins, handles that are dead in every world, and those are
 //! exchanged for the real ones once the world has set those aside, before anything is spawned.
 
-use crate::catalog::Component;
+use crate::limits::THINGS;
 use crate::problem::Fault;
-use crate::types::Data;
 use crate::{Object, ProblemKind};
-use ecs_core::{Entity, Prefab, SerdeWorld};
+use ecs_core::Entity;
 use std::cell::Cell;
 use std::collections::HashMap;
 
-const FIRST_STAND_IN: u64 = Entity::DANGLING.to_bits() - 1;
+const FIRST_STAND_IN: u64 = Entity::DANGLING.to_bits() - 2 * SET_SIZE as u64;
+/// More than the objects and cells of any map.
+const SET_SIZE: usize = 4 * THINGS;
 
-/// A stand-in for each object of a map.
+/// Each object has two stand-ins. Exchanging one for the other proves that a component can take
+/// other handles, while a failure can still leave the old level in place.
+#[derive(Clone, Copy)]
+pub(super) enum Set {
+    Draft,
+    Checked,
+}
+
+/// The stand-ins for the objects of a map.
 pub(super) struct StandIns {
     /// The object's index, or `None` if several objects have the id.
     by_id: HashMap<u32, Option<usize>>,
@@ -39,7 +48,7 @@ impl StandIns {
         let cause = match self.by_id.get(&id) {
             Some(&Some(index)) => {
                 self.were_used.set(true);
-                return Ok(Self::at(index));
+                return Ok(Self::at(Set::Draft, index));
             }
             Some(None) => "but several objects have that id",
             None => "which is not in the map",
@@ -47,64 +56,19 @@ impl StandIns {
         Err(dangling(id, cause))
     }
 
-    /// The stand-in for the object at this index.
-    pub fn at(index: usize) -> Entity {
-        Entity::from_bits(FIRST_STAND_IN - index as u64).expect("a map has fewer than 2^32 objects")
+    /// A stand-in for the object at this index.
+    pub fn at(set: Set, index: usize) -> Entity {
+        Entity::from_bits(FIRST_STAND_IN + (set as usize * SET_SIZE + index) as u64)
+            .expect("the limits keep a map far below 2^32 objects")
     }
 
     /// The index of the object that this handle stands in for.
-    pub fn index(&self, handle: Entity) -> Option<usize> {
-        usize::try_from(FIRST_STAND_IN.checked_sub(handle.to_bits())?)
-            .ok()
-            .filter(|&index| index < self.count)
+    pub fn index(&self, set: Set, handle: Entity) -> Option<usize> {
+        let place = usize::try_from(handle.to_bits().checked_sub(FIRST_STAND_IN)?).ok()?;
+        place.checked_sub(set as usize * SET_SIZE).filter(|&index| index < self.count)
     }
 }
 
 pub(super) fn dangling(id: u32, cause: &str) -> Fault {
     Fault::error(ProblemKind::DanglingReference, format!("refers to object {id}, {cause}"))
-}
-
-/// A component that holds stand-ins.
-pub(super) struct Patch<'a, W: SerdeWorld> {
-    pub component: &'a Component<W>,
-    /// The indices of the objects that it refers to.
-    pub targets: Vec<usize>,
-    data: Data,
-}
-
-impl<'a, W: SerdeWorld> Patch<'a, W> {
-    /// Looks for stand-ins, and proves that the component can be rebuilt around other handles.
-    pub fn find(
-        component: &'a Component<W>,
-        prefab: &mut Prefab<W>,
-        stand_ins: &StandIns,
-    ) -> Result<Option<Self>, Fault> {
-        let Some(data) = (component.get)(prefab) else { return Ok(None) };
-        let mut data = data?;
-        let mut targets = Vec::new();
-        data.for_each_entity(&mut |handle| targets.extend(stand_ins.index(*handle)));
-        if targets.is_empty() {
-            return Ok(None);
-        }
-        (component.insert)(prefab, &data)?;
-        Ok(Some(Self { component, targets, data }))
-    }
-
-    /// Puts the real handles in. `handle_of` gives that of an object, by index.
-    pub fn apply(
-        mut self,
-        prefab: &mut Prefab<W>,
-        stand_ins: &StandIns,
-        handle_of: impl Fn(usize) -> Entity,
-    ) {
-        self.data.for_each_entity(&mut |handle| {
-            if let Some(target) = stand_ins.index(*handle).map(&handle_of) {
-                *handle = target;
-            }
-        });
-        if let Err(error) = (self.component.insert)(prefab, &self.data) {
-            let name = self.component.info.name();
-            panic!("`{name}` deserialises with some entity handles but not with others: {error}");
-        }
-    }
 }

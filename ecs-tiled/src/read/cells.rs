@@ -1,6 +1,7 @@
 //! From a tile layer's data, in any encoding, to its cells.
 
 use super::raw::{self, Chunk, Data};
+use super::scalar::parse_whole;
 use crate::ProblemKind;
 use crate::cells::Cells;
 use crate::limits::{CELLS, Exceeded};
@@ -13,24 +14,25 @@ use zrip::FrameDecoder;
 
 /// Gives every tile layer its cells as chunks, and refuses too many before any is decoded.
 pub(super) fn prepare(map: &mut raw::Map) -> Result<(), Exceeded> {
-    fn visit(layers: &mut [raw::Layer], size: [u32; 2], is_infinite: bool) -> u128 {
+    fn visit(layers: &mut [raw::Layer], size: [u32; 2]) -> u128 {
         let mut cells = 0;
         for layer in layers {
-            let whole = layer.data.take().filter(|data| !(is_infinite && data.is_blank()));
-            if let (None, Some(data)) = (&layer.chunks, whole) {
+            if let (None, Some(data)) = (&layer.chunks, layer.data.take()) {
                 let [width, height] =
                     [layer.width.unwrap_or(size[0]), layer.height.unwrap_or(size[1])];
                 layer.chunks = Some(vec![Chunk { x: 0, y: 0, width, height, data }]);
             }
+            // The editor reads a layer or a chunk with no data as empty, whatever its size.
+            layer.chunks.iter_mut().for_each(|all| all.retain(|chunk| !chunk.data.is_blank()));
             // Keeping track of a row takes the memory of four cells.
             let area = |chunk: &Chunk| u128::from(chunk.width.max(4)) * u128::from(chunk.height);
             cells += layer.chunks.iter().flatten().map(area).sum::<u128>();
-            cells += visit(&mut layer.layers, size, is_infinite);
+            cells += visit(&mut layer.layers, size);
         }
         cells
     }
     let layers = map.layers.as_deref_mut().unwrap_or_default();
-    match visit(layers, [map.width, map.height], map.infinite == Some(true)) {
+    match visit(layers, [map.width, map.height]) {
         cells if cells > CELLS as u128 => {
             Err(Exceeded(format!("its tile layers have {cells} cells, past the limit of {CELLS}")))
         }
@@ -41,17 +43,17 @@ pub(super) fn prepare(map: &mut raw::Map) -> Result<(), Exceeded> {
 /// Takes the chunks out of a layer that was prepared.
 pub(super) fn decode(layer: &mut raw::Layer) -> Result<Cells, Fault> {
     let chunks = layer.chunks.take().unwrap_or_default();
-    let [encoding, compression] =
-        [&layer.encoding, &layer.compression].map(|name| name.as_deref().unwrap_or(""));
+    let syntax = |message| Fault::error(ProblemKind::Syntax, message);
+    let encoding = Encoding::of(layer).map_err(syntax)?;
+    let start = [layer.x, layer.y].map(|index| index.unwrap_or(0.0) as i32);
     let is_whole = matches!(chunks[..], [Chunk { x: 0, y: 0, .. }]);
     let mut cells = Cells::default();
     for chunk in chunks {
         let Chunk { x, y, width, .. } = chunk;
-        let gids = gids(chunk, encoding, compression).map_err(|cause| {
-            let message = if is_whole { cause } else { format!("chunk ({x}, {y}): {cause}") };
-            Fault::error(ProblemKind::Syntax, message)
-        })?;
-        cells.push([x, y], width, gids);
+        let fault =
+            |cause| syntax(if is_whole { cause } else { format!("chunk ({x}, {y}): {cause}") });
+        let first = first_cell(&chunk, start).map_err(fault)?;
+        cells.push(first, width, gids(chunk, encoding).map_err(fault)?);
     }
     match cells.sort() {
         Some([x, y]) => {
@@ -61,17 +63,50 @@ pub(super) fn decode(layer: &mut raw::Layer) -> Result<Cells, Fault> {
     }
 }
 
-fn gids(chunk: Chunk, encoding: &str, compression: &str) -> Result<Vec<u32>, String> {
-    let Chunk { x, y, width, height, data } = chunk;
-    if x.checked_add_unsigned(width).and(y.checked_add_unsigned(height)).is_none() {
-        return Err("it reaches past the last column or row that 32 bits can number".into());
+/// How a layer's cells are written, where they are text.
+#[derive(Clone, Copy)]
+enum Encoding {
+    Csv,
+    Base64(Compression),
+}
+
+#[derive(Clone, Copy)]
+enum Compression {
+    None,
+    /// gzip or zlib. The editor tells them apart by their first bytes, and not by their name.
+    Deflate,
+    Zstd,
+}
+
+impl Encoding {
+    fn of(layer: &raw::Layer) -> Result<Self, String> {
+        match [&layer.encoding, &layer.compression].map(|name| name.as_deref().unwrap_or("")) {
+            ["csv", _] => Ok(Self::Csv),
+            ["base64" | "", ""] => Ok(Self::Base64(Compression::None)),
+            ["base64" | "", "gzip" | "zlib"] => Ok(Self::Base64(Compression::Deflate)),
+            ["base64" | "", "zstd"] => Ok(Self::Base64(Compression::Zstd)),
+            ["base64" | "", other] => Err(format!("unknown compression {}", quote(other))),
+            [other, _] => Err(format!("unknown encoding {}", quote(other))),
+        }
     }
+}
+
+/// Where a chunk begins in the map, if its layer begins at `start`.
+fn first_cell(chunk: &Chunk, start: [i32; 2]) -> Result<[i32; 2], String> {
+    let axis = |start: i32, at: i32, length: u32| {
+        start.checked_add(at).filter(|first| first.checked_add_unsigned(length).is_some())
+    };
+    let first = axis(start[0], chunk.x, chunk.width).zip(axis(start[1], chunk.y, chunk.height));
+    let too_far = || "it reaches past the last column or row that 32 bits can number".into();
+    first.map(Into::into).ok_or_else(too_far)
+}
+
+fn gids(Chunk { width, height, data, .. }: Chunk, encoding: Encoding) -> Result<Vec<u32>, String> {
     let expected = width as usize * height as usize;
     let gids = match (data, encoding) {
         (Data::Gids(gids), _) => gids,
-        (Data::List(text), _) | (Data::Text(text), "csv") => csv(&text, expected)?,
-        (Data::Text(text), "base64" | "") => binary(&text, compression, expected)?,
-        (Data::Text(_), _) => return Err(format!("unknown encoding {}", quote(encoding))),
+        (Data::List(text), _) | (Data::Text(text), Encoding::Csv) => csv(&text, expected)?,
+        (Data::Text(text), Encoding::Base64(compression)) => binary(&text, compression, expected)?,
     };
     let found = match gids.len() {
         count if count == expected => return Ok(gids),
@@ -98,7 +133,7 @@ fn csv(text: &str, expected: usize) -> Result<Vec<u32>, String> {
             continue;
         }
         let (field, after) = rest.split_once(',').unwrap_or((rest, ""));
-        gids.push(raw::parse_whole(field).ok_or_else(|| {
+        gids.push(parse_whole(field).ok_or_else(|| {
             format!("value {} should be a gid, but is {}", gids.len() + 1, quote(field.trim()))
         })?);
         rest = after;
@@ -107,7 +142,7 @@ fn csv(text: &str, expected: usize) -> Result<Vec<u32>, String> {
 }
 
 /// Stops once it has more cells than `expected`, however far the data would expand.
-fn binary(text: &str, compression: &str, expected: usize) -> Result<Vec<u32>, String> {
+fn binary(text: &str, compression: Compression, expected: usize) -> Result<Vec<u32>, String> {
     #[cfg(target_arch = "x86_64")]
     let engine = base64::engine::Simd::standard(general_purpose::PAD_INDIFFERENT);
     #[cfg(not(target_arch = "x86_64"))]
@@ -121,14 +156,18 @@ fn binary(text: &str, compression: &str, expected: usize) -> Result<Vec<u32>, St
     let bytes = bytes.as_slice();
     // zstd yields up to 128 KiB at a time, and must get past the last cell to show that there are more.
     let most = 4 * expected + (256 << 10);
-    let gids = match compression {
-        "" => little_endian(bytes, expected, room),
-        "gzip" => little_endian(GzDecoder::new(bytes), expected, room),
-        "zlib" => little_endian(ZlibDecoder::new(bytes), expected, room),
-        "zstd" => little_endian(FrameDecoder::with_limit(bytes, most), expected, room),
-        _ => return Err(format!("unknown compression {}", quote(compression))),
+    let (sort, gids) = match (compression, bytes) {
+        (Compression::None, _) => ("base64", little_endian(bytes, expected, room)),
+        (Compression::Deflate, [0x1f, 0x8b, ..]) => {
+            ("gzip", little_endian(GzDecoder::new(bytes), expected, room))
+        }
+        (Compression::Deflate, _) => {
+            ("zlib", little_endian(ZlibDecoder::new(bytes), expected, room))
+        }
+        (Compression::Zstd, _) => {
+            ("zstd", little_endian(FrameDecoder::with_limit(bytes, most), expected, room))
+        }
     };
-    let sort = if compression.is_empty() { "base64" } else { compression };
     gids.map_err(|error| format!("its {sort} is damaged: {error}"))
 }
 

@@ -1,49 +1,13 @@
 //! Finding and reading the files of one level.
 
 use crate::limits::{BYTES, Exceeded, FILES};
+use crate::paths::{Origin, normalize};
 use crate::problem::{Fault, did_you_mean};
-use crate::{ProblemKind, Source};
+use crate::{Error, ProblemKind, Source};
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-
-/// A file that values come from, and whose paths must be restated.
-#[derive(Debug)]
-pub(crate) struct Origin {
-    /// `None` for the map.
-    pub file: Option<PathBuf>,
-    /// The way to this file's folder from the one that the game's paths are relative to.
-    folder: PathBuf,
-}
-
-impl Origin {
-    /// Restates a path in this file as the game gets it.
-    pub fn rebase(&self, path: &str) -> String {
-        if path.is_empty() || path.contains(':') {
-            return path.to_owned();
-        }
-        normalize(&self.folder.join(path)).to_string_lossy().replace('\\', "/")
-    }
-}
-
-/// Removes `.` and `..` without asking the disk, as Tiled does.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in path.components() {
-        match (part, clean.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(clean.pop()),
-            _ => clean.push(part),
-        }
-    }
-    clean
-}
-
-/// The file that `holder` means by `path`.
-pub(crate) fn beside(holder: &Path, path: &str) -> PathBuf {
-    normalize(&holder.with_file_name("").join(path.replace('\\', "/")))
-}
 
 pub(crate) struct Files<'a> {
     pub source: &'a Source,
@@ -179,5 +143,19 @@ pub(super) fn parse<T>(
             Err(Fault::error(ProblemKind::Syntax, "the file is neither Tiled's XML nor its JSON"))
         }
         None => Err(Fault::error(ProblemKind::Syntax, "the file is empty")),
+    }
+}
+
+impl Source {
+    /// The bytes of the file that [`locate`](Self::locate) gives, from memory or from disk
+    /// as for the map's own files.
+    ///
+    /// # Errors
+    ///
+    /// If it is absent, is not a regular file, or is larger than a whole level may be.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let file = self.locate(path);
+        let bytes = Files::new(self).bytes(&file);
+        bytes.map(Into::into).map_err(|fault| Error::in_file(&file, [fault]))
     }
 }

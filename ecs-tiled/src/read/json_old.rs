@@ -3,69 +3,9 @@
 //! Properties are a map from name to value, with their types in a second map beside it, and a
 //! tileset's tiles are a map from id to tile.
 
-use super::raw;
+use super::raw::{self, OldTypes};
 use super::typed::{Given, Typed};
 use crate::Value;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use std::collections::BTreeMap;
-use std::fmt;
-use std::marker::PhantomData;
-
-/// The type of each property, by name.
-pub(super) type OldTypes = BTreeMap<String, String>;
-
-/// Unlike an untagged enum, this keeps the place and the cause of an error inside it.
-pub(super) enum ListOrMap<T, K, V> {
-    List(Vec<T>),
-    Map(BTreeMap<K, V>),
-}
-
-impl<'de, T, K, V> Deserialize<'de> for ListOrMap<T, K, V>
-where
-    Vec<T>: Deserialize<'de>,
-    BTreeMap<K, V>: Deserialize<'de>,
-{
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Either(PhantomData))
-    }
-}
-
-struct Either<T, K, V>(PhantomData<(T, K, V)>);
-
-impl<'de, T, K, V> Visitor<'de> for Either<T, K, V>
-where
-    Vec<T>: Deserialize<'de>,
-    BTreeMap<K, V>: Deserialize<'de>,
-{
-    type Value = ListOrMap<T, K, V>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(ListOrMap::List(Vec::new()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(list)).map(ListOrMap::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        BTreeMap::deserialize(MapAccessDeserializer::new(map)).map(ListOrMap::Map)
-    }
-}
-
-pub(super) fn tiles<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<raw::Tile>, D::Error> {
-    Ok(match ListOrMap::<raw::Tile, u32, raw::Tile>::deserialize(from)? {
-        ListOrMap::List(tiles) => tiles,
-        ListOrMap::Map(tiles) => {
-            tiles.into_iter().map(|(id, tile)| raw::Tile { id, ..tile }).collect()
-        }
-    })
-}
 
 /// Reads each value again, as the type that is given for it.
 pub(super) fn retype(given: &mut Given, types: Option<&OldTypes>) {

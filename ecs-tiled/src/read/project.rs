@@ -1,9 +1,9 @@
 //! The custom types of a `.tiled-project`, and the defaults that they fill in.
 
-use super::files::Origin;
 use super::json;
 use super::typed::{Given, Typed};
 use crate::limits::{Budget, DEPTH, Exceeded};
+use crate::paths::Origin;
 use crate::problem::{Fault, quote};
 use crate::value::{Class, Property};
 use crate::{Color, ProblemKind, Properties, Value};

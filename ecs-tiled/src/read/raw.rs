@@ -1,10 +1,14 @@
 //! What one file says, before inheritance. The field names are those of Tiled's JSON.
 
-use super::json_old::{OldTypes, tiles};
+use super::list_or_map::ListOrMap;
+use super::scalar::{flag, whole_or_null};
 use super::typed::Given;
-use super::xml_tree::Attribute;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 use std::collections::BTreeMap;
+
+/// The type of each property, by name, as the older JSON has it.
+pub(super) type OldTypes = BTreeMap<String, String>;
 
 /// The three sorts of file that come in both XML and JSON.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,13 +35,13 @@ pub(super) struct Map {
     pub sort: String,
     pub class: String,
     pub orientation: String,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub width: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub height: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub tilewidth: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub tileheight: u32,
     pub renderorder: Option<String>,
     #[serde(deserialize_with = "flag")]
@@ -64,6 +68,9 @@ pub(super) struct Layer {
     pub sort: String,
     pub name: String,
     pub class: String,
+    /// With `y`, the cell at which a tile layer begins.
+    pub x: Option<f64>,
+    pub y: Option<f64>,
     pub offsetx: f64,
     pub offsety: f64,
     pub visible: Option<bool>,
@@ -80,9 +87,9 @@ pub(super) struct Layer {
     pub transparentcolor: Option<String>,
     pub repeatx: Option<bool>,
     pub repeaty: Option<bool>,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub width: Option<u32>,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub height: Option<u32>,
     pub encoding: Option<String>,
     pub compression: Option<String>,
@@ -95,13 +102,13 @@ pub(super) struct Layer {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a chunk")]
 pub(super) struct Chunk {
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub x: i32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub y: i32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub width: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub height: u32,
     pub data: Data,
 }
@@ -122,6 +129,17 @@ impl Default for Data {
     }
 }
 
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&RawValue>::deserialize(deserializer)?.get();
+        Ok(match text.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+            Some(inside) => Self::List(inside.to_owned()),
+            // Anything but a string is reported when the layer is decoded, if it ever is.
+            None => serde_json::from_str(text).map_or_else(|_| Self::List(text.into()), Self::Text),
+        })
+    }
+}
+
 impl Data {
     pub fn is_blank(&self) -> bool {
         match self {
@@ -134,7 +152,7 @@ impl Data {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, expecting = "an object")]
 pub(super) struct Object {
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub id: u32,
     pub name: String,
     pub class: String,
@@ -148,7 +166,7 @@ pub(super) struct Object {
     pub rotation: Option<f64>,
     pub opacity: Option<f64>,
     pub visible: Option<bool>,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub gid: u32,
     pub point: bool,
     pub ellipse: bool,
@@ -172,7 +190,7 @@ pub(super) struct Point {
 pub(super) struct Text {
     pub text: String,
     pub fontfamily: String,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub pixelsize: Option<u32>,
     pub color: String,
     pub bold: bool,
@@ -197,7 +215,7 @@ pub(super) struct Template {
 pub(super) struct Tileset {
     #[serde(rename = "type")]
     pub sort: String,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub firstgid: u32,
     pub source: String,
     pub name: String,
@@ -206,13 +224,13 @@ pub(super) struct Tileset {
     pub objectalignment: String,
     pub tileoffset: Point,
     pub class: Option<String>,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub margin: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub spacing: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub columns: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub tilecount: u32,
     pub tilerendersize: Option<String>,
     pub fillmode: Option<String>,
@@ -242,16 +260,16 @@ pub(super) struct Grid {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a frame")]
 pub(super) struct Frame {
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub tileid: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub duration: u32,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a tile")]
 pub(super) struct Tile {
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub id: u32,
     pub class: String,
     #[serde(rename = "type")]
@@ -260,9 +278,9 @@ pub(super) struct Tile {
     pub imagewidth: f64,
     pub imageheight: f64,
     pub transparentcolor: Option<String>,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub x: u32,
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "whole_or_null")]
     pub y: u32,
     pub width: f64,
     pub height: f64,
@@ -271,38 +289,14 @@ pub(super) struct Tile {
     pub properties: Given,
 }
 
-/// Scripts that write maps often spell `10` as `10.0`.
-pub(super) fn parse_whole<T: TryFrom<i64>>(text: &str) -> Option<T> {
-    let text = text.trim();
-    let float = || text.parse().ok().filter(|float: &f64| float.fract() == 0.0);
-    text.parse().ok().or_else(|| Some(float()? as i64))?.try_into().ok()
-}
-
-/// The same for a JSON number.
-pub(crate) fn whole<'de, D: Deserializer<'de>, T: Attribute + Default>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    let Some(number) = Option::<serde_json::Number>::deserialize(deserializer)? else {
-        return Ok(T::default());
-    };
-    T::parse(&number.to_string())
-        .ok_or_else(|| de::Error::custom(format!("expected {}, found {number}", T::EXPECTED)))
-}
-
-/// Some versions of Tiled write 0 or 1 for a JSON flag.
-fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<bool>, D::Error> {
-    Ok(parse_bool(&serde_json::Value::deserialize(deserializer)?.to_string()))
+fn tiles<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Tile>, D::Error> {
+    Ok(match ListOrMap::<Tile, u32, Tile>::deserialize(from)? {
+        ListOrMap::List(tiles) => tiles,
+        ListOrMap::Map(tiles) => tiles.into_iter().map(|(id, tile)| Tile { id, ..tile }).collect(),
+    })
 }
 
 /// Tiled 1.9 wrote `class` where every other version writes `type`.
 pub(super) fn class_name(class: String, old_class: String) -> String {
     if class.is_empty() { old_class } else { class }
-}
-
-pub(super) fn parse_bool(text: &str) -> Option<bool> {
-    match text {
-        "1" | "true" | "True" | "TRUE" => Some(true),
-        "0" | "false" | "False" | "FALSE" => Some(false),
-        _ => None,
-    }
 }

@@ -1,126 +1,98 @@
 //! From a tileset's file to a [`Tileset`].
 
-use super::inherit::{Holder, Library, Traits};
-use super::project::Usage;
+use super::holder::Holder;
 use super::raw::{self, class_name};
+use super::traits::Traits;
 use crate::linear::{Projection, add, rotate};
-use crate::problem::{Fault, quote};
+use crate::problem::Fault;
 use crate::tileset::{Extent, TileData};
-use crate::{Collision, MapImage, ProblemKind, Shape, TileFrame, Tileset};
+use crate::{Collision, ProblemKind, Shape, Source, TileFrame, Tileset};
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::time::Duration;
 
-impl Holder {
-    pub fn image(&self, path: String, size: [f64; 2], key: Option<String>) -> Option<MapImage> {
-        (!path.is_empty()).then(|| MapImage {
-            path: self.origin.as_ref().map(|origin| origin.rebase(&path)).unwrap_or(path),
-            size: size.map(|side| side as u32),
-            transparent: key.and_then(|color| color.parse().ok()),
-        })
+/// Takes all but the tiles out of `raw`.
+pub(super) fn outline(raw: &mut raw::Tileset, holder: &Holder, source: &Source) -> Tileset {
+    let tile_size = [raw.tilewidth, raw.tileheight];
+    let stated = [raw.imagewidth, raw.imageheight].map(Option::unwrap_or_default);
+    let image = holder.image(take(&mut raw.image), stated, raw.transparentcolor.take(), source);
+    // The editor cuts the image afresh, so the counts in the file matter only if its size is unknown.
+    let [columns, rows] = [0, 1].map(|i| {
+        let side = image.as_ref()?.size[i];
+        let [room, margin, spacing] = [side, raw.margin, raw.spacing].map(f64::from);
+        let count = (room - margin + spacing) / (tile_size[i] + spacing);
+        (side > 0 && tile_size[i] > 0.0).then_some(count as u32)
+    });
+    let is_collection = image.is_none() && raw.tiles.iter().any(|tile| !tile.image.is_empty());
+    let mut properties = take(&mut raw.properties.values);
+    holder.adopt(&mut properties);
+    Tileset {
+        name: take(&mut raw.name),
+        class: raw.class.take().unwrap_or_default(),
+        properties,
+        image,
+        offset: [raw.tileoffset.x, raw.tileoffset.y],
+        file: None,
+        tile_size,
+        margin: raw.margin,
+        spacing: raw.spacing,
+        columns: columns.unwrap_or(raw.columns),
+        extent: match (columns.zip(rows), raw.tilecount) {
+            _ if is_collection => Extent::Described,
+            (Some((columns, rows)), _) => Extent::Below(columns.saturating_mul(rows)),
+            (None, 0) => Extent::Unknown,
+            (None, count) => Extent::Below(count),
+        },
+        anchor: anchor(&raw.objectalignment),
+        fills_cell: raw.tilerendersize.as_deref() == Some("grid"),
+        keeps_aspect: raw.fillmode.as_deref() == Some("preserve-aspect-fit"),
+        described: BTreeMap::new(),
     }
 }
 
-impl Library<'_> {
-    pub fn tileset(&mut self, raw: raw::Tileset, holder: &mut Holder) -> Result<Tileset, Fault> {
-        let with_tiles = self.files.source.with_tiles;
-        let tile_size = [raw.tilewidth, raw.tileheight];
-        let image_size = [raw.imagewidth, raw.imageheight].map(Option::unwrap_or_default);
-        let [columns, rows] = [0, 1].map(|i| {
-            let [margin, spacing] = [raw.margin, raw.spacing].map(f64::from);
-            ((image_size[i] - margin + spacing) / (tile_size[i] + spacing)) as u32
-        });
-        let image = holder.image(raw.image, image_size, raw.transparentcolor);
-        let is_collection = image.is_none() && raw.tiles.iter().any(|tile| !tile.image.is_empty());
-        let mut tileset = Tileset {
-            name: raw.name,
-            class: raw.class.unwrap_or_default(),
-            properties: raw.properties.values,
-            image,
-            offset: [raw.tileoffset.x, raw.tileoffset.y],
-            file: None,
-            tile_size,
-            margin: raw.margin,
-            spacing: raw.spacing,
-            columns: if raw.columns > 0 { raw.columns } else { columns },
-            extent: match (raw.tilecount, columns.saturating_mul(rows)) {
-                _ if is_collection => Extent::Described,
-                (count @ 1.., _) | (_, count @ 1..) => Extent::Below(count),
-                _ => Extent::Unknown,
-            },
-            anchor: anchor(&raw.objectalignment),
-            fills_cell: raw.tilerendersize.as_deref() == Some("grid"),
-            keeps_aspect: raw.fillmode.as_deref() == Some("preserve-aspect-fit"),
-            described: BTreeMap::new(),
-        };
-        holder.adopt(&mut tileset.properties);
-        let grid = raw.grid.filter(|grid| grid.orientation == "isometric");
-        let diamond = grid.map(|grid| [grid.width, grid.height]);
-        for tile in raw.tiles {
-            tileset.described.insert(tile.id, self.tile_data(tile, tile_size, diamond, holder)?);
-        }
-        if with_tiles {
-            let mut faults = raw.properties.faults;
-            faults.extend(gaps(&tileset));
-            for fault in &mut faults {
-                fault.message.push_str(&format!(" (on tileset {})", quote(&tileset.name)));
-            }
-            self.note(&holder.path, faults);
-            let Self { project, budget, .. } = self;
-            project.complete(&mut tileset.properties, &tileset.class, Usage::Tileset, budget)?;
-            for data in tileset.described.values_mut() {
-                let completed = data.completed.insert(data.properties.clone());
-                project.complete(completed, &data.class, Usage::Tile, budget)?;
-            }
-        }
-        Ok(tileset)
+/// All but the collision shapes.
+pub(super) fn tile_data(mut tile: raw::Tile, holder: &Holder, source: &Source) -> TileData {
+    holder.adopt(&mut tile.properties.values);
+    let stated = [tile.imagewidth, tile.imageheight];
+    let image = holder.image(tile.image, stated, tile.transparentcolor, source);
+    let whole = image.as_ref().map_or(stated, |image| image.size.map(f64::from));
+    let frame = |frame: raw::Frame| TileFrame {
+        id: frame.tileid,
+        duration: Duration::from_millis(frame.duration.into()),
+    };
+    TileData {
+        class: class_name(tile.class, tile.old_class),
+        image,
+        corner: [tile.x, tile.y],
+        size: [[tile.width, tile.height], whole].into_iter().find(|&[w, h]| w > 0.0 && h > 0.0),
+        properties: tile.properties.values,
+        completed: None,
+        collision: Vec::new(),
+        frames: tile.animation.into_iter().flatten().map(frame).collect(),
     }
+}
 
-    /// `diamond` is the size of the isometric grid that collision shapes were drawn on, if any.
-    fn tile_data(
-        &mut self,
-        mut tile: raw::Tile,
-        usual_size: [f64; 2],
-        diamond: Option<[f64; 2]>,
-        holder: &mut Holder,
-    ) -> Result<TileData, Fault> {
-        for fault in &mut tile.properties.faults {
-            fault.message.push_str(&format!(" (on tile {})", tile.id));
-        }
-        self.note(&holder.path, tile.properties.faults);
-        holder.adopt(&mut tile.properties.values);
-        let sizes = [[tile.width, tile.height], [tile.imagewidth, tile.imageheight]];
-        let size = sizes.into_iter().find(|size| size[0] > 0.0 && size[1] > 0.0);
-        let projection = diamond.map_or(Projection::Flat, |size| Projection::isometric(size, 1));
+/// The shapes of a tile of this size, each given with its position on the tileset's grid.
+pub(super) fn collision(
+    shapes: Vec<([f64; 2], Traits)>,
+    size: [f64; 2],
+    grid: Option<&raw::Grid>,
+) -> Vec<Collision> {
+    let (projection, lowered) = match grid.filter(|grid| grid.orientation == "isometric") {
         // The diamond lies at the foot of the picture.
-        let lowered = diamond.map(|[_, height]| size.unwrap_or(usual_size)[1] - height);
-        let mut collision = Vec::new();
-        for raw in tile.objectgroup.into_iter().flat_map(|layer| layer.objects) {
-            let at = projection.point_to_screen([raw.x, raw.y]);
-            let at = lowered.map_or(at, |down| add(at, [0.0, down]));
-            collision.push(shape(at, self.inner_traits(raw, holder)?, projection));
-        }
-        let frame = |frame: raw::Frame| TileFrame {
-            id: frame.tileid,
-            duration: Duration::from_millis(frame.duration.into()),
-        };
-        Ok(TileData {
-            class: class_name(tile.class, tile.old_class),
-            image: holder.image(tile.image, sizes[1], tile.transparentcolor),
-            corner: [tile.x, tile.y],
-            size,
-            properties: tile.properties.values,
-            completed: None,
-            collision,
-            frames: tile.animation.into_iter().flatten().map(frame).collect(),
-        })
-    }
+        Some(grid) => (Projection::isometric([grid.width, grid.height], 1), size[1] - grid.height),
+        None => (Projection::Flat, 0.0),
+    };
+    let place = |at| add(projection.point_to_screen(at), [0.0, lowered]);
+    shapes.into_iter().map(|(at, traits)| shape(place(at), traits, projection)).collect()
 }
 
 /// Warnings about what cannot be drawn.
-fn gaps(tileset: &Tileset) -> Vec<Fault> {
+pub(super) fn gaps(tileset: &Tileset) -> Vec<Fault> {
     let mut messages = Vec::new();
-    if tileset.image.is_some() && tileset.columns == 0 {
-        messages.push("neither `columns` nor the image's width is given; save it in Tiled".into());
+    if tileset.image.as_ref().is_some_and(|image| image.size[0] == 0) && tileset.columns == 0 {
+        let advice = "save it in Tiled, or have the game call `Source::with_image_sizes`";
+        messages.push(format!("neither `columns` nor the image's width is given; {advice}"));
     }
     for (id, data) in &tileset.described {
         let lost = data.frames.iter().find(|frame| tileset.tile(frame.id).is_none());

@@ -1,6 +1,6 @@
 //! Properties as they are read, each by its declared type.
 
-use super::raw::{parse_bool, parse_whole};
+use super::scalar::{parse_bool, parse_whole};
 use crate::problem::{Fault, quote};
 use crate::value::Property;
 use crate::{Color, ProblemKind, Properties, Value};

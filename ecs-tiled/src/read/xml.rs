@@ -1,8 +1,9 @@
 //! Tiled's XML formats.
 
 use super::raw::{self, Sort};
+use super::scalar::Scalar;
 use super::typed::{Given, Typed};
-use super::xml_tree::{self, Attribute, Element, children};
+use super::xml_tree::{self, Element, children};
 use crate::ProblemKind;
 use crate::problem::{Fault, quote};
 
@@ -20,6 +21,18 @@ macro_rules! attributes {
         }
         faults
     }};
+}
+
+impl Scalar for Vec<raw::Point> {
+    const EXPECTED: &'static str = "pairs such as \"0,0 16,8\"";
+
+    fn parse(text: &str) -> Option<Self> {
+        let point = |pair: &str| {
+            let (x, y) = pair.split_once(',')?;
+            Some(raw::Point { x: f64::parse(x)?, y: f64::parse(y)? })
+        };
+        text.split_whitespace().map(point).collect()
+    }
 }
 
 fn wrong_type(key: &str, expected: &str, value: &str) -> Fault {
@@ -183,6 +196,8 @@ fn layer(element: Element<'_>, with_tiles: bool) -> Option<raw::Layer> {
     this.properties.faults = attributes!(element, {
         "name" => this.name,
         "class" => this.class,
+        "x" => this.x,
+        "y" => this.y,
         "offsetx" => this.offsetx,
         "offsety" => this.offsety,
         "visible" => this.visible,
@@ -196,6 +211,10 @@ fn layer(element: Element<'_>, with_tiles: bool) -> Option<raw::Layer> {
         "width" => this.width,
         "height" => this.height,
     });
+    // Old versions of Tiled kept an image layer's offset there. In JSON the editor ignores it.
+    if sort == "imagelayer" && !element.has_attribute("offsetx") {
+        [this.offsetx, this.offsety] = [this.x, this.y].map(Option::unwrap_or_default);
+    }
     for (name, child) in children(element) {
         match name {
             "properties" => properties(child, &mut this.properties, Level::Top),

@@ -1,6 +1,5 @@
-//! From text to a tree of well-formed XML, and from its attributes to values.
+//! From text to a tree of well-formed XML.
 
-use super::raw::{self, parse_bool};
 use super::xml_size;
 use crate::ProblemKind;
 use crate::problem::{Fault, shorten};
@@ -70,76 +69,4 @@ pub(super) fn children(parent: Element<'_>) -> impl Iterator<Item = (&str, Eleme
 /// The text directly inside an element.
 pub(super) fn text(element: Element<'_>) -> String {
     element.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
-}
-
-/// A field that an attribute's text can be stored in.
-pub(crate) trait Attribute: Sized {
-    const EXPECTED: &'static str;
-
-    fn parse(text: &str) -> Option<Self>;
-
-    fn set(&mut self, text: &str) -> Result<(), &'static str> {
-        *self = Self::parse(text).ok_or(Self::EXPECTED)?;
-        Ok(())
-    }
-}
-
-impl Attribute for String {
-    const EXPECTED: &'static str = "text";
-
-    fn parse(text: &str) -> Option<Self> {
-        Some(text.to_owned())
-    }
-}
-
-impl Attribute for f64 {
-    const EXPECTED: &'static str = "a number";
-
-    fn parse(text: &str) -> Option<Self> {
-        text.trim().parse().ok().filter(|number: &Self| number.is_finite())
-    }
-}
-
-impl Attribute for u32 {
-    const EXPECTED: &'static str = "a whole number from 0 to 4294967295";
-
-    fn parse(text: &str) -> Option<Self> {
-        raw::parse_whole(text)
-    }
-}
-
-impl Attribute for i32 {
-    const EXPECTED: &'static str = "a whole number from -2147483648 to 2147483647";
-
-    fn parse(text: &str) -> Option<Self> {
-        raw::parse_whole(text)
-    }
-}
-
-impl Attribute for bool {
-    const EXPECTED: &'static str = "0 or 1";
-
-    fn parse(text: &str) -> Option<Self> {
-        parse_bool(text.trim())
-    }
-}
-
-impl Attribute for Vec<raw::Point> {
-    const EXPECTED: &'static str = "pairs such as \"0,0 16,8\"";
-
-    fn parse(text: &str) -> Option<Self> {
-        let point = |pair: &str| {
-            let (x, y) = pair.split_once(',')?;
-            Some(raw::Point { x: f64::parse(x)?, y: f64::parse(y)? })
-        };
-        text.split_whitespace().map(point).collect()
-    }
-}
-
-impl<T: Attribute> Attribute for Option<T> {
-    const EXPECTED: &'static str = T::EXPECTED;
-
-    fn parse(text: &str) -> Option<Self> {
-        T::parse(text).map(Some)
-    }
 }

@@ -3,8 +3,8 @@
 use super::Data;
 use super::data::unset;
 use super::schema::{Class, ClassId, Enum, Form, Member, SOME, Schema, Type, VALUE, VARIANT};
+use crate::paths::Origin;
 use crate::problem::{Fault, did_you_mean, quote, shorten};
-use crate::read::Origin;
 use crate::value::{self, Property};
 use crate::{Color, ProblemKind, Value};
 use ecs_core::Entity;
@@ -22,16 +22,21 @@ pub(crate) struct FromTiled<'a> {
 /// What a value is read against.
 #[derive(Clone, Copy)]
 struct Context<'a> {
-    /// The default that the value replaces. It supplies what the editor cannot show.
+    /// What the value replaces. It supplies what the editor cannot show.
     replaced: Option<&'a Data>,
     origin: Option<&'a Origin>,
 }
 
 impl FromTiled<'_> {
-    /// Gives `None` if it added an error.
-    pub fn component(&mut self, class: ClassId, value: &value::Class) -> Option<Data> {
+    /// `replaced` is the archetype's value, if this overrides one. Gives `None` if it added an error.
+    pub fn component(
+        &mut self,
+        class: ClassId,
+        value: &value::Class,
+        replaced: Option<&Data>,
+    ) -> Option<Data> {
         let start = self.faults.len();
-        let data = self.class(&self.schema.classes[class], value, None);
+        let data = self.class(&self.schema.classes[class], value, replaced);
         self.faults.extend(unset(&data));
         self.faults[start..].iter().all(|fault| fault.is_warning).then_some(data)
     }
@@ -86,12 +91,7 @@ impl FromTiled<'_> {
                 (0, _) => self.schema.zero(ty),
                 (id, _) => wrap(Data::Entity((self.resolve)(id)?), optional),
             },
-            (Type::List(item), Value::List(items)) => {
-                let context = Context { replaced: None, ..context };
-                let read =
-                    |(index, value)| self.part(|| format!("[{index}]"), item, value, context);
-                Data::Seq(items.iter().enumerate().map(read).collect())
-            }
+            (Type::List(item), Value::List(items)) => Data::Seq(self.list(item, items, context)),
             (Type::List(_), Value::String(text)) if text.is_empty() => {
                 let message = "this list is blank, as an older Tiled leaves it; lists need 1.12";
                 return Err(Fault::error(ProblemKind::WrongType, message));
@@ -105,6 +105,42 @@ impl FromTiled<'_> {
             }
             (Type::Unit | Type::Hidden { .. }, _) => self.schema.zero(ty),
         })
+    }
+
+    fn list(&mut self, ty: &Type, items: &[Value], context: Context<'_>) -> Vec<Data> {
+        let read = |this: &mut Self, index: usize, replaced: Option<&Data>| {
+            this.part(|| format!("[{index}]"), ty, &items[index], Context { replaced, ..context })
+        };
+        let mut list = Vec::from_iter((0..items.len()).map(|index| read(self, index, None)));
+        let (Some(Data::Seq(inherited)), Type::Class(_) | Type::List(_)) = (context.replaced, ty)
+        else {
+            return list;
+        };
+        let schema = self.schema;
+        // Its faults are noted already.
+        let mut read_over = |index: usize, original: usize| {
+            let noted = self.faults.len();
+            let item = read(self, index, Some(&inherited[original]));
+            self.faults.truncate(noted);
+            item
+        };
+        let originals = schema.originals(ty, &list, inherited);
+        let mut is_left = vec![true; inherited.len()];
+        for (index, original) in originals.iter().enumerate() {
+            if let &Some(original) = original {
+                (list[index], is_left[original]) = (read_over(index, original), false);
+            }
+        }
+        let mut left = (0..inherited.len()).filter(|&original| is_left[original]);
+        if let Some(index) = originals.iter().position(Option::is_none)
+            && left.any(|original| !read_over(index, original).same(&list[index]))
+        {
+            let message = "it is unclear which of the inherited items this is, so its members that \
+                           Tiled cannot show have their defaults";
+            let fault = Fault::warning(ProblemKind::InvalidValue, message);
+            self.faults.push(fault.within(&format!("[{index}]")));
+        }
+        list
     }
 
     /// A level may date from before a member became an `Option`, or before its enum gained data.
@@ -144,15 +180,17 @@ impl FromTiled<'_> {
             let mut names = [&member.name].into_iter().chain(&member.aliases);
             let set =
                 names.find_map(|name| given.members.property(name)).filter(|_| member.is_shown());
-            let outer = replaced.and_then(|whole| class.part_of(member, whole));
+            let outer = replaced.and_then(|whole| class.part_or_absent(member, whole));
             match (set, outer) {
                 (Some(Property { name, value, .. }), outer) => {
                     let replaced = outer.as_deref().or(member.default.as_ref());
                     let context = Context { replaced, origin: given.origin.as_deref() };
                     self.part(|| name.clone(), &member.ty, value, context)
                 }
-                (None, Some(outer)) if is_opaque(&member.ty) => outer.into_owned(),
-                (None, _) => self.schema.default_of(member),
+                (None, Some(outer)) => {
+                    self.schema.with_unshown(&member.ty, self.schema.default_of(member), &outer)
+                }
+                (None, None) => self.schema.default_of(member),
             }
         });
         let is_set = |name| given.members.get(name).is_some();
@@ -203,11 +241,6 @@ impl FromTiled<'_> {
         }
         Ok(Data::Int(number))
     }
-}
-
-/// Whether the editor shows the same thing for every default of this type.
-fn is_opaque(ty: &Type) -> bool {
-    matches!(ty, Type::Hidden { .. } | Type::Entity { optional: false })
 }
 
 fn wrap(data: Data, optional: bool) -> Data {

@@ -8,6 +8,7 @@ mod from_tiled;
 mod schema;
 mod to_tiled;
 mod trace;
+mod unshown;
 
 // `Value` in this crate is a property's value.
 pub(crate) use ecs_core::reflect::Value as Data;

@@ -103,15 +103,19 @@ impl Member {
 impl Class {
     /// The part of a whole value that one of the members stands for, if the value has it.
     pub fn part_of<'a>(&self, member: &Member, whole: &'a Data) -> Option<Cow<'a, Data>> {
-        let part = match (member.step, self.form, whole) {
+        self.part_or_absent(member, whole).filter(|part| **part != Data::Absent)
+    }
+
+    /// The same, but a field that serde left out when writing is [`Data::Absent`].
+    pub fn part_or_absent<'a>(&self, member: &Member, whole: &'a Data) -> Option<Cow<'a, Data>> {
+        Some(match (member.step, self.form, whole) {
             (Some(step), ..) => Cow::Borrowed(whole.at(&[step])?),
             (None, Form::Option, _) => Cow::Owned(Data::Bool(matches!(whole, Data::Some(_)))),
             (None, Form::Choice, Data::Variant(name, _)) => {
                 Cow::Owned(Data::variant(name, Data::Unit))
             }
             (None, ..) => Cow::Borrowed(whole),
-        };
-        (*part != Data::Absent).then_some(part)
+        })
     }
 
     /// Builds a value, asking only for the members that it uses.
@@ -219,13 +223,10 @@ impl Schema {
         }
     }
 
-    /// Whether a value of this class could hold an `Entity`.
-    pub fn may_refer(&self, class: ClassId) -> bool {
-        let mut found = false;
-        self.reach(class, &mut vec![false; self.classes.len()], &mut |ty| {
-            found |= matches!(ty, Type::Entity { .. } | Type::Hidden { .. });
-        });
-        found
+    /// Whether a component, or a type that one uses, has this name in the editor.
+    pub fn has_type(&self, name: &str) -> bool {
+        self.classes.iter().any(|class| class.name == name)
+            || self.enums.iter().any(|custom| custom.name == name)
     }
 
     /// Whether a level can give this class a value at all.

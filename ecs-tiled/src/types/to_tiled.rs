@@ -13,14 +13,14 @@ pub(crate) struct ToTiled<'a> {
 
 /// A value with its type, as in a class's member or a list's item.
 #[derive(PartialEq)]
-struct Spelled<'a> {
+pub(super) struct Spelled<'a> {
     kind: &'static str,
     custom_type: Option<&'a str>,
     value: Json,
 }
 
 impl Spelled<'_> {
-    fn into_json(self) -> Json {
+    pub fn into_json(self) -> Json {
         let mut json = json!({ "type": self.kind, "value": self.value });
         if let Some(name) = self.custom_type {
             json["propertyType"] = name.into();
@@ -32,6 +32,17 @@ impl Spelled<'_> {
         let mut json = self.into_json();
         json["name"] = name.into();
         json
+    }
+}
+
+/// Whether a number fits the editor's `int` or `float`. Any other is spelled as a string.
+pub(super) fn is_spelled_as_number(number: &Data) -> bool {
+    match *number {
+        Data::Int(number) => i32::try_from(number).is_ok(),
+        Data::Huge(_) => false,
+        Data::F32(number) => number.is_finite(),
+        Data::F64(number) => number.is_finite(),
+        _ => true,
     }
 }
 
@@ -101,7 +112,7 @@ impl<'a> ToTiled<'a> {
         }
     }
 
-    fn spell(&mut self, place: &str, ty: &Type, data: &Data) -> Spelled<'a> {
+    pub(super) fn spell(&mut self, place: &str, ty: &Type, data: &Data) -> Spelled<'a> {
         let plain = |kind, value| Spelled { kind, custom_type: None, value };
         match (ty, data) {
             (Type::Bool, _) => plain("bool", json!(*data == Data::Bool(true))),
@@ -118,7 +129,7 @@ impl<'a> ToTiled<'a> {
                     Data::F64(number) => number,
                     _ => 0.0,
                 };
-                if number.is_finite() {
+                if is_spelled_as_number(data) {
                     plain("float", json!(number))
                 } else {
                     plain("string", json!(number.to_string()))

@@ -41,7 +41,9 @@ fn a_project_that_the_editor_saved_is_still_up_to_date() {
     let project = folder.path().join("p");
     fs::copy(fixture("resaved.tiled-project"), &project).unwrap();
     assert!(!export_types(&World::new(), &project).unwrap().changed);
-    crate::stored::assert_is_the_fixture(Source::file(fixture("level.tmx")).project(project));
+    crate::stored_levels::assert_is_the_fixture(
+        Source::file(fixture("level.tmx")).project(project),
+    );
 }
 
 #[test]

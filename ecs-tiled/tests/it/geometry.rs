@@ -1,7 +1,8 @@
 //! Where objects are, and their shapes.
 
-use crate::support::{fixture, source};
+use crate::support::{awkward, fixture, misread, source};
 use ecs_tiled::{Align, Color, Map, Object, Shape, Source};
+use std::time::Duration;
 
 fn objects(source: &Source) -> Vec<Object> {
     Map::read(source).unwrap().objects
@@ -78,4 +79,61 @@ fn an_isometric_layers_offset_is_on_screen() {
         [0, 1].map(|i| map.to_screen(map.objects[i].position)),
         [[96.0, 16.0], [106.0, 19.0]]
     );
+}
+
+fn collision(name: &str) -> ([f64; 2], Shape) {
+    let object = Map::read(&awkward(name)).unwrap().objects.remove(0);
+    let Shape::Tile { tile, .. } = &object.shape else { panic!("{object:?}") };
+    (object.to_map(tile.collision[0].position), tile.collision[0].shape.clone())
+}
+
+#[test]
+fn collision_shapes_follow_the_tilesets_grid_and_fill_mode() {
+    let points = vec![[0.0, 0.0], [32.0, 16.0], [0.0, 32.0], [-32.0, 16.0]];
+    assert_eq!(collision("isometric-tileset-grid.tmx"), ([32.0, 0.0], Shape::Polygon { points }));
+    assert_eq!(
+        collision("preserve-aspect-fit.tmx"),
+        ([16.0, 0.0], Shape::Rectangle { size: [32.0; 2] })
+    );
+}
+
+#[test]
+fn objects_are_placed_as_on_screen_where_the_grid_is_not_upright() {
+    let map = Map::read(&awkward("isometric-tile-object.tmx")).unwrap();
+    assert_eq!(map.to_screen(map.objects[0].center()), [320.0, 96.0]);
+
+    let read = |grid: &str, layer: &str| {
+        let map = format!(
+            r#"<map {grid} tilewidth="64" tileheight="32"><objectgroup {layer}</objectgroup></map>"#
+        );
+        Map::read(&Source::embedded("a", map)).unwrap()
+    };
+    let map =
+        read(r#"orientation="isometric""#, r#"><object width="32" height="32" rotation="90"/>"#);
+    assert_eq!(map.to_screen(map.objects[0].center()), [-16.0, 0.0]);
+    let map = read(
+        r#"orientation="oblique" skewx="16""#,
+        r#"offsetx="3" offsety="8"><object x="10" y="32"/>"#,
+    );
+    assert_eq!(map.to_screen(map.objects[0].position), [29.0, 40.0]);
+    assert_eq!(map.from_screen([29.0, 40.0]), map.objects[0].position);
+}
+
+#[test]
+fn a_diagonal_flip_turns_a_tile_object_about_its_foot() {
+    let pose = |object: &Object| {
+        let quad = object.quad(Duration::ZERO).unwrap();
+        (quad.center, quad.rotation, quad.flip_x, quad.flip_y)
+    };
+    let square = misread("diagonal-object.tmx");
+    assert_eq!(pose(&objects(&square)[0]), ([8.0, 8.0], 90.0, false, true));
+
+    let text = std::fs::read_to_string(fixture("../misread/diagonal-object.tmx")).unwrap();
+    let wide = |more: &str| {
+        let text = text.replace(r#"y="16" width="16""#, &format!(r#"y="16" width="48" {more}"#));
+        objects(&Source::embedded("a", text)).remove(0)
+    };
+    assert_eq!(pose(&wide("")), ([8.0, -8.0], 90.0, false, true));
+    assert_eq!(pose(&wide(r#"rotation="90""#)), ([24.0, 24.0], 180.0, false, true));
+    assert_eq!(wide(r#"visible="0""#).quad(Duration::ZERO), None);
 }

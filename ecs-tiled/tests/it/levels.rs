@@ -164,3 +164,43 @@ fn the_hook_can_skip_an_object_that_nothing_refers_to() {
         ]
     );
 }
+
+mod fussy {
+    use super::*;
+
+    /// Reads back only with the handle that it was first given.
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    #[serde(try_from = "(Entity, u64)")]
+    pub struct Sealed(Entity, u64);
+
+    impl TryFrom<(Entity, u64)> for Sealed {
+        type Error = &'static str;
+
+        fn try_from((entity, seal): (Entity, u64)) -> Result<Self, Self::Error> {
+            (entity.to_bits() == seal).then_some(Self(entity, seal)).ok_or("the seal is broken")
+        }
+    }
+
+    define_world! {
+        #[derive(Serialize, Deserialize)]
+        pub struct World { components { sealed: Sealed } }
+    }
+
+    #[test]
+    fn a_component_that_refuses_its_real_handles_is_an_error_and_the_old_level_stays() {
+        for old in ["", r#"<object id="1"/>"#] {
+            let mut world = World::new();
+            let mut level = load(&mut world, old).unwrap().level;
+            let before = (world.checksum(), level.clone());
+            let mut loader =
+                Loader::<World>::new(source(r#"<object id="4"/>"#)).on_object(|_, entity| {
+                    let itself = entity.handle(4).unwrap();
+                    entity.insert(Sealed(itself, itself.to_bits()));
+                    Ok(())
+                });
+            let error = loader.reload(&mut world, &mut level).unwrap_err();
+            assert_eq!(error.to_string(), "a.tmx: object 4: property `sealed`: the seal is broken");
+            assert_eq!((world.checksum(), level), before);
+        }
+    }
+}

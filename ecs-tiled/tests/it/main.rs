@@ -1,22 +1,27 @@
 //! The crate through its public API.
 
-mod awkward;
-mod editor;
-mod evolution;
+mod changed_game;
+mod damaged_files;
 mod export;
-mod files;
 mod game;
+mod generated_maps;
 mod geometry;
+mod indexes;
+mod kinds;
 mod levels;
 mod limits;
-mod mutation;
+mod older_formats;
+mod overrides;
 mod pictures;
 mod problems;
 mod public_maps;
+mod real_editor;
 mod relations;
-mod scenes;
 mod serde_forms;
-mod stored;
+mod stored_levels;
 mod support;
+mod text_and_paths;
 mod tile_entities;
 mod tile_layers;
+mod world_files;
+mod xml_syntax;

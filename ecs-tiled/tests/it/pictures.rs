@@ -1,6 +1,6 @@
 //! A picture drawn from this crate's answers, against the editor's own `tmxrasterizer`.
 
-use crate::scenes::{GRIDS, IMAGES, scene};
+use crate::generated_maps::{GRIDS, IMAGES, scene};
 use ecs_tiled::{Layer, Map, MapLayer, Source, TileQuad};
 use std::path::Path;
 use std::process::Command;
@@ -12,6 +12,15 @@ const TIME: Duration = Duration::from_millis(150);
 const MARK: ColorU8 = ColorU8::from_rgba(255, 0, 255, 255);
 const MARK_AT: [f32; 2] = [100.0, 60.0];
 const MARK_LAYER: &str = r#"<imagelayer offsetx="100" offsety="60"><image source="mark.png" width="1" height="1"/></imagelayer>"#;
+
+/// Objects that their gids turn, a hidden one, and a layer that does not begin at the origin.
+const ODDITIES: &str = r#"<objectgroup>
+ <object gid="536870919" x="160" y="96" width="20" height="44"/>
+ <object gid="2684354561" x="128" y="64" width="64" height="16" rotation="90"/>
+ <object gid="1879048195" x="64" y="144" width="32" height="16"/>
+ <object gid="4" x="144" y="144" width="32" height="16" visible="0"/>
+</objectgroup>
+<layer x="3" y="5" width="2" height="2"><data encoding="csv">1,3,4,7</data></layer>"#;
 
 /// Squares of four pixels in random colours, so that no flip or shift of a tile looks the same.
 pub fn save_images(folder: &Path) {
@@ -70,9 +79,11 @@ impl Canvas<'_> {
         for content in map.layers.iter().filter(|content| content.layer().visible) {
             let layer = content.layer();
             let quads: Vec<_> = match content {
-                MapLayer::Tiles(tiles) => tiles.visible(view).map(|cell| cell.quad(TIME)).collect(),
+                MapLayer::Tiles(tiles) => {
+                    tiles.visible(view).map(|cell| cell.quad(TIME).unwrap()).collect()
+                }
                 MapLayer::Objects(list) => {
-                    list.objects.iter().map(|&index| map.objects[index].quad(TIME)).collect()
+                    list.objects.iter().filter_map(|&i| map.objects[i].quad(TIME)).collect()
                 }
                 MapLayer::Image(picture) => {
                     let (image, [x, y]) = (picture.image.as_ref().unwrap(), layer.screen_offset);
@@ -82,7 +93,7 @@ impl Canvas<'_> {
                 }
                 other => panic!("no case for {other:?}"),
             };
-            quads.into_iter().for_each(|quad| self.quad(quad.unwrap(), layer));
+            quads.into_iter().for_each(|quad| self.quad(quad, layer));
         }
     }
 }
@@ -115,7 +126,7 @@ fn every_orientation_looks_as_the_editor_draws_it() {
         let name = format!("{name}{}", if is_infinite { "-infinite" } else { "" });
         let [map, theirs, ours] =
             ["tmx", "theirs.png", "ours.png"].map(|end| folder.join(format!("{name}.{end}")));
-        std::fs::write(&map, scene(grid, is_infinite, MARK_LAYER)).unwrap();
+        std::fs::write(&map, scene(grid, is_infinite, &format!("{ODDITIES}{MARK_LAYER}"))).unwrap();
         let options = ["--no-smoothing", "--advance-animations", &TIME.as_millis().to_string()];
         let status = Command::new(&rasterizer).args(options).args([&map, &theirs]).status();
         assert!(status.unwrap().success());

@@ -3,7 +3,7 @@
 use crate::game::*;
 use crate::support::*;
 use ecs_core::prelude::*;
-use ecs_tiled::{Loader, Source};
+use ecs_tiled::{Loader, Map, Source};
 
 #[test]
 fn one_load_reports_every_problem_and_changes_nothing() {
@@ -144,4 +144,31 @@ fn a_file_that_is_no_map_says_so() {
     }
     let error = Loader::new(source("").project("p")).load(&mut World::new()).unwrap_err();
     assert_eq!(error.to_string(), "p: not among the embedded files");
+}
+
+#[test]
+fn a_tile_past_the_end_and_a_component_picked_as_an_enum_are_warnings() {
+    let warnings = |source| lines(&Loader::new(source).load(&mut World::new()).unwrap().warnings);
+    let expected = r#"tile-past-the-end.tmx: object 1: tileset "s" has no tile 39"#;
+    assert_eq!(warnings(awkward("tile-past-the-end.tmx")), [expected]);
+    let picked = object(1, "", r#"<property name="side" propertytype="Side" value="Left"/>"#);
+    assert_eq!(
+        warnings(source(&picked)),
+        [
+            "a.tmx: object 1: property `side`: its type is the enum `Side`, which makes no component; pick the class `side`"
+        ]
+    );
+}
+
+#[test]
+fn the_path_of_a_deep_fault_keeps_only_its_ends() {
+    let list = format!(
+        r#"<property name="l" type="list">{}</property>"#,
+        r#"<item type="int" value="x"/>"#.repeat(20)
+    );
+    let deep = (0..55)
+        .fold(list, |inner, depth| class(&format!("{depth}{}", "é".repeat(300)), "x", &inner));
+    let error = Map::read(&source(&object(1, "", &deep))).unwrap_err();
+    let path = error.problems()[19].property.as_deref().unwrap();
+    assert!(path.len() < 700 && path.starts_with("54é") && path.ends_with("l[19]"), "{path}");
 }

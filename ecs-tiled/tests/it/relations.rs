@@ -124,3 +124,39 @@ fn a_relation_is_exported_as_a_reference() {
     let source = Source::file("a").with_file("a", tmx("")).project(project);
     assert_eq!(Loader::new(source).load(&mut World::new()).unwrap().warnings, []);
 }
+
+mod with_a_device {
+    use super::*;
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    static OPENED: AtomicU32 = AtomicU32::new(0);
+
+    pub struct Speakers;
+
+    impl Default for Speakers {
+        fn default() -> Self {
+            OPENED.fetch_add(1, Ordering::Relaxed);
+            Self
+        }
+    }
+
+    define_world! {
+        #[derive(Serialize, Deserialize)]
+        pub struct World {
+            components { tag: Tag, #[relation(cascade)] child_of: ChildOf }
+            resources { #[local] speakers: Speakers }
+            archetypes { Gem { tag } #[children(child_of: Gem)] Wand { tag } }
+        }
+    }
+
+    #[test]
+    fn checking_children_and_a_stale_project_makes_no_second_world() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, mut world) = (folder.path().join("p"), World::new());
+        export_types(&world, &project).unwrap();
+        world.template_mut::<Gem>().tag = Tag(1);
+        let source = Source::file("a").with_file("a", tmx(&object(1, r#"type="Wand""#, "")));
+        let loaded = Loader::new(source.project(project)).load(&mut world).unwrap();
+        assert_eq!((world.len(), loaded.warnings.len(), OPENED.load(Ordering::Relaxed)), (2, 1, 1));
+    }
+}

@@ -75,3 +75,14 @@ pub fn plain(value: serde_json::Value) -> serde_json::Value {
 pub fn cells_of(tiles: &ecs_tiled::TileLayer) -> Vec<(i32, i32, u32)> {
     tiles.cells().map(|cell| (cell.x, cell.y, cell.gid.0)).collect()
 }
+
+/// A file of `fixtures/awkward`, with an old project beside it under the name `old`.
+pub fn awkward(name: &str) -> Source {
+    let read = |name: &str| std::fs::read(fixture("../awkward").join(name)).unwrap();
+    Source::embedded(name, read(name)).with_file("old", read("saved-by-1.11.tiled-project"))
+}
+
+/// A file of `fixtures/misread`, with its tile layers.
+pub fn misread(name: &str) -> Source {
+    Source::file(fixture("../misread").join(name)).with_tiles()
+}

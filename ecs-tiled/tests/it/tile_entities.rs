@@ -79,7 +79,7 @@ fn a_cells_object_looks_and_collides_as_the_cell_did() {
         };
         [0, 1].map(|i| at[i] + (points[0][i] + points[1][i]) / 2.0)
     };
-    for (name, grid) in crate::scenes::GRIDS {
+    for (name, grid) in crate::generated_maps::GRIDS {
         for flags in 0..16_u32 {
             let source = level(grid, &format!("0,0,0,{}", flags << 28 | 2), 0);
             let map = Map::read(&source).unwrap();

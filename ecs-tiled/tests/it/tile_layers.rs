@@ -1,7 +1,7 @@
 //! Cells: their encodings, their limits and their places.
 
-use crate::scenes::{GRIDS, scene};
-use crate::support::{cells_of, fixture, lines};
+use crate::generated_maps::{GRIDS, scene};
+use crate::support::{cells_of, fixture, lines, misread};
 use base64::Engine;
 use ecs_core::Ecs;
 use ecs_tiled::{Color, Error, Gid, Loader, Map, MapLayer, ProblemKind, Shape, Source, WorldFile};
@@ -278,7 +278,7 @@ fn layers_come_in_order_with_their_groups_applied() {
     let over = layers[2];
     assert_eq!((over.screen_offset, over.opacity), ([-8.0, 14.0], 0.8 * 0.75));
     assert_eq!((over.tint, &over.groups[1]), (Color::rgb(128, 192, 128), &"inner".to_owned()));
-    assert_eq!(map.parallax_shift(layers[5], [120.0, 50.0]), [75.0, 0.0]);
+    assert_eq!(map.parallax_shift(layers[5], [120.0, 50.0]), [105.0, 0.0]);
     let [.., MapLayer::Objects(things), _, MapLayer::Image(far)] = &map.layers[..] else {
         panic!()
     };
@@ -286,6 +286,7 @@ fn layers_come_in_order_with_their_groups_applied() {
         (&things.objects[..], far.repeat, &far.image),
         (&[1, 0, 2][..], [true, false], &None)
     );
+    assert_eq!(Vec::from_iter(map.objects.iter().map(|object| object.draw_order)), [1, 0, 2]);
     let paths = Vec::from_iter(map.images().map(|image| &*image.path));
     assert_eq!(paths, ["sheet.png", "small.png", "tall.png"]);
     // The place of an object's layer does not depend on whether tile layers are read.
@@ -316,39 +317,6 @@ fn a_tile_has_its_rectangle_and_its_frames() {
 }
 
 #[test]
-fn a_world_lists_its_maps_and_matches_its_patterns() {
-    let read = |world: serde_json::Value| {
-        let source = Source::embedded("w/all.world", world.to_string()).with_tiles();
-        let names = ["w/m_1_-2.tmx", "w/m_0_0.tmx", "w/other.tmx", "m_5_5.tmx"];
-        WorldFile::read(
-            &names.iter().fold(source, |s, name| s.with_file(name, scene("", false, ""))),
-        )
-    };
-    let pattern = json!({ "regexp": r"m_(-?\d+)_(-?\d+)\.tmx", "multiplierX": 100, "multiplierY": 50.0, "offsetX": 7 });
-    let listed =
-        json!({ "fileName": "../m_5_5.tmx", "x": -10.0, "y": 20, "width": 1, "height": 2 });
-    let maps = read(json!({ "maps": [listed], "patterns": [pattern] })).unwrap().maps;
-    let places = maps
-        .iter()
-        .map(|map| (map.path.to_string_lossy().replace('\\', "/"), map.position, map.size));
-    let expected = [
-        ("m_5_5.tmx", [-10, 20], [1, 2]),
-        ("w/m_0_0.tmx", [7, 0], [100, 50]),
-        ("w/m_1_-2.tmx", [107, -100], [100, 50]),
-    ];
-    assert_eq!(
-        Vec::from_iter(places),
-        expected.map(|(path, at, size)| (path.to_owned(), at, size))
-    );
-    assert_eq!(Map::read(&maps[0].source).unwrap().tile_layers().count(), 3);
-
-    let error = |world| read(world).unwrap_err().to_string();
-    assert_eq!(error(json!({ "score": 3 })), "w/all.world: this JSON is not a Tiled world");
-    let expected = r#"w/all.world: pattern "m_(.)": it needs two groups, which capture x and y"#;
-    assert_eq!(error(json!({ "patterns": [{ "regexp": "m_(.)" }] })), expected);
-}
-
-#[test]
 fn the_editors_own_conversions_have_the_same_layers() {
     let source = |name| Source::file(fixture("../tiles").join(name)).with_tiles();
     let map = Map::read(&WorldFile::read(&source("all.world")).unwrap().maps[0].source).unwrap();
@@ -357,5 +325,97 @@ fn the_editors_own_conversions_have_the_same_layers() {
     assert_eq!(map.images().next().unwrap().transparent, Some(Color::rgb(255, 0, 255)));
     for name in ["layers.tmj", "layers-old.tmj"] {
         assert_eq!(Map::read(&source(name)).unwrap().layers, map.layers, "{name}");
+    }
+}
+
+#[test]
+fn the_parallax_origin_is_added_as_the_editor_shows_it() {
+    let map = Map::read(&misread("parallax-origin.tmx")).unwrap();
+    assert_eq!(map.parallax_shift(map.layers[0].layer(), [100.0, 0.0]), [100.0, 0.0]);
+}
+
+#[test]
+fn a_layer_begins_at_its_x_and_y() {
+    let json = json!({ "tilewidth": 16, "tileheight": 16, "tilesets": [{ "firstgid": 1 }],
+        "layers": [{ "name": "g", "x": 3, "y": 2, "width": 2, "height": 1, "data": [1, 2] }] });
+    for map in [Map::read(&misread("tile-layer-xy.tmx")), read(json.to_string())] {
+        let map = map.unwrap();
+        let tiles = map.tile_layer("g").unwrap();
+        assert_eq!(cells_of(tiles), [(3, 2, 1), (4, 2, 2)]);
+        assert_eq!(tiles.cell_center(3, 2), [56.0, 40.0]);
+    }
+    let images = r#"<imagelayer x="7" y="9"/><imagelayer x="7" y="9" offsetx="1"/>"#;
+    let layers = read(tmx("", images)).unwrap().layers;
+    let offsets = Vec::from_iter(layers.iter().map(|it| it.layer().screen_offset));
+    assert_eq!(offsets, [[7.0, 9.0], [1.0, 0.0]]);
+}
+
+#[test]
+fn gzip_and_zlib_may_have_each_others_name_and_a_layer_may_be_blank() {
+    let cells = |map: Result<Map, Error>| cells_of(map.unwrap().tile_layers().next().unwrap());
+    assert_eq!(cells(Map::read(&misread("gzip-labelled-zlib.tmx"))), [(0, 0, 1), (1, 0, 2)]);
+    assert_eq!(cells(Map::read(&misread("blank-layer.tmx"))), []);
+    let named_gzip = |text: &str| {
+        let data = format!(r#"<data encoding="base64" compression="gzip">{text}</data>"#);
+        cells(read(tmx("", &layer(2, 1, &data))))
+    };
+    assert_eq!(named_gzip(&base64(&[1, 2], "zlib")), [(0, 0, 1), (1, 0, 2)]);
+    assert_eq!(named_gzip("\n  "), []);
+    assert_eq!(named_gzip(r#"<chunk x="4" y="4" width="16" height="16"/>"#), []);
+}
+
+#[test]
+fn the_size_of_its_image_decides_how_a_tileset_is_cut() {
+    let rects = |source: &Source| {
+        let map = Map::read(source).unwrap();
+        let cells = map.tile_layer("g").unwrap().cells();
+        Vec::from_iter(cells.map(|cell| cell.quad(Duration::ZERO).map(|quad| quad.rect)))
+    };
+    let (stale, expected) = (misread("stale-columns.tmx"), [[32, 0, 16, 16], [48, 16, 16, 16]]);
+    assert_eq!(rects(&stale), expected.map(Some));
+    assert_eq!(rects(&stale.clone().with_image_sizes(|_| None)), expected.map(Some));
+    let grown = stale.with_image_sizes(|_| Some([128, 16]));
+    assert_eq!(rects(&grown), [[32, 0, 16, 16], [112, 0, 16, 16]].map(Some));
+
+    let map = r#"<map><tileset firstgid="1" source="art/t.tsx"/>
+        <tileset firstgid="9"><tile id="0"><image source="art/t.png"/></tile></tileset>
+        <layer name="g" width="2" height="1"><data encoding="csv">8,9</data></layer></map>"#;
+    let tileset = r#"<tileset tilewidth="16" tileheight="16"><image source="t.png" trans="ff00ff"/></tileset>"#;
+    let bare = Source::embedded("maps/a", map).with_file("maps/art/t.tsx", tileset).with_tiles();
+    let warnings = Loader::new(bare.clone()).load(&mut crate::game::World::new()).unwrap().warnings;
+    assert!(warnings[0].message.contains("`Source::with_image_sizes`"), "{warnings:?}");
+    let measured =
+        bare.with_image_sizes(|file| file.ends_with("maps/art/t.png").then_some([64, 32]));
+    assert_eq!(rects(&measured), [[48, 16, 16, 16], [0, 0, 64, 32]].map(Some));
+    let keys = Vec::from_iter(Map::read(&measured).unwrap().images().map(|it| it.transparent));
+    assert_eq!(keys, [Some(Color::rgb(255, 0, 255)), None]);
+}
+
+#[test]
+fn large_tiles_are_visible_from_afar_however_many_a_layer_has() {
+    let rng = &mut fastrand::Rng::with_seed(3);
+    let tile = |id: u32| {
+        let side = 16 + 50 * id;
+        format!(r#"<tile id="{id}"><image source="a.png" width="{side}" height="{side}"/></tile>"#)
+    };
+    let tileset =
+        format!(r#"<tileset firstgid="10">{}</tileset>"#, String::from_iter((0..9).map(tile)));
+    for share in [0.0, 0.01, 0.5] {
+        let gids = (0..1600).map(|_| if rng.f32() < share { rng.u32(11..19) } else { 10 });
+        let data = format!(r#"<data encoding="csv">{}</data>"#, csv(&Vec::from_iter(gids)));
+        let map = read(tmx("", &(tileset.clone() + &layer(40, 40, &data)))).unwrap();
+        let floor = map.tile_layer("floor").unwrap();
+        for _ in 0..10 {
+            let low = [0; 2].map(|_| rng.f64() * 1200.0 - 400.0);
+            let high = low.map(|axis| axis + 50.0);
+            let reaches = floor.cells().filter(|cell| {
+                let ecs_tiled::TileQuad { center, size, .. } = cell.quad(Duration::ZERO).unwrap();
+                (0..2).all(|i| {
+                    center[i] - size[i] / 2.0 < high[i] && center[i] + size[i] / 2.0 > low[i]
+                })
+            });
+            let place = |cell: ecs_tiled::TileCell<'_>| (cell.x, cell.y);
+            assert!(floor.visible([low, high]).map(place).eq(reaches.map(place)), "{share}");
+        }
     }
 }

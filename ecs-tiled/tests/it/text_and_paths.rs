@@ -1,8 +1,10 @@
-//! Files as people really save them.
+//! Text encodings, line ends and paths, as people really save them.
 
-use crate::stored::assert_is_the_fixture;
-use crate::support::{fixture, source, tmx};
-use ecs_tiled::{Map, Source, Value};
+use crate::game::{Look, World};
+use crate::stored_levels::assert_is_the_fixture;
+use crate::support::*;
+use ecs_core::prelude::*;
+use ecs_tiled::{Loader, Map, Source, Value};
 use std::fs;
 
 const PARTS: [&str; 3] = ["parts/heavy.tj", "parts/things.tsx", "game.tiled-project"];
@@ -62,4 +64,29 @@ fn an_embedded_map_never_reads_the_disk() {
     let error =
         Map::read(&source(&format!(r#"<object id="1" template="{}"/>"#, on_disk.display())));
     assert!(error.unwrap_err().to_string().contains("not among the embedded files"));
+}
+
+#[test]
+fn every_path_can_have_the_projects_folder_as_its_base() {
+    // The editor copies the whole of an archetype's member when one part of it is edited.
+    let edited = component("look", &member("sound", "file", "../sounds/ding.wav"));
+    let objects = object(1, r#"type="Bumper""#, "") + &object(2, r#"type="Bumper""#, &edited);
+    let objects = objects + r#"<object id="3" template="../parts/heavy.tj"/>"#;
+    let map = tmx(&objects)
+        .replace("</map>", r#"<imagelayer><image source="sky.png"/></imagelayer></map>"#);
+    let source = Source::embedded("game/levels/a.tmx", map)
+        .with_file("game/parts/heavy.tj", std::fs::read(fixture("parts/heavy.tj")).unwrap())
+        .with_file("game/levels/sky.png", "pixels")
+        .with_tiles()
+        .paths_from("game");
+    let mut world = World::new();
+    let loaded = Loader::new(source.clone()).strict(true).load(&mut world).unwrap();
+    let sounds =
+        [1, 2, 3].map(|id| get::<Look, _>(&world, &loaded, id).unwrap().sound.to_str().unwrap());
+    assert_eq!(sounds, ["sounds/ding.wav", "sounds/ding.wav", "parts/thud.wav"]);
+    let sky = &loaded.map.images().next().unwrap().path;
+    assert_eq!((&**sky, source.read(sky).unwrap()), ("levels/sky.png", b"pixels".into()));
+    assert!(
+        source.read("sky.png").unwrap_err().to_string().ends_with("not among the embedded files")
+    );
 }

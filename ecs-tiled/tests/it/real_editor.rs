@@ -1,7 +1,7 @@
 //! Against the real editor. `cargo xtask tiled` runs these, with `TILED` set to its executable.
 
 use crate::game::*;
-use crate::stored::assert_is_the_fixture;
+use crate::stored_levels::assert_is_the_fixture;
 use crate::support::{cells_of, component, fixture, get, object, plain, read_json, tmx};
 use ecs_core::prelude::*;
 use ecs_tiled::{Gid, Loader, Map, Source, export_types};
@@ -205,9 +205,9 @@ fn layers_mean_the_same_after_tiled_saves_them_as_json() {
     export_types(&World::new(), folder.join("game.tiled-project")).unwrap();
     crate::pictures::save_images(folder);
     let read = |name| Map::read(&Source::file(folder.join(name)).with_tiles()).unwrap();
-    for (name, grid) in crate::scenes::GRIDS {
+    for (name, grid) in crate::generated_maps::GRIDS {
         // The collection ends at gid 9, so Tiled would move the tileset after it.
-        let scene = crate::scenes::scene(grid, true, "").replace(
+        let scene = crate::generated_maps::scene(grid, true, "").replace(
             r#"<tile id="2""#,
             r#"<tile id="3"><image source="tall.png" width="20" height="44"/></tile><tile id="2""#,
         );

@@ -1,111 +1,20 @@
 //! Templates and tilesets: each is read once, when an object first needs it.
 
-use super::files::{Files, Origin, beside, parse};
+use super::files::{Files, parse};
+use super::holder::{Cached, Holder, Slot};
+use super::project::{Project, Usage};
 use super::raw::{self, class_name};
-use super::{Project, json, no_tileset, xml};
-use crate::limits::{Budget, DEPTH, Exceeded, text_weight};
-use crate::problem::{Fault, shorten};
+use super::tiles::no_tileset;
+use super::traits::{ShownTile, Traits, own_shape};
+use super::{json, tileset, xml};
+use crate::limits::{Budget, DEPTH, Exceeded};
+use crate::paths::beside;
+use crate::problem::{Fault, quote, shorten};
 use crate::tileset::SharedTile;
-use crate::{Align, Color, Gid, ProblemKind, Properties, Shape, Text, Tileset};
+use crate::{Gid, ProblemKind, Tileset};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// What an object or a template says for itself. `None` or empty means "inherit".
-#[derive(Default)]
-pub(super) struct Traits {
-    pub name: String,
-    pub class: String,
-    pub size: [f64; 2],
-    pub rotation: Option<f64>,
-    pub opacity: Option<f64>,
-    pub visible: Option<bool>,
-    /// Its size is not set yet.
-    pub shape: Option<Shape>,
-    pub tile: Option<ShownTile>,
-    pub properties: Properties,
-}
-
-#[derive(Clone)]
-pub(super) struct ShownTile {
-    pub tile: SharedTile,
-    pub flip: [bool; 2],
-    /// As the map would number it.
-    pub gid: Option<Gid>,
-}
-
-impl Traits {
-    pub fn inherit(&mut self, template: &Self, budget: &mut Budget) -> Result<(), Exceeded> {
-        let names = text_weight(&template.name) + text_weight(&template.class);
-        let shape = template.shape.as_ref().map_or(0, Shape::weight);
-        budget.spend(names + shape + template.properties.weight())?;
-        if self.name.is_empty() {
-            self.name.clone_from(&template.name);
-        }
-        if self.class.is_empty() {
-            self.class.clone_from(&template.class);
-        }
-        if self.size.iter().any(|&side| side <= 0.0) {
-            self.size = template.size;
-        }
-        self.rotation = self.rotation.or(template.rotation);
-        self.opacity = self.opacity.or(template.opacity);
-        self.visible = self.visible.or(template.visible);
-        self.shape = self.shape.take().or_else(|| template.shape.clone());
-        self.tile = self.tile.take().or_else(|| template.tile.clone());
-        self.properties.inherit(&template.properties);
-        Ok(())
-    }
-
-    /// The shape at its size, leaving the tile aside.
-    pub fn sized_shape(&self) -> Shape {
-        let mut shape = self.shape.clone().unwrap_or(Shape::Rectangle { size: [0.0; 2] });
-        if let Shape::Rectangle { size }
-        | Shape::Ellipse { size }
-        | Shape::Capsule { size }
-        | Shape::Text { size, .. } = &mut shape
-        {
-            *size = self.size;
-        }
-        shape
-    }
-}
-
-/// A file that holds objects, with the tilesets that its gids count from.
-pub(super) struct Holder {
-    pub path: PathBuf,
-    /// `None` if its paths stay as they are.
-    pub origin: Option<Arc<Origin>>,
-    /// In order of first gid.
-    tilesets: Vec<(u32, Slot)>,
-}
-
-enum Slot {
-    Unread(Box<raw::Tileset>),
-    Read(Cached<Tileset>),
-}
-
-type Cached<T> = Result<Arc<T>, Fault>;
-
-impl Holder {
-    pub fn new(path: &Path, origin: Option<Arc<Origin>>, tilesets: Vec<raw::Tileset>) -> Self {
-        let mut tilesets: Vec<_> =
-            tilesets.into_iter().map(|raw| (raw.firstgid, Slot::Unread(Box::new(raw)))).collect();
-        tilesets.sort_by_key(|(first, _)| *first);
-        Self { path: path.to_owned(), origin, tilesets }
-    }
-
-    pub fn tileset_count(&self) -> usize {
-        self.tilesets.len()
-    }
-
-    /// Restates the paths in properties that this file holds.
-    pub fn adopt(&self, properties: &mut Properties) {
-        if let Some(origin) = &self.origin {
-            properties.set_origin(origin);
-        }
-    }
-}
 
 pub(super) struct Library<'a> {
     pub files: Files<'a>,
@@ -168,18 +77,14 @@ impl<'a> Library<'a> {
     }
 
     /// The same for an object outside the map, where only the first error travels back.
-    pub fn inner_traits(
-        &mut self,
-        mut raw: raw::Object,
-        holder: &mut Holder,
-    ) -> Result<Traits, Fault> {
+    fn inner_traits(&mut self, mut raw: raw::Object, holder: &mut Holder) -> Result<Traits, Fault> {
         self.note(&holder.path, std::mem::take(&mut raw.properties.faults));
         let mut faults = Vec::new();
         let traits = self.traits(raw, holder, &mut faults);
         faults.into_iter().next().map_or(Ok(traits), Err)
     }
 
-    pub fn note(&mut self, file: &Path, faults: Vec<Fault>) {
+    fn note(&mut self, file: &Path, faults: Vec<Fault>) {
         self.faults.extend(faults.into_iter().map(|fault| (file.to_owned(), fault)));
     }
 
@@ -238,10 +143,9 @@ impl<'a> Library<'a> {
             }
             _ => (holder.path == self.files.source.map).then_some(first),
         };
-        let [x, y, ..] = gid.flags();
         let flags = gid.0 - number;
-        let gid = in_map.and_then(|first| Some(Gid(first.checked_add(id)? | flags)));
-        Ok(Some(ShownTile { tile: SharedTile { tileset, id }, flip: [x, y], gid }))
+        let in_map = in_map.and_then(|first| Some(Gid(first.checked_add(id)? | flags)));
+        Ok(Some(ShownTile { tile: SharedTile { tileset, id }, flags: gid, gid: in_map }))
     }
 
     /// One of a holder's tilesets, with its first gid.
@@ -263,6 +167,41 @@ impl<'a> Library<'a> {
         Ok((*first, tileset?))
     }
 
+    fn tileset(&mut self, mut raw: raw::Tileset, holder: &mut Holder) -> Result<Tileset, Fault> {
+        let source = self.files.source;
+        let mut tileset = tileset::outline(&mut raw, holder, source);
+        for mut tile in raw.tiles {
+            let mut faults = std::mem::take(&mut tile.properties.faults);
+            for fault in &mut faults {
+                fault.message.push_str(&format!(" (on tile {})", tile.id));
+            }
+            self.note(&holder.path, faults);
+            let mut shapes = Vec::new();
+            for object in tile.objectgroup.take().into_iter().flat_map(|layer| layer.objects) {
+                shapes.push(([object.x, object.y], self.inner_traits(object, holder)?));
+            }
+            let (id, mut data) = (tile.id, tileset::tile_data(tile, holder, source));
+            let size = data.size.unwrap_or(tileset.tile_size);
+            data.collision = tileset::collision(shapes, size, raw.grid.as_ref());
+            tileset.described.insert(id, data);
+        }
+        if source.with_tiles {
+            let mut faults = raw.properties.faults;
+            faults.extend(tileset::gaps(&tileset));
+            for fault in &mut faults {
+                fault.message.push_str(&format!(" (on tileset {})", quote(&tileset.name)));
+            }
+            self.note(&holder.path, faults);
+            let Self { project, budget, .. } = self;
+            project.complete(&mut tileset.properties, &tileset.class, Usage::Tileset, budget)?;
+            for data in tileset.described.values_mut() {
+                let completed = data.completed.insert(data.properties.clone());
+                project.complete(completed, &data.class, Usage::Tile, budget)?;
+            }
+        }
+        Ok(tileset)
+    }
+
     fn external_tileset(&mut self, path: PathBuf) -> Cached<Tileset> {
         if let Some(cached) = self.tilesets.get(&path) {
             return cached.clone();
@@ -275,36 +214,5 @@ impl<'a> Library<'a> {
         });
         self.tilesets.insert(path, read.clone());
         read
-    }
-}
-
-fn own_shape(raw: &mut raw::Object) -> Option<Shape> {
-    let size = [0.0; 2];
-    let points = |points: Vec<raw::Point>| points.into_iter().map(|p| [p.x, p.y]).collect();
-    None.or_else(|| raw.text.take().map(|raw| Shape::Text { size, text: Box::new(text(*raw)) }))
-        .or_else(|| raw.polygon.take().map(|raw| Shape::Polygon { points: points(raw) }))
-        .or_else(|| raw.polyline.take().map(|raw| Shape::Polyline { points: points(raw) }))
-        .or_else(|| raw.ellipse.then_some(Shape::Ellipse { size }))
-        .or_else(|| raw.capsule.then_some(Shape::Capsule { size }))
-        .or_else(|| raw.point.then_some(Shape::Point))
-}
-
-fn text(raw: raw::Text) -> Text {
-    let align = |name: &str| match name {
-        "center" => Align::Center,
-        "right" | "bottom" => Align::End,
-        "justify" => Align::Justify,
-        _ => Align::Start,
-    };
-    Text {
-        content: raw.text,
-        font_family: raw.fontfamily,
-        pixel_size: raw.pixelsize.unwrap_or(16),
-        color: raw.color.parse().unwrap_or(Color::rgb(0, 0, 0)),
-        bold: raw.bold,
-        italic: raw.italic,
-        wrap: raw.wrap,
-        horizontal: align(&raw.halign),
-        vertical: align(&raw.valign),
     }
 }
