@@ -82,6 +82,8 @@ pub enum Sprite {
     Apple,
     /// A bomb with a lit fuse.
     Bomb,
+    /// A green pear. No declared archetype has it: it is for a tuning file.
+    Pear,
 }
 
 /// A small state machine.

@@ -4,11 +4,11 @@ use crate::bot::Bot;
 use crate::components::{Behaviour, Steering};
 use crate::panel::Panel;
 use crate::record::Record;
-use crate::resources::{Dice, Score, Screen};
+use crate::resources::{Dice, Edits, Score, Screen};
 use crate::schedule::Context;
 use crate::sounds::Effects;
 use crate::tuning::Tuning;
-use crate::view::View;
+use crate::view::{Standing, View};
 use crate::watch::{self, Watcher};
 use crate::world::{FIELD, Good, World};
 use anyhow::{Context as _, Result, bail};
@@ -59,21 +59,27 @@ impl Catch {
 
     /// A game at its title screen, with what a replay or `options` bring from outside.
     pub fn launch(launch: Launch<'_>, options: &Options) -> Result<Self> {
-        Ok(match (launch.setup, &options.tuning) {
-            (Some([]), _) => Self::new(launch.seed),
+        let mut game = match (launch.setup, &options.tuning) {
+            // An untuned replay of the first release has no setup.
+            (Some([]), _) | (None, None) => Self::new(launch.seed),
             (Some(setup), _) => {
-                Self::tuned(launch.seed, Tuning::parse(setup).context("the replay's tuning")?)
+                Self::tuned(launch.seed, Tuning::of_any_size(setup).context("the replay's tuning")?)
             }
             (None, Some(path)) => {
                 let (watcher, tuning) = Watcher::open(path)?;
                 Self { watcher: Some(watcher), ..Self::tuned(launch.seed, tuning) }
             }
-            (None, None) => {
-                let folder =
-                    options.data_folder.as_deref().filter(|_| launch.pilot == Pilot::Human);
-                Self { record: folder.map(Record::open), ..Self::new(launch.seed) }
-            }
-        })
+        };
+        if launch.pilot == Pilot::Human && game.view.standing == Standing::Counts {
+            game.record = options.data_folder.as_deref().map(Record::open);
+        }
+        Ok(game)
+    }
+
+    /// The text of a tuning file that holds the tuning in use and the inspector's edits to the
+    /// templates, but not the game's own speed-up.
+    pub fn tuning_file(&self) -> String {
+        self.context.tuning.with_edits(self.world.resource())
     }
 
     fn tuned(seed: u64, tuning: Tuning) -> Self {
@@ -81,6 +87,10 @@ impl Catch {
         *world.resource_mut::<Dice>() = Dice(seed);
         tuning.apply(&mut world);
         world.spawn_player();
+        let mut view = View::default();
+        if tuning.changes_anything() {
+            view.standing = Standing::Tuned;
+        }
         let mut context = Context::default();
         context.tuning = tuning;
         Self {
@@ -88,7 +98,7 @@ impl Catch {
             context,
             watcher: None,
             bot: Bot::new(seed),
-            view: View::default(),
+            view,
             effects: Effects::default(),
             panel: None,
             record: None,
@@ -99,12 +109,25 @@ impl Catch {
     fn retune(&mut self, tuning: Tuning, host: &mut Host) {
         host.set_problem(None);
         if tuning != self.context.tuning && host.replace_state("new tuning") {
+            *self.world.resource_mut() = Edits::default();
             tuning.apply(&mut self.world);
             self.context.tuning = tuning;
-            self.record = None;
-            host.notify("Tuned. R starts a new game.");
+            self.leave_the_rules();
+            let key = if host.has_touch() { "Restart" } else { "F2" };
+            host.notify(format!("Tuned. {key} starts a new game."));
         }
     }
+
+    /// No score counts from here on.
+    fn leave_the_rules(&mut self) {
+        (self.record, self.view.standing) = (None, Standing::Tuned);
+    }
+}
+
+/// Whether a file was meant as a tuning file, so that the place of a mistake in it is of use.
+fn looks_like_json(file: &DroppedFile) -> bool {
+    let text = file.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file.bytes);
+    text.trim_ascii_start().starts_with(b"{") || file.path.extension() == Some("json".as_ref())
 }
 
 impl Game for Catch {
@@ -126,12 +149,18 @@ impl Game for Catch {
 
     fn tick(&mut self, input: Input) {
         self.view.before_tick(&self.world);
+        let screen = *self.world.resource::<Screen>();
         match &mut self.panel {
             Some(panel) => panel.tick(&mut self.world, &mut self.context, input),
             None => self.context.tick(&mut self.world, input),
         }
         if let Some(record) = &mut self.record {
             record.offer(self.world.resource::<Score>().0);
+            if screen != *self.world.resource::<Screen>() {
+                record.merge();
+            }
+            self.view.standing =
+                if record.is_kept() { Standing::Counts } else { Standing::NotKept };
         }
     }
 
@@ -167,11 +196,18 @@ impl Game for Catch {
     }
 
     fn setup(&self) -> Vec<u8> {
-        self.context.tuning.text().unwrap_or_default().into()
+        self.context.tuning.in_full().to_string().into()
+    }
+
+    fn source_files(&self) -> Vec<PathBuf> {
+        self.watcher.iter().map(|watcher| watcher.path().to_owned()).collect()
     }
 
     fn open(&mut self, files: &[DroppedFile], host: &mut Host) -> Result<()> {
-        let [file] = files else { bail!("Drop one replay or one tuning file") };
+        let file = match files {
+            [file] if looks_like_json(file) => file,
+            _ => bail!("Drop one replay of catch, or one tuning file (JSON)"),
+        };
         let tuning = Tuning::parse(&file.bytes).with_context(|| watch::cannot_use(&file.path))?;
         self.retune(tuning, host);
         Ok(())
@@ -187,10 +223,10 @@ impl Game for Catch {
 
     fn panel(&mut self, ui: &mut egui::Ui, host: &mut Host) {
         let panel = self.panel.get_or_insert_with(|| Panel::new(&self.world));
-        if panel.show(ui, &mut self.world, &mut self.context.tuning, host)
+        if panel.show(ui, &mut self.world, &self.context.tuning, host)
             && host.replace_state("a change in the inspector")
         {
-            self.record = None;
+            self.leave_the_rules();
         }
     }
 

@@ -7,6 +7,7 @@
 
 mod bot;
 pub mod components;
+mod edits;
 mod game;
 mod panel;
 mod record;

@@ -1,7 +1,7 @@
 //! Catch the apples and dodge the bombs.
 
 use demo_catch::{Catch, Options, world::World};
-use ecs_core::{TemplateFiles, prelude::*};
+use ecs_core::prelude::*;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,27 +1,28 @@
 //! The inspector on F1.
 
 use crate::components::{Position, Sprite, Steering};
-use crate::resources::Score;
+use crate::resources::{Edits, Score};
 use crate::schedule::{Context, TICK};
-use crate::tuning::{self, Tuning};
+use crate::tuning::{self, Tuning, templates};
 use crate::world::{LANES, World};
-use demo_shell::{Host, Input, Pilot, egui};
-use ecs_core::TemplateFiles;
+use demo_shell::{Host, Input, Pilot, egui, storage};
 use ecs_core::prelude::*;
 use ecs_inspector::Inspector;
-use serde_json::Value;
 
 /// How far from an entity's centre a click may land, in pixels.
 const CLICK_REACH: f32 = 24.0;
 /// Leaves the score room to grow.
 const MOST_POINTS: u32 = 1_000_000;
+/// What the Save button calls its file.
+const SAVED_TUNING: &str = "catch-tuning.json";
 
 pub struct Panel(Inspector<World>);
 
 impl Panel {
     pub fn new(world: &World) -> Self {
         let label = |world: &World, entity| Some(format!("{:?}", world.get::<Sprite>(entity)?));
-        let mut inspector = Inspector::default().with_labels(label).with_check(check);
+        let mut inspector =
+            Inspector::default().with_labels(label).with_check(check).without_template_export();
         inspector.record(world);
         Self(inspector)
     }
@@ -49,12 +50,18 @@ impl Panel {
         &mut self,
         ui: &mut egui::Ui,
         world: &mut World,
-        tuning: &mut Tuning,
+        tuning: &Tuning,
         host: &mut Host,
     ) -> bool {
         let Self(inspector) = self;
-        let (score, before) = (*world.resource::<Score>(), templates(world));
-        ui.weak(
+        if ui.button("Save edits as a tuning file").clicked() {
+            let file = tuning.with_edits(world.resource());
+            host.notify(match storage::export(SAVED_TUNING.as_ref(), &file) {
+                Ok(path) => format!("Saved {}. Drop it on a game to use it.", path.display()),
+                Err(error) => format!("Cannot save {SAVED_TUNING}: {error}"),
+            });
+        }
+        ui.label(
             "Under Templates, change how `Good` falls or looks: the next apple is a copy of it.",
         );
         inspector.set_read_only((host.pilot() == Pilot::Replay).then_some("Not during a replay."));
@@ -68,52 +75,20 @@ impl Panel {
         } else if !host.is_paused() {
             host.pause();
         }
-
-        let has_changed = inspector.take_changed();
-        // With another score this was a move in time, and the speeds differ by the game's own doing.
-        if has_changed && score == *world.resource::<Score>() {
-            keep_for_next_game(tuning, &before, &templates(world));
-        }
-        has_changed
+        inspector.take_changed()
     }
 }
 
-/// Refuses what the rules could not play with.
-fn check(_before: &World, after: &mut World) -> Result<(), String> {
+/// Refuses what the rules could not play with, and keeps a template's edit for the next game.
+fn check(before: &World, after: &mut World) -> Result<(), String> {
     if after.query::<&Steering>().any(|steering| steering.lane >= LANES.len()) {
         return Err(format!("the lanes go from 0 to {}", LANES.len() - 1));
     }
     if after.resource::<Score>().0 > MOST_POINTS {
         return Err(format!("the score can be set to {MOST_POINTS} at most"));
     }
-    tuning::check(after).map_err(|error| error.to_string())
-}
-
-fn templates(world: &World) -> Value {
-    serde_json::to_value(world.template_file()).unwrap_or_default()
-}
-
-/// A new game sets the templates from the tuning, so an edit to them goes there too.
-fn keep_for_next_game(tuning: &mut Tuning, before: &Value, after: &Value) {
-    if before != after {
-        let mut fresh = World::new();
-        tuning.apply(&mut fresh);
-        let mut file = templates(&fresh);
-        copy_changes(before, after, &mut file);
-        if let Ok(edited) = Tuning::parse(file.to_string().as_bytes()) {
-            *tuning = edited;
-        }
-    }
-}
-
-fn copy_changes(before: &Value, after: &Value, into: &mut Value) {
-    match (before, after, into) {
-        (Value::Object(before), Value::Object(after), Value::Object(into))
-            if before.keys().eq(after.keys()) && into.keys().eq(after.keys()) =>
-        {
-            into.iter_mut().for_each(|(key, into)| copy_changes(&before[key], &after[key], into));
-        }
-        (_, _, into) if before != after => into.clone_from(after),
-        _ => {}
-    }
+    tuning::check(after).map_err(|error| error.to_string())?;
+    let (old, new) = (templates(before), templates(after));
+    after.resource_mut::<Edits>().note(&old, &new);
+    Ok(())
 }

@@ -17,21 +17,28 @@ struct File<Score> {
 }
 
 pub struct Record {
-    /// `None` once the file has failed. One that cannot be read is never overwritten.
-    path: Option<PathBuf>,
+    path: PathBuf,
     best: u32,
-    trouble: Option<String>,
+    /// Why the file could not be read or written at the last try.
+    failure: Option<String>,
+    has_told: bool,
 }
 
 impl Record {
     pub fn open(folder: &Path) -> Self {
-        let mut record = Self { path: Some(folder.join("best.json")), best: 0, trouble: None };
+        let path = folder.join("best.json");
+        let mut record = Self { path, best: 0, failure: None, has_told: false };
         record.merge();
         record
     }
 
     pub fn best(&self) -> u32 {
         self.best
+    }
+
+    /// Whether the file has the best score.
+    pub fn is_kept(&self) -> bool {
+        self.failure.is_none()
     }
 
     /// Keeps `score` at once if it is the best, so that quitting in mid-game loses nothing.
@@ -44,27 +51,27 @@ impl Record {
 
     /// Why the score is not being kept, the first time that this is asked.
     pub fn take_trouble(&mut self) -> Option<String> {
-        self.trouble.take()
+        let is_news = !std::mem::replace(&mut self.has_told, self.failure.is_some());
+        let failure = self.failure.as_ref().filter(|_| is_news)?;
+        Some(format!("The best score is not being kept: {}: {failure}", self.path.display()))
     }
 
     /// Leaves the better score both here and in the file, which another window may have written.
-    fn merge(&mut self) {
-        let Some(path) = &self.path else { return };
-        let merged = read(path).and_then(|kept| {
-            if self.best > kept {
-                let file = File { format: FORMAT.to_owned(), version: VERSION, data: self.best };
-                storage::write(path, &serde_json::to_string(&file)?)?;
-            }
-            Ok(self.best.max(kept))
-        });
-        match merged {
-            Ok(best) => self.best = best,
-            Err(error) => {
-                let path = path.display();
-                self.trouble = Some(format!("The best score will not be kept: {path}: {error}"));
-                self.path = None;
-            }
+    /// A file that cannot be read is never overwritten, and a write that failed is tried again.
+    pub fn merge(&mut self) {
+        self.failure = self.try_merge().err().map(|error| error.to_string());
+    }
+
+    fn try_merge(&mut self) -> Result<()> {
+        let mut kept = read(&self.path)?;
+        if self.best > kept {
+            let _lock = storage::lock(&self.path)?;
+            kept = read(&self.path)?.max(self.best);
+            let file = File { format: FORMAT.to_owned(), version: VERSION, data: kept };
+            storage::write(&self.path, &serde_json::to_string(&file)?)?;
         }
+        self.best = kept;
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The data that the game has one of.
 
+pub use crate::edits::Edits;
 use serde::{Deserialize, Serialize};
 
 /// The points of this game.

@@ -7,7 +7,6 @@ use crate::tuning::Tuning;
 use crate::world::World;
 use crate::{RESTART, START};
 use demo_shell::Input;
-use ecs_core::Schedule;
 use ecs_core::prelude::*;
 use std::sync::LazyLock;
 
@@ -31,6 +30,7 @@ pub static TICK: LazyLock<Schedule<World, Context>> = LazyLock::new(|| {
         .system(land_items)
         .system(score_prizes)
         .system(end_game)
+        .call(drop_added_kind)
         .system(drop_next_item);
     Schedule::new()
         .system_with(watch_for_start)

@@ -43,9 +43,9 @@ impl Effects {
                     &[START]
                 }
                 (_, State::Spawning) => &[RUSTLE],
-                (Sprite::Apple, State::Caught) if speeds_up => &[CATCH, FASTER],
-                (Sprite::Apple, State::Caught) => &[CATCH],
-                (Sprite::Apple, State::Landed) => &[SPLAT, LOST],
+                (Sprite::Apple | Sprite::Pear, State::Caught) if speeds_up => &[CATCH, FASTER],
+                (Sprite::Apple | Sprite::Pear, State::Caught) => &[CATCH],
+                (Sprite::Apple | Sprite::Pear, State::Landed) => &[SPLAT, LOST],
                 (Sprite::Bomb, State::Caught) => &[BANG, LOST],
                 (Sprite::Bomb, State::Landed) => &[FIZZLE],
                 _ => continue,

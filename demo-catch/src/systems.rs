@@ -140,3 +140,17 @@ pub fn drop_next_item(
         }
     }
 }
+
+/// If a tuning file has added kinds of item, drops one of them in place of one item in three.
+pub fn drop_added_kind(world: &mut World) {
+    let kinds = world.kind_names().len() as u32;
+    let is_due = *world.resource::<Screen>() == Screen::Playing
+        && world.query_filtered::<&Behaviour, IsItem>().all(Behaviour::is_spent);
+    let dice = world.resource_mut::<Dice>();
+    if kinds > 0 && is_due && dice.roll(3) == 0 {
+        let (kind, lane) = (dice.roll(kinds), dice.roll(LANES.len() as u32));
+        let name = world.kind_names().nth(kind as usize).expect("it was counted").to_owned();
+        let item = world.stamp_named(&name).expect("the world listed it");
+        world.get_mut::<Position>(item).expect("an item has a place").x = LANES[lane as usize];
+    }
+}

@@ -17,6 +17,10 @@ impl Watcher {
         watcher.parse().map(|tuning| (watcher, tuning))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// What the file holds now, if that has changed.
     pub fn poll(&mut self) -> Option<Result<Tuning>> {
         // A pipe has nothing more to give, and reading it again could block.

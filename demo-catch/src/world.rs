@@ -43,6 +43,8 @@ define_world! {
             best_score: BestScore,
             screen: Screen,
             dice: Dice,
+            #[transient]
+            edits: Edits,
         }
         archetypes {
             /// The farmer with the basket.

@@ -20,6 +20,24 @@ pub const APPLE: &Picture = &[
     "...###..###...",
 ];
 
+pub const PEAR: &Picture = &[
+    ".......#k#....",
+    "......#k#.....",
+    ".....#ll#.....",
+    "....#lyll#....",
+    "....#lyll#....",
+    "....#lllg#....",
+    "...#llllgg#...",
+    "..#lyyllllg#..",
+    ".#lyyllllllg#.",
+    ".#lylllllllg#.",
+    ".#lllllllllg#.",
+    ".#llllllllgg#.",
+    "..#gllllggg#..",
+    "...#gggggg#...",
+    "....######....",
+];
+
 pub const BOMB: &Picture = &[
     "........tt....",
     ".......t......",

@@ -23,7 +23,7 @@ pub fn draw(world: &World, canvas: &mut Canvas, view: &View) {
         let age = behaviour.timer.min(VANISH_TICKS) as i32;
         match (sprite, behaviour.state) {
             (Sprite::Farmer, state) => farmer(canvas, x, y, state, velocity, clock),
-            (Sprite::Apple, State::Caught) => {
+            (Sprite::Apple | Sprite::Pear, State::Caught) => {
                 burst(canvas, x, y, age, [YELLOW, WHITE]);
                 canvas.label("+1", x, y - 14 - age / 2, YELLOW, CENTERED);
             }
@@ -31,11 +31,13 @@ pub fn draw(world: &World, canvas: &mut Canvas, view: &View) {
                 burst(canvas, x, y, age, [RED, SKIN]);
                 canvas.picture(SPLAT, x, y + 3);
             }
+            (Sprite::Pear, State::Landed) => burst(canvas, x, y, age, [LIME, YELLOW]),
             (Sprite::Bomb, State::Caught) => explosion(canvas, x, y, age),
             (Sprite::Bomb, State::Landed) => smoke(canvas, x, y, age),
             (Sprite::Apple, _) => {
                 item(canvas, APPLE, x + wobble(behaviour), y, behaviour, velocity)
             }
+            (Sprite::Pear, _) => item(canvas, PEAR, x + wobble(behaviour), y, behaviour, velocity),
             (Sprite::Bomb, _) => {
                 let x = x + wobble(behaviour);
                 item(canvas, BOMB, x, y, behaviour, velocity);

@@ -11,6 +11,18 @@ use crate::world::World;
 use demo_shell::Canvas;
 use ecs_core::prelude::*;
 
+/// What becomes of a best score.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Standing {
+    /// It counts.
+    #[default]
+    Counts,
+    /// It does not count, since a file or the inspector has changed the game.
+    Tuned,
+    /// It counts, but cannot be stored.
+    NotKept,
+}
+
 #[derive(Default)]
 pub struct View {
     /// Painted on the first frame, so that a headless run never pays for it.
@@ -21,6 +33,7 @@ pub struct View {
     before: Vec<(Entity, Position)>,
     /// The best score of earlier runs. It is outside the world, so that no checksum depends on it.
     pub record: u32,
+    pub standing: Standing,
     /// Whether prompts speak of taps, not keys.
     pub by_touch: bool,
 }

@@ -1,8 +1,8 @@
 //! The title, the scoreboard and the game-over sign.
 
-use super::View;
 use super::art::{APPLE, BOMB, SPARKS};
 use super::paint::*;
+use super::{Standing, View};
 use crate::resources::{BestScore, Ending, Score, Screen};
 use crate::world::{Good, TOP_SPEED, World};
 use demo_shell::{Align, Canvas, Text, rgb};
@@ -19,6 +19,9 @@ pub fn draw(world: &World, canvas: &mut Canvas, view: &View) {
             scoreboard(world, canvas, best);
             game_over(world, canvas, ending, best, view);
         }
+    }
+    if view.standing == Standing::Tuned {
+        canvas.label("TUNED", MIDDLE, 6, ORANGE, CENTERED);
     }
 }
 
@@ -68,17 +71,21 @@ fn scoreboard(world: &World, canvas: &mut Canvas, best: u32) {
 fn game_over(world: &World, canvas: &mut Canvas, ending: Ending, best: u32, view: &View) {
     let score = world.resource::<Score>().0;
     let cause = match ending {
+        Ending::MissedPrize if world.kind_names().len() > 0 => "YOU MISSED ONE",
         Ending::MissedPrize => "YOU MISSED AN APPLE",
         Ending::CaughtHazard => "THAT WAS A BOMB",
     };
     sign(canvas, 62, 184, 94);
     canvas.label("GAME OVER", MIDDLE + 1, 73, RED, Text::pixel(2).centered());
     canvas.label(cause, MIDDLE, 96, SILVER, CENTERED);
-    if score == best && score > 0 {
-        canvas.label(&format!("BEST SCORE: {score}!"), MIDDLE, 116, LIME, CENTERED);
-    } else {
-        canvas.label(&format!("SCORE {score}  BEST {best}"), MIDDLE, 116, WHITE, CENTERED);
-    }
+    let is_best = score == best && score > 0;
+    let (verdict, ink) = match view.standing {
+        Standing::Tuned => (format!("SCORE {score} (TUNED)"), ORANGE),
+        Standing::NotKept if is_best => (format!("BEST {score} (NOT KEPT)"), ORANGE),
+        Standing::Counts if is_best => (format!("BEST SCORE: {score}!"), LIME),
+        _ => (format!("SCORE {score}  BEST {best}"), WHITE),
+    };
+    canvas.label(&verdict, MIDDLE, 116, ink, CENTERED);
     let again = if view.by_touch { "TAP TO PLAY AGAIN" } else { "SPACE TO PLAY AGAIN" };
     prompt(canvas, again, 138, view.clock);
 }

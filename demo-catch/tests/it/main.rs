@@ -1,5 +1,6 @@
 //! The catch game: its rules, its screens, its program and its tutorial.
 
+mod kinds;
 mod panel;
 mod play;
 mod program;

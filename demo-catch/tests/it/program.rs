@@ -108,3 +108,16 @@ fn a_missing_tuning_file_is_named() {
     let cause = std::fs::File::open(fixtures().join("none.json")).unwrap_err();
     assert_eq!((status, err), (Some(1), format!("error: cannot tune with none.json: {cause}\n")));
 }
+
+#[test]
+fn no_output_replaces_the_tuning_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tuning.json");
+    std::fs::write(&path, "{}").unwrap();
+    for output in ["record", "screenshot", "sound"] {
+        let args = format!("--headless --tuning tuning.json --{output} ./tuning.json");
+        let Ran { status, err, .. } = run(folder.path(), &args);
+        assert!(status == Some(1) && err.contains("would overwrite"), "{err}");
+        assert_eq!(std::fs::read(&path).unwrap(), b"{}");
+    }
+}

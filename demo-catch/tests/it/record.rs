@@ -3,7 +3,8 @@
 use crate::play::Play;
 use demo_catch::world::World;
 use demo_catch::{Options, START};
-use demo_shell::{Canvas, Game, Host, Launch, Pilot};
+use demo_shell::tiny_skia::IntRect;
+use demo_shell::{Canvas, DroppedFile, Game, Host, Launch, Pilot};
 use std::fs;
 use std::path::Path;
 
@@ -59,4 +60,37 @@ fn a_file_that_cannot_be_read_is_named_once_and_left_alone() {
         }
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
+}
+
+/// Loses the game, and says whether its sign has the green of a new best score.
+fn celebrates(play: &mut Play) -> bool {
+    play.drop_item(0, World::spawn_good);
+    let line = IntRect::from_xywh(80, 116, 160, 8).unwrap();
+    let line = Canvas::screenshot(&mut play.game).clone_rect(line).unwrap();
+    line.pixels().iter().any(|it| [it.red(), it.green(), it.blue()] == [0x84, 0xd0, 0x5c])
+}
+
+#[test]
+fn only_a_best_score_that_is_kept_is_celebrated() {
+    let folder = tempfile::tempdir().unwrap();
+    let [mut first, mut stale, mut tuned] = [(); 3].map(|()| open(folder.path(), Pilot::Human));
+    score(&mut stale, 1);
+    score(&mut first, 2);
+    let file = [DroppedFile::new("easy.json", r#"{"Item":{"velocity":{"speed":2}}}"#)];
+    tuned.game.open(&file, &mut Host::detached(Pilot::Human)).unwrap();
+    score(&mut tuned, 3);
+    assert_eq!([&mut first, &mut stale, &mut tuned].map(celebrates), [true, false, false]);
+}
+
+#[test]
+fn a_score_that_could_not_be_written_is_written_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_the_way = folder.path().join("data");
+    fs::write(&in_the_way, "").unwrap();
+    let mut play = open(&in_the_way, Pilot::Human);
+    score(&mut play, 2);
+    assert!(!celebrates(&mut play));
+    fs::remove_file(&in_the_way).unwrap();
+    play.tap(START);
+    assert_eq!(fs::read_to_string(in_the_way.join("best.json")).unwrap(), VERSION_1);
 }

@@ -1,9 +1,10 @@
 use crate::play::Play;
+use demo_catch::components::*;
 use demo_catch::resources::{BestScore, Score};
-use demo_catch::world::World;
+use demo_catch::world::{Good, World};
 use demo_catch::{LEFT, START};
 use demo_shell::tiny_skia::{IntRect, Pixmap};
-use demo_shell::{Canvas, Game};
+use demo_shell::{Canvas, Game, Sounds};
 use ecs_core::prelude::*;
 
 fn part(play: &mut Play, (x, y, width, height): (i32, i32, u32, u32)) -> Pixmap {
@@ -46,5 +47,35 @@ fn drawing_is_opaque_and_leaves_the_world_alone() {
         let picture = Canvas::screenshot(&mut play.game);
         assert!(picture.pixels().iter().all(|pixel| pixel.is_opaque()));
         assert_eq!(play.game.checksum(), checksum);
+    }
+}
+
+#[test]
+fn extreme_values_are_played_and_drawn_without_harm_to_the_next_game() {
+    let fields: [fn(&mut Position, &mut Velocity, &mut Collider, f32); 6] = [
+        |position, _, _, value| position.x = value,
+        |position, _, _, value| position.y = value,
+        |_, velocity, _, value| velocity.xv = value,
+        |_, velocity, _, value| velocity.yv = value,
+        |_, velocity, _, value| velocity.speed = value,
+        |_, _, collider, radius| collider.shape = Shape::Circle { radius },
+    ];
+    let mut play = Play::started(1);
+    for (set, value) in fields.iter().flat_map(|set| [0.0, 1e9, -1e9, f32::MAX].map(|it| (set, it)))
+    {
+        let all = play
+            .world()
+            .query_mut::<(&mut Position, &mut Velocity, &mut Collider, &mut Behaviour)>();
+        for (position, velocity, collider, behaviour) in all {
+            set(position, velocity, collider, value);
+            (behaviour.state, behaviour.timer) = (State::Active, u32::MAX);
+        }
+        for _ in 0..2 {
+            play.wait(1);
+            play.game.sounds(&mut Sounds::default());
+            Canvas::screenshot(&mut play.game);
+        }
+        play.tap(demo_catch::RESTART);
+        assert_eq!(play.drop_item(1, |world| world.stamp::<Good>()), State::Caught);
     }
 }

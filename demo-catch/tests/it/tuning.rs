@@ -5,7 +5,7 @@ use demo_catch::tuning::Tuning;
 use demo_catch::world::World;
 use demo_catch::{Options, RESTART, START};
 use demo_shell::{DroppedFile, Game, Host, Launch, Pilot};
-use ecs_core::{TemplateFiles, prelude::*};
+use ecs_core::prelude::*;
 use std::fs;
 
 const EXAMPLE: &str = include_str!("../../tuning.json");
@@ -70,4 +70,11 @@ fn a_file_that_would_break_the_game_is_refused_with_its_place() {
         let error = format!("{:#}", Tuning::parse(file.as_bytes()).unwrap_err());
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn an_unrelated_file_is_told_what_may_be_dropped() {
+    let files = [DroppedFile::new("holiday.png", *b"\x89PNG")];
+    let refusal = Play::at_title(1).game.open(&files, &mut Host::detached(Pilot::Human));
+    assert!(refusal.unwrap_err().to_string().starts_with("Drop one replay"));
 }

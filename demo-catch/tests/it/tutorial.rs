@@ -27,8 +27,8 @@ fn the_tutorial_quotes_the_source_exactly() {
 }
 
 #[test]
-fn the_tutorial_shows_the_shipped_tuning_file() {
-    assert!(
-        without_comments(TUTORIAL).contains(&without_comments(include_str!("../../tuning.json")))
-    );
+fn the_tutorial_shows_the_shipped_tuning_files() {
+    for file in [include_str!("../../tuning.json"), include_str!("../../pears.json")] {
+        assert!(without_comments(TUTORIAL).contains(&without_comments(file)));
+    }
 }
