@@ -7,23 +7,36 @@ export const canvas = () => screen;
 export const fail = (message) => showFailure(message);
 export const prefersTouch = () => matchMedia("(pointer: coarse)").matches;
 export const maySound = () => navigator.userActivation?.isActive ?? true;
+export const canFillScreen = () => document.fullscreenEnabled === true;
+export const queryParts = () => [...new URLSearchParams(location.search)].flat();
+export const copy = (text) => void navigator.clipboard?.writeText(text).catch(console.error);
 
-export function commandLine() {
-  // Sites add parameters of their own to the links that they pass on.
-  const isTracker = (name) => /^utm_|clid$|^ref$/.test(name);
-  const flags = [...new URLSearchParams(location.search)].filter(([name]) => !isTracker(name));
-  return ["game", ...flags.map(([name, value]) => (value ? `--${name}=${value}` : `--${name}`))];
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 export function publish(summary, messages) {
-  if (screen.textContent !== messages) screen.textContent = messages;
+  setText(screen, messages);
   screen.dataset.summary = summary;
-  status.hidden = status.role !== "alert";
+  status.hidden = status.getAttribute("role") !== "alert";
+}
+
+let panelIsOpen = false;
+
+export function showState(paused, muted, panel) {
+  setText(document.getElementById("pause"), paused ? "Resume" : "Pause");
+  setText(document.getElementById("sound"), muted ? "Sound off" : "Sound on");
+  panelIsOpen = panel;
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
 export function toggleFullScreen() {
   if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen?.();
+  else document.documentElement.requestFullscreen?.().catch(console.error);
 }
 
 const drops = [];
@@ -64,19 +77,36 @@ export function acceptDrops(mostFiles, mostBytes, tooMuch) {
   });
 }
 
+let claimed = [];
+
+export function claimKeys(codes) {
+  claimed = codes;
+}
+
+function isForTheGame({ key, code, ctrlKey, metaKey, altKey }) {
+  if (["Control", "Meta", "Alt", "AltGraph"].includes(key)) return true;
+  // AltGr and a Mac's Option key type characters, which the panel may want.
+  if (altKey) return panelIsOpen && /^[^a-z0-9]$/i.test(key);
+  if (ctrlKey || metaKey) return panelIsOpen && /^([acvxyz]|Arrow.*|Backspace|Delete|Home|End)$/i.test(key);
+  if (claimed.includes(code)) return true;
+  return key === "Tab" ? panelIsOpen : !/^(F\d+|Browser.*|Media.*|Audio.*|ContextMenu)$/.test(key);
+}
+
 // The game swallows every key that reaches it, so the browser's own are stopped on the way.
-// The panel's editing shortcuts go through.
-addEventListener("keydown", (event) => {
-  const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey && /^[^acvxyz]$/i.test(event.key);
-  if (isShortcut || event.key === "F11" || event.key === "F12") event.stopPropagation();
-}, { capture: true });
+addEventListener("keydown", (event) => isForTheGame(event) || event.stopPropagation(), { capture: true });
 
 addEventListener("focus", () => screen.focus());
+
+document.getElementById("fill").hidden = !canFillScreen();
 
 for (const button of document.querySelectorAll("button[data-key]")) {
   // The canvas keeps the focus, or the game would pause.
   button.addEventListener("mousedown", (event) => event.preventDefault());
-  button.addEventListener("click", () => {
-    for (const type of ["keydown", "keyup"]) screen.dispatchEvent(new KeyboardEvent(type, { code: button.dataset.key }));
+  button.addEventListener("click", ({ detail: clicks }) => {
+    const code = button.dataset.key;
+    // A second F2 means yes, which a double tap does not.
+    if (code === "F2" && clicks > 1) return;
+    screen.focus();
+    for (const type of ["keydown", "keyup"]) screen.dispatchEvent(new KeyboardEvent(type, { code }));
   });
 }

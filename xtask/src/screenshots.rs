@@ -26,6 +26,13 @@ impl Demo {
         &self.package()["demo-".len()..]
     }
 
+    /// Lets the bot play with no window, and returns the summary.
+    pub fn bot_summary(self, flags: &[&str]) -> Result<serde_json::Value> {
+        let mut play = process::cargo(&["run", "--quiet", "--package", self.package(), "--"]);
+        play.args(["--headless", "--autoplay", "--json"]).args(flags);
+        Ok(serde_json::from_str(&process::output(&mut play)?)?)
+    }
+
     pub fn package(self) -> &'static str {
         match self {
             Self::Catch => "demo-catch",
@@ -48,9 +55,7 @@ pub fn run(args: Args) -> Result<()> {
             ],
         };
         for &(file, flags) in pictures {
-            let mut play = process::cargo(&["run", "--quiet", "--package", game.package(), "--"]);
-            play.args(["--headless", "--autoplay", "--seed=1"]).args(flags);
-            process::run(play.args(["--screenshot", file]))?;
+            game.bot_summary(&[flags, &["--seed=1", "--screenshot", file]].concat())?;
             println!("Wrote {file}");
         }
     }

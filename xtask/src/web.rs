@@ -3,9 +3,12 @@
 mod bench;
 mod browser;
 mod check;
+mod firefox;
+mod index;
 mod page;
 mod serve;
 mod site;
+mod visit;
 
 use crate::toolchain::{Toolchain, WasmArgs};
 use anyhow::Result;
@@ -21,10 +24,13 @@ pub struct Args {
     /// Play the games in Chromium, by keys and by touch
     #[arg(long)]
     check: bool,
+    /// Load the games in Firefox, and let their bots play
+    #[arg(long)]
+    firefox: bool,
     /// Time the games' frames in Chromium
     #[arg(long)]
     bench: bool,
-    /// Use the site as it was last built
+    /// Keep the games as they were last built, and write only the pages
     #[arg(long)]
     no_build: bool,
     #[command(flatten)]
@@ -34,10 +40,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let site = site::folder();
     if !args.no_build {
-        site::build(&Toolchain::with_wasm(&args.wasm)?)?;
+        site::build_games(&Toolchain::with_wasm(&args.wasm)?)?;
     }
+    site::write_pages()?;
     if args.check {
         check::run(&serve::start(&site, 0)?)?;
+    }
+    if args.firefox {
+        firefox::run(&site)?;
     }
     if args.bench {
         bench::run(&serve::start(&site, 0)?)?;

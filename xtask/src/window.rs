@@ -63,24 +63,27 @@ fn check_catch(desktop: &Desktop, program: &Path) -> Result<()> {
     wait_until("P resumes", || Ok(player()?.is_some()))?;
 
     wait_until("losing the focus pauses a game", || {
-        desktop.xdotool(&["key", "F2", "sleep", "0.3"])?;
+        desktop.xdotool(&["key", "F2", "Return", "sleep", "0.3"])?;
         game.window.look_away()?;
         Ok(player()?.is_none())
     })?;
-    desktop.xdotool(&["key", "F2"])?;
+    desktop.xdotool(&["key", "F2", "Return"])?;
     wait_until("F2 restarts from a pause", || player_at(2 * 160))?;
 
     // A new game has a jingle, so pressing R keeps the game from ever being quiet by itself.
-    let loudest = || {
+    let loudest = |speakers: &SoundServer| {
         std::thread::scope(|scope| {
             let peak = scope.spawn(|| speakers.peak());
             desktop.xdotool(&["key", "--delay", "300", "r", "r", "r", "r", "r"])?;
             peak.join().expect("it does not panic")
         })
     };
-    wait_until("sound reaches PulseAudio", || Ok(loudest()? > 2000))?;
+    wait_until("sound reaches PulseAudio", || Ok(loudest(&speakers)? > 2000))?;
+    drop(speakers);
+    let speakers = SoundServer::start(desktop.folder())?;
+    wait_until("sound comes back after its server restarts", || Ok(loudest(&speakers)? > 2000))?;
     desktop.xdotool(&["key", "m"])?;
-    wait_until("M mutes", || Ok(loudest()? == 0))?;
+    wait_until("M mutes", || Ok(loudest(&speakers)? == 0))?;
 
     game.window.resize(1200, 480)?;
     wait_until("a wide window keeps the aspect", || {

@@ -2,11 +2,11 @@
 //! takes longer.
 
 use super::page::{LAPTOP, PHONE, Page};
-use super::site;
-use crate::process::{self, root, wait_until};
+use super::{site, visit};
+use crate::process::{root, wait_until};
 use crate::screenshots::Demo;
 use crate::window::{FLIPPER_PIXELS, pixels_that_follow};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 const LARGEST_DOWNLOAD: u64 = 3_000_000;
@@ -52,7 +52,11 @@ pub fn run(address: &str) -> Result<()> {
         page.prepare(CLOCK)?;
         keeps_its_score(page, CATCH, play_catch)?;
         keeps_its_score(page, "pinball/?seed=1", play_pinball)?;
+        visit::buttons(page)?;
         if !device.touch {
+            visit::browser_keys(page)?;
+            visit::back_and_forward(page)?;
+            visit::edit_save_and_drop(page)?;
             Demo::selected(None).into_iter().try_for_each(|game| watch_replay(page, game))?;
             drop_table(page)?;
             sound(page)?;
@@ -74,11 +78,10 @@ fn keeps_its_score(
         |page: &mut Page| page.open(&format!("{path}&ticks=0")).and_then(|()| page.picture());
     let before = first_frame(page)?;
     ensure!(first_frame(page)? == before, "the first frame varies, so it cannot show a score");
-    let size = page
-        .browser
-        .evaluate("['width', 'height'].map((it) => document.querySelector('canvas')[it])")?;
-    let pixels = [page.device.width, page.device.height].map(|it| it * page.device.density);
-    ensure!(size == json!(pixels), "the canvas has {size} pixels, and the screen {pixels:?}");
+    let density =
+        "(({ width, clientWidth }) => width / clientWidth)(document.querySelector('canvas'))";
+    let density = page.browser.evaluate(density)?;
+    ensure!(density == page.device.density, "the canvas has {density} pixels to a CSS pixel");
 
     page.open(path)?;
     let score = play(page)?;
@@ -149,9 +152,8 @@ fn play_pinball(page: &mut Page) -> Result<Value> {
 fn watch_replay(page: &mut Page, game: Demo) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let replay = folder.path().join("native.replay");
-    let mut record = process::cargo(&["run", "--quiet", "--package", game.package(), "--"]);
-    record.args(["--headless", "--autoplay", "--seed=3", "--ticks=900", "--json", "--record"]);
-    let native: Value = serde_json::from_str(&process::output(record.arg(&replay))?)?;
+    let record = format!("--record={}", replay.display());
+    let native = game.bot_summary(&["--seed=3", "--ticks=900", &record])?;
 
     page.open(&format!("{}/", game.name()))?;
     page.browser.evaluate("haste = 6")?;
@@ -169,26 +171,32 @@ fn drop_table(page: &mut Page) -> Result<()> {
 }
 
 fn sound(page: &mut Page) -> Result<()> {
-    page.open("catch/?seed=1&autoplay")?;
+    page.open("catch/?seed=1&autoplay=1&igsh=abc&_gl=1")?;
     page.browser.evaluate(
         "const copy = AudioBuffer.prototype.copyToChannel;
         AudioBuffer.prototype.copyToChannel = function (samples, channel) {
             globalThis.heard ||= samples.some((sample) => sample > 0.05);
             copy.call(this, samples, channel);
-        }",
+        };
+        const resume = AudioContext.prototype.resume;
+        AudioContext.prototype.resume = function () { return resume.call(globalThis.speakers = this); };
+        haste = 4",
     )?;
-    page.press("Space")?;
-    wait_until("sound reaches Web Audio", || Ok(page.browser.evaluate("globalThis.heard")? == true))
+    for what in ["sound reaches Web Audio", "sound comes back after the system has stopped it"] {
+        wait_until(what, || {
+            page.press("Space")?;
+            Ok(page.browser.evaluate("globalThis.heard")? == true)
+        })?;
+        page.browser.evaluate("speakers.suspend().then(() => { heard = false })")?;
+    }
+    Ok(())
 }
 
 fn bad_storage(page: &mut Page) -> Result<()> {
     let says = |page: &mut Page, words: &str| {
         page.open(CATCH)?;
         page.press("Enter")?;
-        wait_until(&format!("the game says {words:?}"), || {
-            let said = page.browser.evaluate("document.querySelector('canvas').textContent")?;
-            Ok(said.as_str().context("there is no canvas")?.contains(words))
-        })?;
+        page.reads("canvas", words)?;
         page.browser.evaluate("haste = 4")?;
         page.until("it plays on", |summary| summary["game_over"] == true).map(drop)
     };
@@ -207,8 +215,20 @@ fn failures(page: &mut Page) -> Result<()> {
         wait_until(&format!("the page says {words:?}"), || Ok(page.status()?.contains(words)))
     };
     says(page, "catch/?seed=<b>", "invalid value '<b>' for '--seed")?;
+
+    // A request that is intercepted and never answered is a download that stalls.
+    page.browser.call("Fetch.enable", json!({ "patterns": [{ "urlPattern": "*.wasm" }] }))?;
+    says(page, "catch/", "Loading Catch")?;
+    page.browser.evaluate("haste = 50")?;
+    page.reads("#status", "The download has stalled")?;
+    page.browser.call("Fetch.disable", json!({}))?;
+
     page.browser.call("Network.setBlockedURLs", json!({ "urls": ["*.wasm"] }))?;
-    says(page, "pinball/", "The game cannot run")?;
+    says(page, "catch/?seed=5", "The download did not finish")?;
+    page.browser.call("Network.setBlockedURLs", json!({ "urls": [] }))?;
+    page.follow("#status a")?;
+    page.until("Try again loads the same game", |summary| summary["seed"] == 5)?;
+
     page.browser.call("Network.setBlockedURLs", json!({ "urls": ["*/load.js"] }))?;
     says(page, "catch/", "Loading Catch")
 }

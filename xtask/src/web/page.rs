@@ -16,7 +16,7 @@ pub struct Device {
 }
 
 pub const LAPTOP: Device = Device { width: 1280, height: 720, density: 1, touch: false };
-pub const PHONE: Device = Device { width: 390, height: 780, density: 2, touch: true };
+pub const PHONE: Device = Device { width: 390, height: 720, density: 2, touch: true };
 
 pub struct Page {
     pub browser: Browser,
@@ -106,6 +106,55 @@ impl Page {
         self.browser.call("Input.dispatchTouchEvent", event).map(drop)
     }
 
+    /// Clicks or taps at a place in CSS pixels, slowly enough for a frame to see each part.
+    pub fn click(&mut self, (x, y): (f64, f64)) -> Result<()> {
+        if self.device.touch {
+            let place = (x / f64::from(self.device.width), y / f64::from(self.device.height));
+            return [true, false].into_iter().try_for_each(|down| self.set_finger(place, down));
+        }
+        for kind in ["mouseMoved", "mousePressed", "mouseReleased"] {
+            let button = if kind == "mouseMoved" { "none" } else { "left" };
+            let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
+            self.browser.call("Input.dispatchMouseEvent", event)?;
+            self.wait_ticks(2)?;
+        }
+        Ok(())
+    }
+
+    /// Clicks or taps the first element that `selector` finds.
+    pub fn click_on(&mut self, selector: &str) -> Result<()> {
+        let middle = self.browser.evaluate(&format!(
+            "(({{ x, y, width, height }}) => [x + width / 2, y + height / 2])\
+            (document.querySelector({selector:?}).getBoundingClientRect())"
+        ))?;
+        self.click(serde_json::from_value(middle)?)
+    }
+
+    /// Follows the first link that `selector` finds, and waits for the page that it leads to.
+    pub fn follow(&mut self, selector: &str) -> Result<()> {
+        self.leave_by(&format!("document.querySelector({selector:?}).click()"))
+    }
+
+    /// Runs a script that goes to another page, and waits until it has.
+    pub fn leave_by(&mut self, script: &str) -> Result<()> {
+        let seen = self.browser.events.len();
+        self.browser.evaluate(&format!("setTimeout(() => {script})"))?;
+        wait_until(&format!("{script} leads to a page"), || {
+            // Any call brings in the events that are waiting.
+            self.browser.call("Browser.getVersion", json!({}))?;
+            Ok(self.browser.events[seen..].iter().any(|it| it["method"] == "Page.frameNavigated"))
+        })
+    }
+
+    /// Waits until the first element that `selector` finds has `words` in its text.
+    pub fn reads(&mut self, selector: &str, words: &str) -> Result<()> {
+        let script =
+            format!("document.querySelector({selector:?})?.textContent.includes({words:?})");
+        wait_until(&format!("{selector} says {words:?}"), || {
+            Ok(self.browser.evaluate(&script)? == true)
+        })
+    }
+
     pub fn press(&mut self, code: &str) -> Result<()> {
         self.set_key(code, true)?;
         self.set_key(code, false)
@@ -140,7 +189,8 @@ impl Page {
             ensure!(event["method"] != "Runtime.exceptionThrown", "a script threw: {event}");
             if let Some(url) = event["params"]["request"]["url"].as_str() {
                 let is_own =
-                    url.starts_with(&format!("{}/", self.site)) || url.starts_with("data:");
+                    url.trim_start_matches("blob:").starts_with(&format!("{}/", self.site))
+                        || url.starts_with("data:");
                 ensure!(is_own, "the page fetched {url}");
             }
         }

@@ -1,5 +1,6 @@
 //! Builds the site: the pages in `demo-shell/site`, and each game as WebAssembly.
 
+use super::index;
 use crate::process::{self, cargo, root, target_dir};
 use crate::screenshots::Demo;
 use crate::toolchain::{Toolchain, WASM};
@@ -15,7 +16,7 @@ pub fn folder() -> PathBuf {
     target_dir().join("web")
 }
 
-pub fn build(toolchain: &Toolchain) -> Result<()> {
+pub fn build_games(toolchain: &Toolchain) -> Result<()> {
     let games = Demo::selected(None);
     let build_dir = target_dir().join("web-build");
     let mut build = toolchain.tool("cargo")?;
@@ -25,20 +26,33 @@ pub fn build(toolchain: &Toolchain) -> Result<()> {
     build.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Ctarget-feature=+simd128");
     process::run(build.env("CARGO_TARGET_DIR", &build_dir))?;
 
-    let (pages, site) = (root().join("demo-shell/site"), folder());
-    fs::create_dir_all(&site)?;
-    for file in COMMON.iter().chain(&["index.html"]) {
-        copy(&pages.join(file), &site.join(file))?;
-    }
     for game in games {
-        let (name, picture) = (game.name(), format!("{}.png", game.name()));
-        copy(&root().join("docs/images").join(&picture), &site.join(&picture))?;
         let module = build_dir.join(WASM).join("web").join(game.package()).with_extension("wasm");
         let mut bind =
             cargo(&["run", "--quiet", "--package=xtask", "--bin=bind", "--features=bind"]);
-        process::run(bind.arg(module).arg(site.join(name)))?;
+        process::run(bind.arg(module).arg(folder().join(game.name())))?;
+    }
+    Ok(())
+}
+
+/// Puts the pages around the games that have been built.
+pub fn write_pages() -> Result<()> {
+    let (pages, site) = (root().join("demo-shell/site"), folder());
+    for file in COMMON {
+        copy(&pages.join(file), &site.join(file))?;
+    }
+    let readme = fs::read_to_string(root().join("README.md"))?;
+    let page = index::fill(&fs::read_to_string(pages.join("index.html"))?, &readme)?;
+    fs::write(site.join("index.html"), page)?;
+
+    for game in Demo::selected(None) {
+        let (name, picture) = (game.name(), format!("{}.png", game.name()));
+        copy(&root().join("docs/images").join(&picture), &site.join(&picture))?;
+        let module = site.join(name).join("game_bg.wasm").metadata();
+        let bytes = module.with_context(|| format!("{name} has not been built"))?.len();
         let title = name[..1].to_uppercase() + &name[1..];
-        let page = fs::read_to_string(pages.join("game.html"))?.replace("{title}", &title);
+        let page = fs::read_to_string(pages.join("game.html"))?;
+        let page = page.replace("{title}", &title).replace("{bytes}", &bytes.to_string());
         fs::write(site.join(name).join("index.html"), page)?;
         println!("{name}: {:.2} MB with gzip", download_size(game)? as f64 / 1e6);
     }

@@ -20,6 +20,8 @@ pub fn direct<'a>(command: &'a mut Command, folder: &Path) -> &'a mut Command {
 impl SoundServer {
     pub fn start(folder: &Path) -> Result<Self> {
         let (socket, cookie) = (folder.join("pulse.socket"), folder.join("pulse.cookie"));
+        // A server that was killed leaves its socket behind.
+        let _ = std::fs::remove_file(&socket);
         let (socket_name, cookie) = (socket.display(), cookie.display());
         let mut command = Command::new("pulseaudio");
         command.args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"]);
