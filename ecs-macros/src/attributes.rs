@@ -2,6 +2,7 @@
 
 use crate::config::Config;
 use crate::errors::{Errors, error, join, suggest};
+use crate::tokens::verbatim;
 use crate::vocabulary::{ATTRIBUTES, Marker, Place, Rule};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -9,7 +10,7 @@ use std::fmt::Display;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, Ident, LitStr, Meta, MetaNameValue, Path, Token};
+use syn::{Attribute, Expr, Ident, LitInt, LitStr, Meta, MetaNameValue, Path, Token, Type};
 
 const LINTS: [&str; 4] = ["allow", "warn", "deny", "forbid"];
 
@@ -40,6 +41,42 @@ pub struct Attributes {
     pub unique: Option<Span>,
     pub incremental: Option<Span>,
     pub children: Vec<ChildList>,
+    pub version: Option<Version>,
+    pub befores: Vec<Before>,
+}
+
+/// A version of a game or a part, as written.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub number: u32,
+    pub span: Span,
+}
+
+impl Parse for Version {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let literal: LitInt = input.parse()?;
+        Ok(Self { number: literal.base10_parse()?, span: literal.span() })
+    }
+}
+
+impl ToTokens for Version {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        LitInt::new(&self.number.to_string(), self.span).to_tokens(tokens);
+    }
+}
+
+/// The arguments of one `#[before]`: saves from before the version hold this type.
+pub struct Before {
+    pub version: Version,
+    pub ty: TokenStream,
+}
+
+impl Parse for Before {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (version, _) = (input.parse()?, input.parse::<Token![,]>()?);
+        let ty = verbatim::<Type>(input)?;
+        input.parse::<Option<Token![,]>>().map(|_| Self { version, ty })
+    }
 }
 
 /// The arguments of one `#[children]`.
@@ -73,8 +110,12 @@ impl Attributes {
     fn add(&mut self, meta: Meta, place: Place, config: &mut Config) -> syn::Result<()> {
         let name = meta.path().get_ident().map(Ident::to_string).unwrap_or_default();
         if let Some(rule) = ATTRIBUTES.iter().find(|rule| rule.name == name) {
-            quote!(#[#meta]).to_tokens(&mut self.portable);
-            return self.mark(rule, &meta, place);
+            self.mark(rule, &meta, place)?;
+            // A type has to travel as an alias, which `expand/part.rs` makes.
+            if rule.marker != Marker::Before {
+                quote!(#[#meta]).to_tokens(&mut self.portable);
+            }
+            return Ok(());
         }
         match name.as_str() {
             "cfg" => self.disabled |= !config.holds(meta.require_list()?.tokens.clone()),
@@ -122,6 +163,15 @@ impl Attributes {
             Marker::Compactable => set_flag(&mut self.compactable, meta, rule)?,
             Marker::Incremental => set_flag(&mut self.incremental, meta, rule)?,
             Marker::Index => set_flags(&mut self.index, ("unique", &mut self.unique), meta, rule)?,
+            Marker::Before => self.befores.push(arguments(meta, Before::parse, rule.usage())?),
+            Marker::Version => {
+                // A malformed one allows every use, so that those are no further errors.
+                let span = meta.path().span();
+                if self.version.replace(Version { number: u32::MAX, span }).is_some() {
+                    return Err(error(span, "`#[version]` is given twice", "remove one"));
+                }
+                self.version = Some(arguments(meta, Version::parse, rule.usage())?);
+            }
             Marker::Children => {
                 self.children.push(arguments(meta, ChildList::parse, rule.usage())?)
             }

@@ -1,6 +1,6 @@
 //! A declaration as written, and as resolved.
 
-use crate::attributes::Attributes;
+use crate::attributes::{Attributes, Version};
 use crate::errors::suggest;
 use crate::vocabulary::{Section, Subject};
 use proc_macro2::{Span, TokenStream};
@@ -23,6 +23,8 @@ pub fn generated_at(token: Span) -> Span {
 /// The part in which an entry is written.
 pub struct Origin {
     pub id: String,
+    /// Those on the part itself.
+    pub attributes: Attributes,
     pub ident: Ident,
     /// The entry of the `parts` section that brought it in, perhaps by way of another part.
     pub path: TokenStream,
@@ -64,8 +66,26 @@ impl Entry {
 
 /// A name that saves may hold and the world no longer has.
 pub struct Retired {
+    pub attributes: Attributes,
     pub ident: Ident,
     pub ty: Option<TokenStream>,
+    /// The function that is handed each saved value. Only with `ty`.
+    pub handler: Option<TokenStream>,
+    pub origin: Option<Rc<Origin>>,
+}
+
+/// A field that the saved values of an entry may hold, and their type no longer has.
+pub struct RetiredField {
+    pub entry: Ident,
+    /// As serde spells it.
+    pub field: String,
+    pub origin: Option<Rc<Origin>>,
+}
+
+/// A function for each entity of a save from before a version.
+pub struct Migration {
+    pub version: Version,
+    pub function: TokenStream,
     pub origin: Option<Rc<Origin>>,
 }
 
@@ -98,6 +118,8 @@ pub struct Declaration {
     pub events: Vec<Entry>,
     pub archetypes: Vec<Archetype>,
     pub retired: Vec<Retired>,
+    pub retired_fields: Vec<RetiredField>,
+    pub migrations: Vec<Migration>,
     /// The `parts` section.
     pub parts: Vec<Path>,
     /// Those parts, and the parts that they list.
@@ -127,6 +149,8 @@ impl Declaration {
             events: Vec::new(),
             archetypes: Vec::new(),
             retired: Vec::new(),
+            retired_fields: Vec::new(),
+            migrations: Vec::new(),
             parts: Vec::new(),
             origins: Vec::new(),
             has_faulty_part: false,

@@ -75,6 +75,7 @@ pub fn starts_entry(input: ParseStream<'_>) -> bool {
     let has_colon = rest.peek(Token![:]) && !rest.peek(Token![::]);
     input.is_empty()
         || input.peek(Token![#])
+        || input.peek(syn::LitInt) && input.peek2(Token![=>])
         || has_name && (has_colon || rest.is_empty() || rest.peek(Token![,]))
 }
 

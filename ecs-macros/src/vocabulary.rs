@@ -40,15 +40,17 @@ pub enum Section {
     Events,
     Archetypes,
     Retired,
+    Migrations,
     Parts,
 }
 
-pub const SECTIONS: [(&str, Section); 6] = [
+pub const SECTIONS: [(&str, Section); 7] = [
     ("components", Section::Components),
     ("resources", Section::Resources),
     ("events", Section::Events),
     ("archetypes", Section::Archetypes),
     ("retired", Section::Retired),
+    ("migrations", Section::Migrations),
     ("parts", Section::Parts),
 ];
 
@@ -73,6 +75,7 @@ pub enum Place {
     Archetype,
     Field,
     Retired,
+    Migration,
 }
 
 impl Place {
@@ -87,6 +90,7 @@ impl Place {
             Self::Archetype => "an archetype",
             Self::Field => "an archetype's entry",
             Self::Retired => "a retired name",
+            Self::Migration => "a migration",
         }
     }
 
@@ -115,6 +119,8 @@ pub enum Marker {
     Compactable,
     Index,
     Incremental,
+    Version,
+    Before,
 }
 
 /// How a [`Marker`] is written, and where.
@@ -127,7 +133,7 @@ pub struct Rule {
 }
 
 pub static ATTRIBUTES: &[Rule] = {
-    use Place::{Archetype, Component, Event, Resource, World};
+    use Place::{Archetype, Component, Event, Part, Resource, Retired, World};
     const fn rule(
         marker: Marker,
         name: &'static str,
@@ -141,13 +147,15 @@ pub static ATTRIBUTES: &[Rule] = {
         rule(Marker::Track, "track", &[""], &[Component]),
         rule(Marker::Transient, "transient", &[""], &[Component, Resource, Event]),
         rule(Marker::Local, "local", &["", "(reclaim)"], &[Component, Resource]),
-        rule(Marker::Alias, "alias", &["(\"old_name\")"], &[Component, Resource, Event, Archetype]),
+        rule(Marker::Alias, "alias", &["(\"old_name\")"], &[Component, Resource, Event, Archetype, Part]),
         rule(Marker::Relation, "relation", &["", "(cascade)"], &[Component]),
         rule(Marker::Disables, "disables", &[""], &[Component]),
         rule(Marker::Children, "children", &["(child_of: Wand, HealthBar)"], &[Archetype]),
         rule(Marker::Compactable, "compactable", &[""], &[World]),
         rule(Marker::Index, "index", &["", "(unique)"], &[Component]),
         rule(Marker::Incremental, "incremental", &[""], &[World]),
+        rule(Marker::Version, "version", &["(3)"], &[World, Part]),
+        rule(Marker::Before, "before", &["(2, OldType)"], &[Component, Resource, Event, Retired]),
     ]
 };
 

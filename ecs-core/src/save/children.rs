@@ -2,16 +2,15 @@
 
 use super::Loadable;
 use super::format::{Run, joined, range};
-use super::names::UNKNOWN;
-use super::record::ReadEntries;
+use super::catalog::UNKNOWN;
+use super::file::Named;
 use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
-use crate::kernel::storage::{Data, Row, Storage, find_cycle};
+use crate::kernel::storage::{BLOCK, Data, Row, Storage, find_cycle};
 use crate::{Entity, Error};
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use serde::{Deserialize, Deserializer};
 
 /// For each relation in use, the slots of its sources: by their parents' slots, and then in order.
 pub(super) fn orders<W: Layout>(data: &Data<W>) -> BTreeMap<&'static str, Vec<Run>> {
@@ -23,39 +22,47 @@ pub(super) fn orders<W: Layout>(data: &Data<W>) -> BTreeMap<&'static str, Vec<Ru
     W::RELATIONS.iter().map(order).filter(|(_, runs)| !runs.is_empty()).collect()
 }
 
-/// What [`orders`] wrote, unchecked.
-#[derive(Default)]
-pub(super) struct Orders(Vec<(String, Vec<Run>)>);
-
 /// Orders that list exactly their relations' sources, by component index.
 pub(super) type CheckedOrders = BTreeMap<usize, Vec<Run>>;
 
-impl ReadEntries for Orders {
-    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        Deserialize::deserialize(value).map(|runs| self.0.push((name.into(), runs)))
+/// Checks what [`orders`] wrote, and leaves out what is no longer a relation. Each entity is still in the
+/// row of its slot.
+pub(super) fn check<W: Loadable>(
+    orders: Named<'_, Vec<Run>>,
+    data: &mut Data<W>,
+) -> Result<CheckedOrders, String> {
+    let mut checked = CheckedOrders::new();
+    for (name, runs) in orders.0 {
+        let fault = |cause: &str| format!("in the order of relation `{name}`: {cause}");
+        match W::COMPONENTS.iter().find(|info| info.answers_to(&name)) {
+            Some(info) if checked.contains_key(&info.index()) => {
+                return Err(fault("it is given twice"));
+            }
+            Some(info) if info.is_relation() => {
+                check_order(data, info.index(), &runs).map_err(|cause| fault(&cause))?;
+                check_targets(data, info.index())?;
+                checked.insert(info.index(), runs);
+            }
+            None if !W::SKIPPED.contains(&&*name) => return Err(fault(UNKNOWN)),
+            _ => {}
+        }
     }
+    Ok(checked)
 }
 
-impl Orders {
-    /// Leaves out what is no longer a relation. Each entity is still in the row of its slot.
-    pub(super) fn check<W: Loadable>(self, data: &Data<W>) -> Result<CheckedOrders, String> {
-        let mut checked = CheckedOrders::new();
-        for (name, runs) in self.0 {
-            let fault = |cause: &str| format!("in the order of relation `{name}`: {cause}");
-            match W::COMPONENTS.iter().find(|info| info.answers_to(&name)) {
-                Some(info) if checked.contains_key(&info.index()) => {
-                    return Err(fault("it is given twice"));
-                }
-                Some(info) if info.is_relation() => {
-                    check_order(data, info.index(), &runs).map_err(|cause| fault(&cause))?;
-                    checked.insert(info.index(), runs);
-                }
-                None if !W::SKIPPED.contains(&name.as_str()) => return Err(fault(UNKNOWN)),
-                _ => {}
-            }
+/// What was a relation when it was saved had no dead target then. Taking one for a death would delete
+/// a whole subtree.
+fn check_targets<W: Layout>(data: &mut Data<W>, index: usize) -> Result<(), String> {
+    let slots = data.columns.header(index).present().blocks() * BLOCK;
+    for (slot, target) in targets(data, index, slots).into_iter().enumerate() {
+        if let Some(target) = target.filter(|&target| !data.entities.contains(target)) {
+            let (name, entity) = (W::COMPONENTS[index].name(), data.entities.in_slot(slot));
+            return Err(format!(
+                "in relation `{name}`: the target of entity {entity}, {target}, is not in the save"
+            ));
         }
-        Ok(checked)
     }
+    Ok(())
 }
 
 fn check_order<W: Layout>(data: &Data<W>, index: usize, runs: &[Run]) -> Result<(), String> {
@@ -81,43 +88,49 @@ pub(super) fn link<W: Layout>(
     orders: &CheckedOrders,
 ) -> Result<(), String> {
     let slots = storage.allocator.slots();
-    let mut link = Link { data: &mut storage.data, orders, slots, outcome: Ok(()) };
-    W::__each_component(&mut link);
-    link.outcome.map_err(|error| error.to_string())?;
+    for &index in W::RELATIONS {
+        let targets = targets(&mut storage.data, index, slots);
+        link_one(&mut storage.data, index, &targets, orders).map_err(|error| error.to_string())?;
+    }
     for slot in 0..slots {
         storage.settle(storage.data.entities.in_slot(slot));
     }
     Ok(())
 }
 
-struct Link<'a, W: Layout> {
-    data: &'a mut Data<W>,
-    orders: &'a CheckedOrders,
-    slots: usize,
-    outcome: Result<(), Error>,
-}
+/// What each of the first `slots` slots names with relation number `index`.
+fn targets<W: Layout>(data: &mut Data<W>, index: usize, slots: usize) -> Vec<Option<Entity>> {
+    struct Find<'a, W: Layout>(&'a mut Data<W>, usize, &'a mut [Option<Entity>]);
 
-impl<W: Layout> EachComponent<W> for Link<'_, W> {
-    fn component<T: 'static>(&mut self)
-    where
-        W: Has<T>,
-    {
-        if const { info::<W, T>().is_relation() } && self.outcome.is_ok() {
-            let Data { entities, columns, .. } = &mut *self.data;
-            let target = |slot| {
-                let row: Row = entities.row(entities.in_slot(slot))?;
-                columns.of_mut::<T>().get_mut(row).and_then(W::__target).copied()
-            };
-            let targets: Vec<_> = (0..self.slots).map(target).collect();
-            self.outcome = self.link(<W as Has<T>>::INDEX, &targets);
+    impl<W: Layout> EachComponent<W> for Find<'_, W> {
+        fn component<T: 'static>(&mut self)
+        where
+            W: Has<T>,
+        {
+            if const { info::<W, T>().is_relation() } && <W as Has<T>>::INDEX == self.1 {
+                let Data { entities, columns, .. } = &mut *self.0;
+                for (slot, target) in self.2.iter_mut().enumerate() {
+                    let row: Option<Row> = entities.row(entities.in_slot(slot));
+                    let value = row.and_then(|row| columns.of_mut::<T>().get_mut(row));
+                    *target = value.and_then(W::__target).copied();
+                }
+            }
         }
     }
+
+    let mut targets = vec![None; slots];
+    W::__each_component(&mut Find(data, index, &mut targets));
+    targets
 }
 
-impl<W: Layout> Link<'_, W> {
-    /// `targets` is by slot.
-    fn link(&mut self, index: usize, targets: &[Option<Entity>]) -> Result<(), Error> {
-        let (info, entities) = (&W::COMPONENTS[index], &self.data.entities);
+/// `targets` is by slot.
+fn link_one<W: Layout>(
+    data: &mut Data<W>,
+    index: usize,
+    targets: &[Option<Entity>],
+    orders: &CheckedOrders,
+) -> Result<(), Error> {
+        let (info, entities) = (&W::COMPONENTS[index], &data.entities);
         let relation = info.name();
         if let Some(slot) =
             targets.iter().position(|target| target.is_some_and(|t| info.is_unset(t)))
@@ -132,8 +145,8 @@ impl<W: Layout> Link<'_, W> {
         {
             return Err(Error::Cycle { entity: entities.in_slot(slot), relation, target });
         }
-        let links = self.data.links_mut(index);
-        let saved = self.orders.get(&index).into_iter().flatten().flat_map(range);
+        let links = data.links_mut(index);
+        let saved = orders.get(&index).into_iter().flatten().flat_map(range);
         for slot in saved.chain(0..targets.len()) {
             if let (Some(target), None) = (targets[slot], links.parent(slot)) {
                 links.link(slot, target.slot());
@@ -141,4 +154,3 @@ impl<W: Layout> Link<'_, W> {
         }
         Ok(())
     }
-}

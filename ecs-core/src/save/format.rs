@@ -1,52 +1,16 @@
-//! The shapes that writing and reading share.
+//! What every version of a save, and the checksum, say about slots and tracked changes.
 
-use super::record::{Fields, fields};
+use super::wire::wire_struct;
 use crate::Entity;
-use crate::kernel::declare::layout::Layout;
-use crate::kernel::storage::{BLOCK, BitSet, Changes, Directory, Mark, Matcher, Row, Walk, bit};
+use crate::kernel::storage::{
+    BLOCK, BitSet, Changes, Directory, Header, Held, Mark, Matcher, Row, Walk, bit,
+};
 use alloc::vec::Vec;
 use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
-/// The newest version that this release reads.
-pub(super) const NEWEST_VERSION: u32 = 2;
-
-/// The version that a world writes: 1, unless it has state that only version 2 can hold.
-pub(super) const fn version<W: Layout>() -> u32 {
-    if W::COMPACTABLE || !W::RELATIONS.is_empty() { 2 } else { 1 }
-}
-
-/// How many of the world's fields a version has.
-pub(super) fn field_count(version: u32) -> usize {
-    if version == 1 { WorldField::Children.index() } else { WorldField::ALL.len() }
-}
-
-fields! {
-    WorldField of "World" {
-        Version = "version",
-        Bound = "bound",
-        Generations = "generations",
-        Keys = "keys",
-        Blocks = "blocks",
-        Components = "components",
-        Resources = "resources",
-        Templates = "templates",
-        Events = "events",
-        Children = "children",
-        Rows = "rows",
-    } optional [Bound, Rows]
-}
-
-fields! {
-    ColumnField of "Column" {
-        Slots = "slots",
-        Values = "values",
-        Changes = "changes",
-    } optional [Changes]
-}
-
 /// Adjacent slots or rows: the first, and how many.
-pub(super) type Run = (u32, u32);
+pub(crate) type Run = (u32, u32);
 
 pub(super) fn range(&(start, len): &Run) -> Range<usize> {
     start as usize..(start as usize).saturating_add(len as usize)
@@ -82,6 +46,26 @@ pub(super) fn slots_of(rows: &impl Matcher, blocks: usize, directory: Directory<
     joined(slots.runs())
 }
 
+/// Whether a column has values or tracked removals. One that has neither is left out.
+pub(super) fn is_in_use(header: &Header) -> bool {
+    let has_removals =
+        |changes: &Changes| !changes.removed.is_empty() || !changes.removed_this_tick.is_empty();
+    header.changes().is_some_and(has_removals) || header.present().blocks_in_use() > 0
+}
+
+/// The slots that were added, and those that were changed, while their entities were disabled.
+pub(super) type SavedHeld = (Vec<Run>, Vec<Run>);
+
+/// `None` if no mark is held back.
+pub(super) fn held_marks(changes: Option<&Changes>, directory: Directory<'_>) -> Option<SavedHeld> {
+    let marks = &changes?.marks;
+    let runs = |held: Held| {
+        let word = |block: usize| marks.get(block).map_or(0, |marks| marks.held[held as usize]);
+        slots_of(&Words(word), marks.len(), directory)
+    };
+    marks.iter().any(|marks| marks.held != [0; 2]).then(|| (runs(Held::Added), runs(Held::Changed)))
+}
+
 /// What a tracked column remembers.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Changes", deny_unknown_fields)]
@@ -94,11 +78,18 @@ pub(super) struct SavedChanges {
     pub(super) removed_this_tick: Vec<Entity>,
 }
 
+wire_struct!(SavedChanges {
+    added, changed, removed, added_this_tick, changed_this_tick, removed_this_tick
+});
+
 impl SavedChanges {
     /// `None` if there is nothing to remember.
     pub(super) fn of(changes: Option<&Changes>, directory: Directory<'_>) -> Option<Self> {
         let changes = changes?;
-        let runs = |mark| slots_of(&Marked(changes, mark), changes.marks.len(), directory);
+        let runs = |mark| {
+            let word = |block: usize| changes.marks.get(block).map_or(0, |marks| marks.get(mark));
+            slots_of(&Words(word), changes.marks.len(), directory)
+        };
         let saved = Self {
             added: runs(Mark::Added),
             changed: runs(Mark::Changed),
@@ -120,29 +111,20 @@ impl SavedChanges {
     }
 }
 
-struct Marked<'a>(&'a Changes, Mark);
+/// The rows that a function gives for each block.
+struct Words<F>(F);
 
-impl Matcher for Marked<'_> {
+impl<F: Fn(usize) -> u64> Matcher for Words<F> {
     fn summary(&self, _: usize) -> u64 {
         !0
     }
 
     fn word(&self, block: usize) -> u64 {
-        self.0.marks.get(block).map_or(0, |marks| marks.get(self.1))
+        self.0(block)
     }
 }
 
-/// An event queue. Each event is paired with its age in ticks, 1 or 0. That also makes every event
-/// take a byte, so a short file cannot claim endless empty ones.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Events", deny_unknown_fields)]
-pub(super) struct SavedEvents<Kept> {
-    pub(super) expired: u64,
-    pub(super) kept: Kept,
-}
-
-/// How many generations a save lists. A bounded world pads them to its bound, so that the file's size
-/// vouches for the memory that a load reserves.
+/// How many generations the checksum and save versions 1 and 2 list. They pad them to the bound.
 pub(super) fn listed_generations(blocks: usize, bound: Option<usize>) -> usize {
     blocks.saturating_mul(BLOCK).max(bound.unwrap_or(0))
 }

@@ -1,10 +1,54 @@
 //! The methods that this layer adds to a world.
 
-use super::{Difference, LoadError, Loadable, Savable};
-use crate::Ecs;
+use super::{AllTemplates, Difference, Load, LoadError, Loadable, Savable, SaveError};
+use crate::{Ecs, Prefab};
+use alloc::vec::Vec;
+use serde::Deserializer;
 
 /// Saving, loading and comparing worlds. The prelude brings these methods.
 pub trait Saves: Ecs {
+    /// The whole game as bytes, which [`from_bytes`](Self::from_bytes) loads back equal.
+    ///
+    /// They hold the names of fields and variants and the game's `#[version]`, so a later patch can
+    /// read them, and they end in a CRC. Of the templates they hold only what has been edited.
+    ///
+    #[doc = example!(serde)]
+    /// let entity = world.spawn_good();
+    /// let loaded = World::from_bytes(&world.to_bytes()?)?;
+    /// assert_eq!(loaded.get::<Position>(entity), world.get(entity));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn to_bytes(&self) -> Result<Vec<u8>, SaveError>
+    where
+        Self: Savable,
+    {
+        super::write::to_bytes(self, super::write::Templates::Edited)
+    }
+
+    /// Loads what [`to_bytes`](Self::to_bytes) wrote, or says where and why it cannot. [`Load`] has
+    /// options.
+    fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError>
+    where
+        Self: Loadable,
+    {
+        Load::new().read_bytes(bytes)
+    }
+
+    /// A view that saves every template, edited or not. A replay needs the values that it was recorded
+    /// with, where an ordinary save takes those of the patch that loads it. It loads as any save does.
+    ///
+    #[doc = example!(serde)]
+    /// let start = world.with_all_templates().to_bytes()?;
+    /// assert_eq!(World::from_bytes(&start)?.checksum(), world.checksum());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn with_all_templates(&self) -> AllTemplates<'_, Self>
+    where
+        Self: Savable,
+    {
+        AllTemplates(self)
+    }
+
     /// A hash of everything that a save holds, the same on every platform and in every release.
     ///
     /// It is blind to padding, to what empty slots hold, to the order of the declaration, and to
@@ -55,12 +99,39 @@ pub trait Saves: Ecs {
     /// assert!(error.to_string().contains("format version 9"));
     /// # Ok::<(), postcard::Error>(())
     /// ```
-    fn load<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, LoadError>
+    fn load<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, LoadError>
     where
         Self: Loadable,
     {
-        super::load(deserializer)
+        Load::new().deserialize(deserializer)
     }
 }
 
 impl<W: Ecs> Saves for W {}
+
+/// Loading a save that no longer fits the declaration. Every world that derives `Deserialize` has it.
+pub trait Repair: Ecs + Loadable {
+    /// Like [`load`](Saves::load), but shows `repair` each entity once, as
+    /// [`Load::repair`] does.
+    ///
+    #[doc = example!(serde)]
+    /// let hero = world.spawn(Player);
+    /// let save = serde_json::to_value(&world)?;
+    /// let world = World::load_with(save, |entity| {
+    ///     if entity.get::<Player>().is_some() && entity.get::<Health>().is_none() {
+    ///         entity.insert(Health(10));
+    ///     }
+    /// })?;
+    /// assert_eq!(world.get::<Health>(hero), Some(&Health(10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn load_with<'de, D: Deserializer<'de>>(
+        deserializer: D,
+        repair: impl FnMut(&mut Prefab<Self>),
+    ) -> Result<Self, LoadError> {
+        Load::new().repair(repair).deserialize(deserializer)
+    }
+}
+
+impl<W: Loadable> Repair for W {}
+

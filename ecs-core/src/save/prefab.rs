@@ -1,16 +1,15 @@
-//! Prefabs and templates, which are both saved as maps from component names to values.
+//! A prefab as a map from component names to values, and as a template.
 
-use super::names::{Namespace, REPEATED, Reader, UNKNOWN, read_named};
-use super::record::ReadEntries;
+use super::catalog::{Catalog, Versions};
+use super::checksum::{Section, SectionMap};
+use super::limits::Budget;
 use super::report::Report;
-use super::write::{Section, SectionMap};
-use super::{Loadable, Savable};
+use super::{Loadable, Savable, earlier};
 use crate::kernel::declare::bundle::{Shape, Shaped, Source};
 use crate::kernel::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
 use crate::kernel::storage::Data;
 use crate::{Prefab, Template};
-use alloc::vec::Vec;
-use serde::de::{Deserialize, DeserializeOwned, Deserializer};
+use serde::de::{Deserialize, Deserializer};
 use serde::{Serialize, Serializer};
 
 /// A map from component names to values. `#[transient]` components are left out.
@@ -30,53 +29,26 @@ impl<'de, W: Loadable> Deserialize<'de> for Prefab<W> {
 pub(crate) fn read_prefab<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Prefab<W>, D::Error> {
-    read_reported(deserializer, &Report::for_person())
+    read_as(deserializer, Versions::current::<W>())
 }
 
-fn read_reported<'de, W: Loadable, D: Deserializer<'de>>(
+/// Reads a prefab that was stored before a file could say the game's version.
+pub(crate) fn read_unversioned_prefab<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
-    report: &Report,
 ) -> Result<Prefab<W>, D::Error> {
+    read_as(deserializer, Versions::assumed::<W>(0))
+}
+
+fn read_as<'de, W: Loadable, D: Deserializer<'de>>(
+    deserializer: D,
+    versions: Versions,
+) -> Result<Prefab<W>, D::Error> {
+    let (catalog, budget) = (Catalog::new(versions), Budget::new(None));
+    let cx = earlier::Context { budget: &budget, report: &Report::for_person() };
     let mut prefab = Prefab::new();
-    read_named(deserializer, report, &mut prefab).map(|()| prefab)
-}
-
-impl<W: Layout> Reader<W> for Prefab<W> {
-    const NAMESPACE: Namespace = Namespace::Component;
-
-    fn component<'de, T, D>(&mut self, value: D) -> Result<(), D::Error>
-    where
-        T: DeserializeOwned + 'static,
-        D: Deserializer<'de>,
-        W: Has<T>,
-    {
-        T::deserialize(value).map(|value| self.insert(value))
-    }
-}
-
-/// Reads templates over the declared ones. A component that the save lacks keeps its declared value,
-/// and one that the archetype no longer has is dropped.
-pub(super) struct Templates<'a, W: Layout> {
-    pub(super) data: &'a mut Data<W>,
-    pub(super) report: &'a Report,
-    pub(super) seen: Vec<usize>,
-}
-
-impl<W: Loadable> ReadEntries for Templates<'_, W> {
-    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        match W::ARCHETYPES.iter().position(|info| info.answers_to(name)) {
-            Some(index) if self.seen.contains(&index) => Err(self.report.refuse(REPEATED)),
-            Some(index) => {
-                self.seen.push(index);
-                let mut values = Prefab::of_template(self.data, index);
-                values.overlay(read_reported(value, self.report)?);
-                replace_template(self.data, index, values);
-                Ok(())
-            }
-            None if W::SKIPPED.contains(&name) => read_reported::<W, D>(value, self.report).map(drop),
-            None => Err(self.report.refuse(UNKNOWN)),
-        }
-    }
+    catalog.give_all(earlier::read_parts(deserializer, &catalog, cx)?, &mut prefab);
+    catalog.migrate(&mut prefab);
+    Ok(prefab)
 }
 
 /// Sets the template of archetype number `index`. `values` has each of its components.

@@ -11,7 +11,6 @@ use serde::de::{
 pub(crate) trait Fields: Copy + 'static {
     /// The struct's name.
     const OF: &'static str;
-    /// In the order in which they are written.
     const ALL: &'static [Self];
     /// In the same order.
     const NAMES: &'static [&'static str];
@@ -52,10 +51,9 @@ pub(crate) use fields;
 pub(crate) trait ReadFields {
     type Field: Fields;
 
-    /// How many of the fields the struct has, as far as those read so far tell. A later version of a
-    /// format can add some at the end.
-    fn field_count(&self) -> usize {
-        Self::Field::ALL.len()
+    /// The fields that the struct has, as far as those read so far tell. They depend on its version.
+    fn fields(&self) -> &'static [Self::Field] {
+        Self::Field::ALL
     }
 
     fn field<'de, D: Deserializer<'de>>(
@@ -123,10 +121,8 @@ impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
-        for &field in R::Field::ALL {
-            if field.index() == self.reader.field_count() {
-                break;
-            }
+        for place in 0.. {
+            let Some(&field) = self.reader.fields().get(place) else { break };
             if seq.next_element_seed(Field(field, self.reader))?.is_none() {
                 return Err(self.report.refuse(format_args!("`{}` is missing", field.name())));
             }
@@ -149,11 +145,11 @@ impl<'de, R: ReadFields> Visitor<'de> for Struct<'_, R> {
             seen |= 1 << field.index();
             map.next_value_seed(Field(field, self.reader))?;
         }
-        let settled = R::Field::OPTIONAL.iter().fold(seen, |bits, field| bits | 1 << field.index());
-        let (names, later) = R::Field::NAMES.split_at(self.reader.field_count());
-        let early = later.get((seen >> names.len()).trailing_zeros() as usize);
-        let unknown = unknown.as_deref().or(early.copied());
-        match (names.get(settled.trailing_ones() as usize), unknown) {
+        let bits = |fields: &[R::Field]| fields.iter().fold(0, |bits, it| bits | 1 << it.index());
+        let first = |bits: u32| R::Field::NAMES.get(bits.trailing_zeros() as usize).copied();
+        let expected = bits(self.reader.fields());
+        let missing = first(expected & !seen & !bits(R::Field::OPTIONAL));
+        match (missing, unknown.as_deref().or(first(seen & !expected))) {
             (Some(field), _) => Err(self.report.refuse(format_args!("`{field}` is missing"))),
             (_, Some(name)) => Err(self
                 .report

@@ -1,28 +1,11 @@
 //! Saying why a load failed, whatever the format does with error messages.
 
+use super::fault::LoadError;
 use alloc::format;
 use alloc::string::{String, ToString};
 use core::cell::RefCell;
 use core::fmt;
 use serde::de;
-
-/// Why a save or a template file was refused. It prints the place and the cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoadError(String);
-
-impl LoadError {
-    pub(crate) fn new(message: String) -> Self {
-        Self(message)
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl core::error::Error for LoadError {}
 
 /// The message of a failing load. It goes into the format's error too, which may discard it.
 #[derive(Default)]
@@ -62,6 +45,6 @@ impl Report {
     }
 
     pub(crate) fn conclude(self, error: impl de::Error) -> LoadError {
-        LoadError(self.message.into_inner().unwrap_or_else(|| error.to_string()))
+        LoadError::new(self.message.into_inner().unwrap_or_else(|| error.to_string()))
     }
 }

@@ -6,7 +6,8 @@
 //! by then, with the features of the part's own crate.
 
 use super::Context;
-use crate::model::{Entry, Lineage, Origin, Retired, World};
+use crate::attributes::{Attributes, Before};
+use crate::model::{Entry, Lineage, Migration, Origin, Retired, RetiredField, World};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -23,9 +24,12 @@ pub fn expand_part(model: &World, core: &TokenStream, is_faulty: bool) -> TokenS
 
     let mut sources = TokenStream::new();
     for origin in declaration.origins.iter().map(Some).chain([None]) {
-        let (id, name) = origin.map_or((&id, name), |origin| (&origin.id, &origin.ident));
+        let own = (&id, &declaration.attributes, name);
+        let (id, attributes, name) = origin.map_or(own, |it| (&it.id, &it.attributes, &it.ident));
+        let Attributes { version, aliases, .. } = attributes;
+        let version = version.iter();
         let sections = exports.sections(origin);
-        sources.extend(quote!(#id #name { #sections }));
+        sources.extend(quote!(#id #(#[version(#version)])* #(#[alias(#aliases)])* #name { #sections }));
     }
 
     let Exports { beside, inside, .. } = exports;
@@ -101,12 +105,20 @@ impl Exports<'_> {
             archetypes.map(|archetype| self.archetype(archetype)).collect();
         let retired = declaration.retired.iter().filter(|retired| is_wanted(&retired.origin));
         let retired: TokenStream = retired.map(|retired| self.retired(retired)).collect();
+        let fields = declaration.retired_fields.iter().filter(|field| is_wanted(&field.origin));
+        let fields = fields.map(|RetiredField { entry, field, .. }| quote!(#entry.#field,));
+        let migrations = declaration.migrations.iter().filter(|it| is_wanted(&it.origin));
+        let migrations = migrations.map(|Migration { version, function, .. }| {
+            let function = self.prefab_function(None, function);
+            quote!(#version => #function,)
+        });
         quote! {
             components { #components }
             resources { #resources }
             events { #events }
             archetypes { #archetypes }
-            retired { #retired }
+            retired { #retired #(#fields)* }
+            migrations { #(#migrations)* }
         }
     }
 
@@ -121,7 +133,8 @@ impl Exports<'_> {
             let call = self.function(ty, value.as_ref().unwrap_or(&default), lints);
             quote!(= #call)
         });
-        quote!(#portable #ident: #path #value,)
+        let befores = self.befores(attributes);
+        quote!(#portable #befores #ident: #path #value,)
     }
 
     fn archetype(&mut self, archetype: &Lineage) -> TokenStream {
@@ -144,10 +157,43 @@ impl Exports<'_> {
         quote!(#portable #keyword #ident #(: #parent)* { #(#fields)* })
     }
 
-    fn retired(&mut self, Retired { ident, ty, .. }: &Retired) -> TokenStream {
-        let name = self.fresh_name("Type");
-        let path = ty.iter().map(|ty| self.alias(&name, ty, &TokenStream::new()));
-        quote!(#ident #(: #path)*,)
+    fn befores(&mut self, attributes: &Attributes) -> TokenStream {
+        let before = |Before { version, ty }: &Before| {
+            let name = self.fresh_name("Type");
+            let path = self.alias(&name, ty, &attributes.others);
+            quote!(#[before(#version, #path)])
+        };
+        attributes.befores.iter().map(before).collect()
+    }
+
+    fn retired(&mut self, Retired { attributes, ident, ty, handler, .. }: &Retired) -> TokenStream {
+        let Some(ty) = ty else { return quote!(#ident,) };
+        let (name, befores) = (self.fresh_name("Type"), self.befores(attributes));
+        let path = self.alias(&name, ty, &TokenStream::new());
+        let handler = handler.iter().map(|handler| self.prefab_function(Some(ty), handler));
+        quote!(#befores #ident: #path #(=> #handler)*,)
+    }
+
+    /// Exports a migration, or the handler of a retired `value`, and returns its path for the macro.
+    /// It serves any world that has the part's components.
+    fn prefab_function(&mut self, value: Option<&TokenStream>, function: &TokenStream) -> TokenStream {
+        let name = self.fresh_name("edit");
+        let (core, outer, lints) = (self.cx.core, self.outer_name(&name), self.lints());
+        let components = self.cx.model.declaration.components.iter().map(|it| &it.ty);
+        let (ty, argument) = (value.as_slice(), value.map(|_| quote!(__ecs_value,)));
+        self.beside.extend(quote! {
+            #lints
+            #[doc(hidden)]
+            pub fn #outer<__EcsW: #core::Ecs #(+ #core::Has<#components>)*>(
+                #(__ecs_value: #ty,)*
+                __ecs_entity: &mut #core::Prefab<__EcsW>,
+            ) {
+                let __ecs_function: fn(#(#ty,)* &mut #core::Prefab<__EcsW>) = #function;
+                __ecs_function(#argument __ecs_entity)
+            }
+        });
+        self.inside.extend(quote!(#[doc(hidden)] pub use super::#outer as #name;));
+        quote!($($here)*::#name)
     }
 
     /// Exports a type as `name`, and returns its path for the macro.

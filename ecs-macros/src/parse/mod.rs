@@ -1,11 +1,12 @@
 //! Reading a declaration entry by entry, so that one bad entry is one error.
 
 mod parts;
+mod patches;
 
 use crate::attributes::Attributes;
 use crate::config::Config;
 use crate::errors::{Errors, did_you_mean, error, join, nearest};
-use crate::model::{Archetype, Declaration, Entry, Field, Origin, Retired, name_of};
+use crate::model::{Archetype, Declaration, Entry, Field, Origin, name_of};
 use crate::tokens::{replace_self, skip_body, skip_entry, starts_entry, verbatim};
 use crate::vocabulary::{Place, SECTIONS, Section, Subject};
 use proc_macro2::TokenStream;
@@ -139,7 +140,8 @@ impl Reader<'_> {
             Section::Resources => world.resources.extend(entries(Place::Resource)?),
             Section::Events => world.events.extend(entries(Place::Event)?),
             Section::Archetypes => world.archetypes.extend(self.archetypes(&body)?),
-            Section::Retired => world.retired.extend(self.list(&body, Self::retired)?),
+            Section::Retired => self.retired_section(&body, world)?,
+            Section::Migrations => world.migrations.extend(self.list(&body, Self::migration)?),
             Section::Parts => world.parts.extend(self.list(&body, Self::part)?),
         }
         Ok(())
@@ -227,13 +229,6 @@ impl Reader<'_> {
         self.entries += 1;
         let (number, origin) = (self.entries, self.origin.clone());
         Ok((!attributes.disabled).then_some(Entry { attributes, ident, ty, value, number, origin }))
-    }
-
-    fn retired(&mut self, input: ParseStream<'_>) -> syn::Result<Option<Retired>> {
-        let (attributes, ident) = (self.attributes(input, Place::Retired)?, input.parse()?);
-        let ty =
-            input.parse::<Option<Token![:]>>()?.map(|_| verbatim::<Type>(input)).transpose()?;
-        Ok((!attributes.disabled).then_some(Retired { ident, ty, origin: self.origin.clone() }))
     }
 
     fn archetypes(&mut self, input: ParseStream<'_>) -> syn::Result<Vec<Archetype>> {

@@ -16,8 +16,8 @@ impl Reader<'_> {
         Ok((!attributes.disabled).then_some(path))
     }
 
-    /// Each part gives `[path] is_faulty [disabled names] { id name { sections } .. }`. The braces
-    /// hold its own entries and those of the parts that it lists, each under their own id.
+    /// Each part gives `[path] is_faulty [disabled names] { id attributes name { sections } .. }`.
+    /// The braces hold its own entries and those of the parts that it lists, each under their own id.
     pub(super) fn splice(
         &mut self,
         input: ParseStream<'_>,
@@ -35,7 +35,9 @@ impl Reader<'_> {
             }
             braced!(sources in input);
             while !sources.is_empty() {
-                let (id, name) = (sources.parse::<LitStr>()?.value(), sources.parse::<Ident>()?);
+                let id = sources.parse::<LitStr>()?.value();
+                let attributes = self.attributes(&sources, Place::Part)?;
+                let name = sources.parse::<Ident>()?;
                 let sections;
                 braced!(sections in sources);
                 // Two parts may both build on a third.
@@ -44,7 +46,7 @@ impl Reader<'_> {
                     continue;
                 }
                 ids.push(id.clone());
-                let origin = Rc::new(Origin { id, ident: name, path: path.clone() });
+                let origin = Rc::new(Origin { id, attributes, ident: name, path: path.clone() });
                 into.origins.push(origin.clone());
                 self.origin = Some(origin);
                 while !sections.is_empty() {

@@ -1,6 +1,7 @@
 //! The rules between a component's attributes, and between a component and what it requires.
 
 use super::names::Index;
+use crate::attributes::Attributes;
 use crate::errors::Errors;
 use crate::model::{Entry, name_of};
 use crate::vocabulary::Subject;
@@ -37,10 +38,32 @@ pub fn drop_contradictions(component: &mut Entry, errors: &mut Errors) {
             errors.add(span, problem, format!("remove `#[{attribute}]`: a save must keep {state}"));
         }
     }
+    drop_misplaced_index(&name, attributes, errors);
     if let (Some(span), Some(_)) = (attributes.track, attributes.local) {
         let problem = format!("`{name}` is `#[local]`, so it cannot be tracked");
         let fix = "remove `#[track]`: changes are part of the game's state. \
                    To get each lost value back, write `#[local(reclaim)]`";
+        errors.add(span, problem, fix);
+    }
+}
+
+fn drop_misplaced_index(name: &str, attributes: &mut Attributes, errors: &mut Errors) {
+    let Some(span) = attributes.index else { return };
+    let objection = if attributes.relation.is_some() {
+        Some(("a relation", "`children` already finds the entities that name a target"))
+    } else if attributes.local.is_some() {
+        Some(("`#[local]`", "an index is part of the game's state, and a local value is not"))
+    } else {
+        None
+    };
+    if let Some((role, reason)) = objection {
+        let problem = format!("`{name}` is {role}, so it cannot be indexed");
+        errors.add(span, problem, format!("remove `#[index]`: {reason}"));
+        (attributes.index, attributes.unique) = (None, None);
+    } else if let Some(span) = attributes.unique.take_if(|_| attributes.transient.is_some()) {
+        let problem = format!("`{name}` is `#[transient]`, so it cannot be unique");
+        let fix = "write `#[index]`, or remove `#[transient]`: a value that is not saved \
+                   must not decide whether a spawn is refused";
         errors.add(span, problem, fix);
     }
 }

@@ -4,6 +4,7 @@ mod children;
 mod components;
 mod inherit;
 mod names;
+mod versions;
 
 use crate::errors::Errors;
 use crate::model::{Declaration, Derives, Entry, World};
@@ -30,6 +31,7 @@ pub fn validate(mut declaration: Declaration, errors: &mut Errors) -> World {
         errors.add(extra.ident.span(), "a world has at most 1,024 components", fix);
         broken.extend(components.drain(MAX_COMPONENTS..).map(|entry| entry.name()));
     }
+    versions::check(&mut declaration, errors);
     let derives = derives(&declaration, errors);
     let index = Index::new(&declaration);
     let requires: Vec<_> = declaration
