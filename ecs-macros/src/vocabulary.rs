@@ -147,7 +147,12 @@ pub static ATTRIBUTES: &[Rule] = {
         rule(Marker::Track, "track", &[""], &[Component]),
         rule(Marker::Transient, "transient", &[""], &[Component, Resource, Event]),
         rule(Marker::Local, "local", &["", "(reclaim)"], &[Component, Resource]),
-        rule(Marker::Alias, "alias", &["(\"old_name\")"], &[Component, Resource, Event, Archetype, Part]),
+        rule(
+            Marker::Alias,
+            "alias",
+            &["(\"old_name\")"],
+            &[Component, Resource, Event, Archetype, Part],
+        ),
         rule(Marker::Relation, "relation", &["", "(cascade)"], &[Component]),
         rule(Marker::Disables, "disables", &[""], &[Component]),
         rule(Marker::Children, "children", &["(child_of: Wand, HealthBar)"], &[Archetype]),

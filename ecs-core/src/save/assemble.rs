@@ -184,7 +184,9 @@ fn place<W: Layout>(
 
     let (saved, (added, changed)) = (changes.unwrap_or_default(), held.unwrap_or_default());
     let (header, held) = (data.columns.header_mut(index), [added, changed]);
-    for runs in Mark::ALL.map(|mark| saved.runs(mark)).into_iter().chain(held.iter().map(|it| &**it)) {
+    for runs in
+        Mark::ALL.map(|mark| saved.runs(mark)).into_iter().chain(held.iter().map(|it| &**it))
+    {
         check_runs(runs, header.present(), "is marked as changed, but has no value")?;
     }
     if let Some(changes) = header.changes_mut() {

@@ -2,7 +2,9 @@
 //! uses nothing newer this must never change. It is the layout of save versions 1 and 2, which is all
 //! that it has to do with saves.
 
-use super::format::{Run, SavedChanges, blocks_of_slots, is_in_use, listed_generations, range, slots_of};
+use super::format::{
+    Run, SavedChanges, blocks_of_slots, is_in_use, listed_generations, range, slots_of,
+};
 use super::{EachSave, Savable, children, rows};
 use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout, info};
 use crate::kernel::storage::{Column, Data, Directory, KeyCounts, Kind, Storage};
@@ -56,7 +58,9 @@ fn kinds<W: Layout>(data: &Data<W>) -> BTreeMap<&str, (Prefab<W>, Vec<&'static s
 }
 
 /// The distinct keys as sorted names, in order of first use, and each block's place among them.
-pub(super) fn keys_and_blocks<W: Layout>(storage: &Storage<W>) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
+pub(super) fn keys_and_blocks<W: Layout>(
+    storage: &Storage<W>,
+) -> (Vec<Vec<&'static str>>, Vec<Option<u32>>) {
     let mut keys = KeyCounts::new();
     keys.clear();
     let blocks =
@@ -142,10 +146,7 @@ impl<W: Layout, E: Entries> EachSave<W> for (&Section<'_, W>, &mut E) {
         if let Section::Events(data) = self.0 {
             let queue = data.resource::<EventQueue<V>>();
             if queue.expired > 0 || !queue.events.is_empty() {
-                self.1.entry(
-                    W::RESOURCE.name,
-                    &(queue.expired, Aged(queue)),
-                );
+                self.1.entry(W::RESOURCE.name, &(queue.expired, Aged(queue)));
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Relations in a save: the order of children, and the checks that rebuild the index.
 
 use super::Loadable;
-use super::format::{Run, joined, range};
 use super::catalog::UNKNOWN;
 use super::file::Named;
+use super::format::{Run, joined, range};
 use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
 use crate::kernel::storage::{BLOCK, Data, Row, Storage, find_cycle};
 use crate::{Entity, Error};
@@ -130,27 +130,25 @@ fn link_one<W: Layout>(
     targets: &[Option<Entity>],
     orders: &CheckedOrders,
 ) -> Result<(), Error> {
-        let (info, entities) = (&W::COMPONENTS[index], &data.entities);
-        let relation = info.name();
-        if let Some(slot) =
-            targets.iter().position(|target| target.is_some_and(|t| info.is_unset(t)))
-        {
-            return Err(Error::UnsetTarget { entity: entities.in_slot(slot), relation });
-        }
-        let live = |target: &Option<Entity>| target.filter(|&target| entities.contains(target));
-        let targets: Vec<_> = targets.iter().map(live).collect();
-        if info.cascades()
-            && let Some(slot) = find_cycle(targets.len(), |slot| targets[slot].map(Entity::slot))
-            && let Some(target) = targets[slot]
-        {
-            return Err(Error::Cycle { entity: entities.in_slot(slot), relation, target });
-        }
-        let links = data.links_mut(index);
-        let saved = orders.get(&index).into_iter().flatten().flat_map(range);
-        for slot in saved.chain(0..targets.len()) {
-            if let (Some(target), None) = (targets[slot], links.parent(slot)) {
-                links.link(slot, target.slot());
-            }
-        }
-        Ok(())
+    let (info, entities) = (&W::COMPONENTS[index], &data.entities);
+    let relation = info.name();
+    if let Some(slot) = targets.iter().position(|target| target.is_some_and(|t| info.is_unset(t))) {
+        return Err(Error::UnsetTarget { entity: entities.in_slot(slot), relation });
     }
+    let live = |target: &Option<Entity>| target.filter(|&target| entities.contains(target));
+    let targets: Vec<_> = targets.iter().map(live).collect();
+    if info.cascades()
+        && let Some(slot) = find_cycle(targets.len(), |slot| targets[slot].map(Entity::slot))
+        && let Some(target) = targets[slot]
+    {
+        return Err(Error::Cycle { entity: entities.in_slot(slot), relation, target });
+    }
+    let links = data.links_mut(index);
+    let saved = orders.get(&index).into_iter().flatten().flat_map(range);
+    for slot in saved.chain(0..targets.len()) {
+        if let (Some(target), None) = (targets[slot], links.parent(slot)) {
+            links.link(slot, target.slot());
+        }
+    }
+    Ok(())
+}

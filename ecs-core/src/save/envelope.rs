@@ -48,7 +48,8 @@ impl FileKind {
         let intact = bytes.split_last_chunk().and_then(|(sealed, crc)| {
             sealed.get(self.magic.len()..).filter(|_| crc32fast::hash(sealed).to_le_bytes() == *crc)
         });
-        let mut input = Input(intact.ok_or_else(|| damaged("it is cut short, or its CRC is wrong"))?);
+        let mut input =
+            Input(intact.ok_or_else(|| damaged("it is cut short, or its CRC is wrong"))?);
         let version = input.number()?;
         self.check_version(version)?;
         if version != self.version {

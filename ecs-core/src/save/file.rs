@@ -62,8 +62,13 @@ impl Save<'_> {
     pub(super) fn size(&self) -> usize {
         let resources: usize = self.resources.0.iter().map(|(_, list)| list.size() + 32).sum();
         let events: usize = self.events.0.iter().map(|(_, events)| events.kept.size() + 32).sum();
-        let columns = [&self.components, &self.templates.components, &self.kinds.prefabs.components];
-        columns.map(Named::size).iter().sum::<usize>() + resources + events + self.generations.0.len() + 512
+        let columns =
+            [&self.components, &self.templates.components, &self.kinds.prefabs.components];
+        columns.map(Named::size).iter().sum::<usize>()
+            + resources
+            + events
+            + self.generations.0.len()
+            + 512
     }
 }
 
@@ -216,7 +221,11 @@ impl Repeats {
         Self(repeats)
     }
 
-    pub(super) fn expand<T: Clone>(&self, budget: &Budget, of: fn(u32) -> T) -> Result<Vec<T>, Fault> {
+    pub(super) fn expand<T: Clone>(
+        &self,
+        budget: &Budget,
+        of: fn(u32) -> T,
+    ) -> Result<Vec<T>, Fault> {
         let len = self.0.iter().fold(0usize, |len, run| len.saturating_add(run.1 as usize));
         budget.spend(len, size_of::<T>())?;
         let mut all = Vec::with_capacity(len);
@@ -286,7 +295,11 @@ impl<'de> Deserialize<'de> for Column<'_> {
 impl ReadFields for (Column<'_>, ListReader) {
     type Field = ColumnField;
 
-    fn field<'de, D: Deserializer<'de>>(&mut self, field: ColumnField, text: D) -> Result<(), D::Error> {
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: ColumnField,
+        text: D,
+    ) -> Result<(), D::Error> {
         match field {
             ColumnField::Slots => self.0.slots = Deserialize::deserialize(text)?,
             ColumnField::Changes => self.0.changes = Deserialize::deserialize(text)?,

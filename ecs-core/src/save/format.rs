@@ -79,7 +79,12 @@ pub(super) struct SavedChanges {
 }
 
 wire_struct!(SavedChanges {
-    added, changed, removed, added_this_tick, changed_this_tick, removed_this_tick
+    added,
+    changed,
+    removed,
+    added_this_tick,
+    changed_this_tick,
+    removed_this_tick
 });
 
 impl SavedChanges {

@@ -74,7 +74,10 @@ pub(super) fn check_expired(expired: u64) -> Result<(), Fault> {
 }
 
 /// The index of the archetype with a saved name, or `None` if it is retired.
-pub(super) fn find_archetype<W: Loadable>(name: &str, seen: &mut Seen) -> Result<Option<usize>, Fault> {
+pub(super) fn find_archetype<W: Loadable>(
+    name: &str,
+    seen: &mut Seen,
+) -> Result<Option<usize>, Fault> {
     match W::ARCHETYPES.iter().position(|info| info.answers_to(name)) {
         Some(index) => seen.add(index).map(Some),
         None if W::SKIPPED.contains(&name) => Ok(None),

@@ -1,5 +1,6 @@
 //! Loading a save: the options, and telling the versions of the format apart.
 
+use super::Loadable;
 use super::assemble::{RepairFn, assemble};
 use super::catalog::Versions;
 use super::earlier::{self, Context};
@@ -12,7 +13,6 @@ use super::open::open;
 use super::record::{Fields, ReadFields, read_struct};
 use super::report::Report;
 use super::world_fields::WorldField;
-use super::Loadable;
 use crate::Prefab;
 use alloc::boxed::Box;
 use serde::{Deserialize, Deserializer};
@@ -151,7 +151,11 @@ impl<W: Loadable> ReadFields for Reader<'_, '_, W> {
         }
     }
 
-    fn field<'de, D: Deserializer<'de>>(&mut self, field: WorldField, value: D) -> Result<(), D::Error> {
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: WorldField,
+        value: D,
+    ) -> Result<(), D::Error> {
         let report = self.cx.report;
         let placed = |error| report.within(format_args!("`{}`", field.name()), error);
         match (field, &mut self.body) {
@@ -192,17 +196,23 @@ fn text_field<'de, D: Deserializer<'de>>(
     let placed = |error| report.within(format_args!("`{}`", field.name()), error);
     match field {
         WorldField::Bound => save.bound = Deserialize::deserialize(value).map_err(placed)?,
-        WorldField::Generations => save.generations = Deserialize::deserialize(value).map_err(placed)?,
+        WorldField::Generations => {
+            save.generations = Deserialize::deserialize(value).map_err(placed)?
+        }
         WorldField::Keys => save.keys = Deserialize::deserialize(value).map_err(placed)?,
         WorldField::Blocks => save.blocks = Deserialize::deserialize(value).map_err(placed)?,
         WorldField::Components => save.components = Deserialize::deserialize(value)?,
         WorldField::Resources => save.resources = Deserialize::deserialize(value)?,
-        WorldField::Templates => save.templates = Deserialize::deserialize(value).map_err(placed)?,
+        WorldField::Templates => {
+            save.templates = Deserialize::deserialize(value).map_err(placed)?
+        }
         WorldField::Kinds => save.kinds = Deserialize::deserialize(value).map_err(placed)?,
         WorldField::Events => save.events = Deserialize::deserialize(value)?,
         WorldField::Children => save.children = Deserialize::deserialize(value)?,
         WorldField::Rows => save.rows = Deserialize::deserialize(value).map_err(placed)?,
-        WorldField::Version | WorldField::About | WorldField::Bytes => return Err(field.misplaced(report)),
+        WorldField::Version | WorldField::About | WorldField::Bytes => {
+            return Err(field.misplaced(report));
+        }
     }
     Ok(())
 }

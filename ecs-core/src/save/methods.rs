@@ -134,4 +134,3 @@ pub trait Repair: Ecs + Loadable {
 }
 
 impl<W: Loadable> Repair for W {}
-

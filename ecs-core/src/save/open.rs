@@ -6,7 +6,9 @@ use super::catalog::{Catalog, Counted, Namespace, Seen, Versions};
 use super::fault::Fault;
 use super::file::{Column, Events, Kinds, Name, Named, Prefabs, Save};
 use super::format::range;
-use super::gather::{Gathered, GatheredColumn, Places, check_expired, edit_template, find_archetype};
+use super::gather::{
+    Gathered, GatheredColumn, Places, check_expired, edit_template, find_archetype,
+};
 use super::limits::Budget;
 use super::packed::List;
 use crate::Prefab;
@@ -17,7 +19,10 @@ use alloc::vec::Vec;
 
 type Outcome<T = ()> = Result<T, Fault>;
 
-pub(super) fn open<'a, W: Loadable>(save: Save<'a>, budget: &'a Budget) -> Outcome<Gathered<'a, W>> {
+pub(super) fn open<'a, W: Loadable>(
+    save: Save<'a>,
+    budget: &'a Budget,
+) -> Outcome<Gathered<'a, W>> {
     let mut world = Gathered::<W>::new(Versions::saved::<W>(&save.about)?, budget);
     let placed = |field| move |fault| Fault::from(format!("in `{field}`: {fault}"));
     world.columns = unpack_columns(save.components, &world.catalog, budget)?;
@@ -73,7 +78,8 @@ pub(crate) fn unpack_prefabs<W: Loadable>(
     words_of(0..count).for_each(|(block, bits)| places.add(block, bits));
     let mut prefabs: Vec<_> = (0..count).map(|_| Prefab::new()).collect();
     for mut column in unpack_columns(columns, catalog, budget)? {
-        let checked = check_slots(&column, &places).and_then(|()| budget.spend(column.len, PER_PART));
+        let checked =
+            check_slots(&column, &places).and_then(|()| budget.spend(column.len, PER_PART));
         checked.map_err(|fault| fault.within("component", catalog.entries[column.entry].name))?;
         for place in column.slots.iter().flat_map(range).rev() {
             catalog.give(column.entry, &mut column.values, &mut prefabs[place]);
@@ -108,7 +114,9 @@ fn events<W: Loadable>(
         return Err(format!("{closed} of its {} events are of the last tick", kept.count).into());
     }
     let mut counted = world.catalog.counted.iter();
-    if let Some(Counted(_, set)) = counted.find(|it| it.0.name == name || it.0.aliases.contains(&name)) {
+    if let Some(Counted(_, set)) =
+        counted.find(|it| it.0.name == name || it.0.aliases.contains(&name))
+    {
         set(Some(sent), &mut world.storage.data);
     } else if let Some((entry, values)) =
         world.catalog.unpack((Namespace::Event, name), kept, seen, world.budget)?

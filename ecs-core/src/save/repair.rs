@@ -1,8 +1,8 @@
 //! Letting the game mend each entity of an old save.
 
+use crate::Prefab;
 use crate::kernel::declare::layout::{EachComponent, Has, Layout};
 use crate::kernel::storage::{Columns, Data, Row};
-use crate::Prefab;
 
 /// Shows `edit` one entity. The world is not yet anyone's, so a panic just drops it.
 pub(super) fn edit_entity<W: Layout>(

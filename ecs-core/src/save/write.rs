@@ -174,7 +174,8 @@ impl<W: Savable> Table<W> {
             let places = (0..prefabs.len()).filter(|&at| (component.get)(prefabs[at]).is_some());
             let slots = joined(places.map(|at| at..at + 1));
             if !slots.is_empty() {
-                let column = Column { slots, values: component.list(prefabs)?, ..Column::default() };
+                let column =
+                    Column { slots, values: component.list(prefabs)?, ..Column::default() };
                 columns.push((component.info.name().into(), column));
             }
         }
@@ -201,8 +202,10 @@ impl<W: Savable> Table<W> {
 
     /// For each template, the components that are not as declared.
     fn edits(&self, templates: &[(&str, Prefab<W>)]) -> Outcome<Vec<W::Bits>> {
-        let declared: Vec<_> = templates.iter().filter_map(|(name, _)| Prefab::declared(name)).collect();
-        let (ours, declared): (Vec<_>, Vec<_>) = templates.iter().map(|it| &it.1).zip(&declared).unzip();
+        let declared: Vec<_> =
+            templates.iter().filter_map(|(name, _)| Prefab::declared(name)).collect();
+        let (ours, declared): (Vec<_>, Vec<_>) =
+            templates.iter().map(|it| &it.1).zip(&declared).unzip();
         let mut edits = alloc::vec![W::Bits::NONE; ours.len()];
         for component in self.components.iter().filter(|_| !ours.is_empty()) {
             if component.list(&ours)? != component.list(&declared)? {
@@ -218,7 +221,8 @@ impl<W: Savable> Table<W> {
         let kinds = data.kinds.list();
         let named: Vec<_> = kinds.iter().map(|it| (&*it.name, Prefab::of_kind(data, it))).collect();
         let name = |&index: &usize| W::ARCHETYPES[index].name().into();
-        let children_of = kinds.iter().map(|it| it.children_of.iter().map(name).collect()).collect();
+        let children_of =
+            kinds.iter().map(|it| it.children_of.iter().map(name).collect()).collect();
         Ok(Kinds { prefabs: self.prefabs(&named)?, children_of })
     }
 }

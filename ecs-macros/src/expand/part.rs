@@ -29,7 +29,9 @@ pub fn expand_part(model: &World, core: &TokenStream, is_faulty: bool) -> TokenS
         let Attributes { version, aliases, .. } = attributes;
         let version = version.iter();
         let sections = exports.sections(origin);
-        sources.extend(quote!(#id #(#[version(#version)])* #(#[alias(#aliases)])* #name { #sections }));
+        sources.extend(
+            quote!(#id #(#[version(#version)])* #(#[alias(#aliases)])* #name { #sections }),
+        );
     }
 
     let Exports { beside, inside, .. } = exports;
@@ -176,7 +178,11 @@ impl Exports<'_> {
 
     /// Exports a migration, or the handler of a retired `value`, and returns its path for the macro.
     /// It serves any world that has the part's components.
-    fn prefab_function(&mut self, value: Option<&TokenStream>, function: &TokenStream) -> TokenStream {
+    fn prefab_function(
+        &mut self,
+        value: Option<&TokenStream>,
+        function: &TokenStream,
+    ) -> TokenStream {
         let name = self.fresh_name("edit");
         let (core, outer, lints) = (self.cx.core, self.outer_name(&name), self.lints());
         let components = self.cx.model.declaration.components.iter().map(|it| &it.ty);

@@ -26,7 +26,10 @@ impl Context<'_> {
             saved.sort_by_cached_key(|entry| entry.name());
             all.extend(saved.into_iter().flat_map(|entry| [visits(method, [entry]), after(entry)]));
         }
-        all.extend(visits("transient_events", declaration.events.iter().filter(|it| !it.is_saved())));
+        all.extend(visits(
+            "transient_events",
+            declaration.events.iter().filter(|it| !it.is_saved()),
+        ));
         all
     }
 
@@ -76,7 +79,9 @@ impl Context<'_> {
         let (name, ty) = (name_of(ident), ty.as_ref()?);
         let handler = handler.as_ref().map_or(quote!(None), |handler| quote!(Some(#handler)));
         let befores = self.befores(attributes, ty, origin);
-        Some(quote!(__ecs_visitor.retired::<#ty>(#name, ::core::option::Option::#handler); #befores))
+        Some(
+            quote!(__ecs_visitor.retired::<#ty>(#name, ::core::option::Option::#handler); #befores),
+        )
     }
 
     /// Each part's before those of whatever lists it, and otherwise by version.
@@ -84,7 +89,8 @@ impl Context<'_> {
         let declaration = &self.model.declaration;
         let mut migrations: Vec<_> = declaration.migrations.iter().collect();
         migrations.sort_by_key(|Migration { origin, version, .. }| {
-            let is_origin = |part: &Rc<Origin>| origin.as_ref().is_some_and(|it| Rc::ptr_eq(it, part));
+            let is_origin =
+                |part: &Rc<Origin>| origin.as_ref().is_some_and(|it| Rc::ptr_eq(it, part));
             (declaration.origins.iter().position(is_origin).unwrap_or(usize::MAX), version.number)
         });
         let visit = |Migration { version, function, origin }: &Migration| {

@@ -31,14 +31,19 @@ impl Reader<'_> {
 
     /// `name`, `name: Type`, `name: Type => function` or `entry.field`.
     fn gone(&mut self, input: ParseStream<'_>) -> syn::Result<Option<Gone>> {
-        let (attributes, ident) = (self.attributes(input, Place::Retired)?, input.parse::<Ident>()?);
+        let (attributes, ident) =
+            (self.attributes(input, Place::Retired)?, input.parse::<Ident>()?);
         let (is_enabled, origin) = (!attributes.disabled, self.origin.clone());
         let field = input.parse::<Option<Token![.]>>()?.map(|_| field(input)).transpose()?;
         let colon = field.is_none().then(|| input.parse::<Option<Token![:]>>()).transpose()?;
         let ty = colon.flatten().map(|_| verbatim::<Type>(input)).transpose()?;
         if let (Some(arrow), None) = (input.fork().parse::<Option<Token![=>]>>()?, &ty) {
             let fix = "write it like `needs: Needs => split_needs`";
-            return Err(error(arrow.spans[0], "a function needs the retired component's type", fix));
+            return Err(error(
+                arrow.spans[0],
+                "a function needs the retired component's type",
+                fix,
+            ));
         }
         let arrow = input.parse::<Option<Token![=>]>>()?;
         let handler = arrow.map(|_| self.expression(input)).transpose()?;

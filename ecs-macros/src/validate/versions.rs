@@ -15,7 +15,8 @@ pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
             let fix = "give the version that made the change; the first patch is 1";
             errors.add(span, "no save is from before version 0", fix);
         } else if number > current {
-            let problem = format!("this {noun}'s version is {current}, so it has no version {number}");
+            let problem =
+                format!("this {noun}'s version is {current}, so it has no version {number}");
             errors.add(span, problem, format!("put `#[version({number})]` on the {noun}"));
         }
         (1..=current).contains(&number)
@@ -28,7 +29,11 @@ pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
             if !is_saved {
                 errors.add(span, "this entry is never loaded", "remove `#[before]`");
             } else if seen.contains(&number) {
-                errors.add(span, format!("two types are given for before version {number}"), "remove one");
+                errors.add(
+                    span,
+                    format!("two types are given for before version {number}"),
+                    "remove one",
+                );
             } else {
                 seen.push(number);
                 return is_in_range(before.version, errors);
@@ -40,7 +45,9 @@ pub fn check(declaration: &mut Declaration, errors: &mut Errors) {
     let Declaration { components, resources, events, retired, migrations, .. } = declaration;
     let entries = [components, resources, events].into_iter().flatten();
     let entries = entries.map(|entry| (&mut entry.attributes, &entry.origin));
-    for (attributes, origin) in entries.chain(retired.iter_mut().map(|it| (&mut it.attributes, &it.origin))) {
+    for (attributes, origin) in
+        entries.chain(retired.iter_mut().map(|it| (&mut it.attributes, &it.origin)))
+    {
         if origin.is_none() {
             check_befores(attributes, errors);
         }
@@ -54,10 +61,13 @@ fn check_retired(declaration: &Declaration, errors: &mut Errors) {
     let Declaration { components, resources, events, retired, broken, disabled, .. } = declaration;
     for (place, gone) in retired.iter().enumerate().filter(|(_, it)| it.handler.is_some()) {
         let name = name_of(&gone.ident);
-        let answers = |it: &Entry| it.name() == name || it.attributes.aliases.iter().any(|alias| alias.value() == name);
+        let answers = |it: &Entry| {
+            it.name() == name || it.attributes.aliases.iter().any(|alias| alias.value() == name)
+        };
         let span = gone.origin.as_ref().map_or(gone.ident.span(), |part| part.path.span());
         if components.iter().any(|component| component.is_saved() && answers(component)) {
-            let problem = format!("`{name}` still names a component, so this function would never run");
+            let problem =
+                format!("`{name}` still names a component, so this function would never run");
             errors.add(span, problem, "remove one; to change a component's type, use `#[before]`");
         } else if retired[..place].iter().any(|it| it.ty.is_some() && name_of(&it.ident) == name) {
             errors.add(span, format!("`{name}` is retired twice"), "remove one");
@@ -85,7 +95,11 @@ fn check_part_names(declaration: &Declaration, errors: &mut Errors) {
         for name in aliases.chain([name_of(&part.ident)]) {
             if owners.insert(name.clone(), &part.id).is_some_and(|other| *other != part.id) {
                 let problem = format!("two parts with a `#[version]` are called `{name}`");
-                errors.add(part.path.span(), problem, "rename one: a save knows a part by its name");
+                errors.add(
+                    part.path.span(),
+                    problem,
+                    "rename one: a save knows a part by its name",
+                );
             }
         }
     }

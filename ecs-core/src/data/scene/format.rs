@@ -71,7 +71,8 @@ impl<'a> Stored<'a> {
     }
 
     fn open<W: Loadable>(self) -> Result<Contents<W>, Fault> {
-        let (catalog, budget) = (Catalog::new(Versions::saved::<W>(&self.about)?), Budget::new(None));
+        let (catalog, budget) =
+            (Catalog::new(Versions::saved::<W>(&self.about)?), Budget::new(None));
         budget.earn(self.components.size());
         let mut prefabs = unpack_prefabs(self.components, self.entities.len(), &catalog, &budget)?;
         prefabs.iter_mut().for_each(|prefab| catalog.migrate(prefab));
@@ -88,7 +89,11 @@ impl<W: Savable> Serialize for Scene<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored::of(&self.contents).map_err(ser::Error::custom)?;
         if !serializer.is_human_readable() {
-            return SCENE.serialize("Scene", &SCENE.seal(&stored, stored.components.size()), serializer);
+            return SCENE.serialize(
+                "Scene",
+                &SCENE.seal(&stored, stored.components.size()),
+                serializer,
+            );
         }
         let mut record = serializer.serialize_struct("Scene", 6)?;
         record.serialize_field("version", &SCENE.version)?;
@@ -105,13 +110,16 @@ impl<'de, W: Loadable> Deserialize<'de> for Scene<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let later = if deserializer.is_human_readable() { TEXT } else { BINARY };
         let (stored, members) = Default::default();
-        let mut reader = Reader { version: 1, later, has_about: false, stored, members, whole: None };
+        let mut reader =
+            Reader { version: 1, later, has_about: false, stored, members, whole: None };
         read_struct(deserializer, &Report::default(), &mut reader)?;
         let contents = match reader.whole {
             Some(contents) => contents,
             None => {
                 let mut contents = reader.stored.open().map_err(de::Error::custom)?;
-                contents.entities.extend(reader.members.into_iter().map(|(entity, it)| (entity, it.0)));
+                contents
+                    .entities
+                    .extend(reader.members.into_iter().map(|(entity, it)| (entity, it.0)));
                 contents
             }
         };
@@ -165,7 +173,9 @@ impl<W: Loadable> ReadFields for Reader<W> {
                 self.version = Deserialize::deserialize(value)?;
                 SCENE.check_version(self.version).map_err(de::Error::custom)?;
             }
-            Field::About => (stored.about, self.has_about) = (Deserialize::deserialize(value)?, true),
+            Field::About => {
+                (stored.about, self.has_about) = (Deserialize::deserialize(value)?, true)
+            }
             Field::Bytes => {
                 let contents = SCENE.open(&Bytes::deserialize(value)?.0).and_then(Stored::open);
                 (self.whole, self.later) = (Some(contents.map_err(de::Error::custom)?), BINARY);

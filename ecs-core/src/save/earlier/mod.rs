@@ -60,12 +60,22 @@ impl<'a, W: Loadable> World<'a, W> {
                 self.cx.budget.earn(places.generations.len());
             }
             WorldField::Keys => places.keys = Deserialize::deserialize(value).map_err(placed)?,
-            WorldField::Blocks => places.blocks = Deserialize::deserialize(value).map_err(placed)?,
-            WorldField::Components => read_map(value, "component", report, &mut Columns(self, seen))?,
-            WorldField::Resources => read_map(value, "resource", report, &mut Resources(self, seen))?,
-            WorldField::Templates => read_map(value, "archetype", report, &mut Templates(self, seen))?,
+            WorldField::Blocks => {
+                places.blocks = Deserialize::deserialize(value).map_err(placed)?
+            }
+            WorldField::Components => {
+                read_map(value, "component", report, &mut Columns(self, seen))?
+            }
+            WorldField::Resources => {
+                read_map(value, "resource", report, &mut Resources(self, seen))?
+            }
+            WorldField::Templates => {
+                read_map(value, "archetype", report, &mut Templates(self, seen))?
+            }
             WorldField::Events => read_map(value, "event", report, &mut Queues(self, seen))?,
-            WorldField::Children => read_map(value, "relation", report, &mut self.gathered.children)?,
+            WorldField::Children => {
+                read_map(value, "relation", report, &mut self.gathered.children)?
+            }
             WorldField::Rows => places.rows = Deserialize::deserialize(value).map_err(placed)?,
             WorldField::Version | WorldField::About | WorldField::Bytes | WorldField::Kinds => {
                 return Err(field.misplaced(report));
@@ -151,7 +161,11 @@ struct Column<'r, 'a, W: Loadable> {
 impl<W: Loadable> ReadFields for Column<'_, '_, W> {
     type Field = ColumnField;
 
-    fn field<'de, D: Deserializer<'de>>(&mut self, field: ColumnField, value: D) -> Result<(), D::Error> {
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: ColumnField,
+        value: D,
+    ) -> Result<(), D::Error> {
         let World { gathered, cx, slots } = self.world;
         match field {
             ColumnField::Slots => self.slots = Deserialize::deserialize(value)?,
@@ -189,7 +203,9 @@ impl<W: Loadable> ReadEntries for Queues<'_, '_, W> {
         let (expired, ages) = read.queue;
         let closed = ages.iter().take_while(|&&age| age == 1).count();
         if ages[closed..].iter().any(|&age| age != 0) {
-            return Err(cx.report.refuse("the ages must be 1 for the last tick, then 0 for the open one"));
+            return Err(cx
+                .report
+                .refuse("the ages must be 1 for the last tick, then 0 for the open one"));
         }
         check_expired(expired).map_err(|fault| cx.report.refuse::<D::Error>(fault))?;
         gathered.set_events(entry, read.values, closed, expired);
@@ -233,7 +249,8 @@ struct Parts<'a, W: Loadable> {
 
 impl<W: Loadable> ReadEntries for Parts<'_, W> {
     fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        let found = find((Namespace::Component, name), value, &mut self.seen, self.catalog, self.cx)?;
+        let found =
+            find((Namespace::Component, name), value, &mut self.seen, self.catalog, self.cx)?;
         let Some((entry, value)) = found else { return Ok(()) };
         let read = read_entry(&self.catalog.entries[entry], One::<true>, value, self.cx)?;
         self.read.push((entry, read.values));

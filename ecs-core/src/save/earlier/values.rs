@@ -42,7 +42,8 @@ pub(super) trait Arrangement: Copy {
 pub(super) struct One<const IS_COMPONENT: bool>;
 
 impl<const IS_COMPONENT: bool> Arrangement for One<IS_COMPONENT> {
-    const NAMESPACE: Namespace = if IS_COMPONENT { Namespace::Component } else { Namespace::Resource };
+    const NAMESPACE: Namespace =
+        if IS_COMPONENT { Namespace::Component } else { Namespace::Resource };
 
     fn read<'de, T: DeserializeOwned + 'static, D: Deserializer<'de>>(
         self,
@@ -86,7 +87,9 @@ impl<'de, T: DeserializeOwned + 'static> Visitor<'de> for List<'_, T> {
         let mut seq = Guard::new(seq, cx);
         while let Some(value) = seq.next_element()? {
             if list.len() == limit {
-                return Err(cx.report.refuse(format_args!("it has more values than the {limit} slots")));
+                return Err(cx
+                    .report
+                    .refuse(format_args!("it has more values than the {limit} slots")));
             }
             list.push(value);
         }
@@ -126,7 +129,8 @@ pub(super) fn read_entry<'de, W: Loadable, A: Arrangement, D: Deserializer<'de>>
     from: D,
     cx: Context<'_>,
 ) -> Result<Read, D::Error> {
-    let mut pick = Pick { wanted: entry.visit, visits: 0, arrangement, cx, from: Some(from), read: None };
+    let mut pick =
+        Pick { wanted: entry.visit, visits: 0, arrangement, cx, from: Some(from), read: None };
     W::__each_load(&mut pick);
     let read = pick.read.expect("the catalog came from the same visits")?;
     Ok(Read { values: (entry.convert)(read.values), ..read })
@@ -170,7 +174,11 @@ macro_rules! visits {
 impl<'de, W: Layout, A: Arrangement, D: Deserializer<'de>> EachLoad<W> for Pick<'_, 'de, A, D> {
     visits! { component in Component, resource in Resource, events in Event, }
 
-    fn retired<T: DeserializeOwned + 'static>(&mut self, _: &str, _: Option<fn(T, &mut Prefab<W>)>) {
+    fn retired<T: DeserializeOwned + 'static>(
+        &mut self,
+        _: &str,
+        _: Option<fn(T, &mut Prefab<W>)>,
+    ) {
         self.visit::<T>();
     }
 

@@ -75,7 +75,11 @@ impl ListReader {
 impl ReadFields for ListReader {
     type Field = ListField;
 
-    fn field<'de, D: Deserializer<'de>>(&mut self, field: ListField, text: D) -> Result<(), D::Error> {
+    fn field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: ListField,
+        text: D,
+    ) -> Result<(), D::Error> {
         match field {
             ListField::Shape => self.shape(text),
             ListField::Values => self.values(text),
@@ -108,16 +112,26 @@ struct Target<'a> {
 
 impl<'a> Target<'a> {
     /// Writes the number of the first of a link's forms that has this kind and name.
-    fn choose<E: Error>(&mut self, link: &Link<'_>, kind: Kind, name: &str) -> Result<&'a Form<'a>, E> {
+    fn choose<E: Error>(
+        &mut self,
+        link: &Link<'_>,
+        kind: Kind,
+        name: &str,
+    ) -> Result<&'a Form<'a>, E> {
         let forms = self.shape.forms(link);
         let number = forms.iter().position(|form| form.holds(kind, name, 0));
-        let number = number.ok_or_else(|| not_in_shape(if name.is_empty() { kind.noun() } else { name }))?;
+        let number =
+            number.ok_or_else(|| not_in_shape(if name.is_empty() { kind.noun() } else { name }))?;
         number.put(&mut self.out);
         Ok(&forms[number])
     }
 
     /// Reads every item of a list.
-    fn repeat<'de, A: SeqAccess<'de>>(&mut self, mut seq: A, step: Step<'a>) -> Result<usize, A::Error> {
+    fn repeat<'de, A: SeqAccess<'de>>(
+        &mut self,
+        mut seq: A,
+        step: Step<'a>,
+    ) -> Result<usize, A::Error> {
         let mut count = 0;
         while seq.next_element_seed(Seed(self, step))?.is_some() {
             count += 1;
@@ -296,7 +310,9 @@ impl<'de> Visitor<'de> for Seed<'_, '_> {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
         match self.1 {
-            Step::Styled(link, Style::Enum) => self.0.choose(link, Kind::UnitVariant, text).map(drop),
+            Step::Styled(link, Style::Enum) => {
+                self.0.choose(link, Kind::UnitVariant, text).map(drop)
+            }
             Step::Parts(form) if form.holds(Kind::UnitVariant, text, 0) => Ok(()),
             _ => self.scalar(&text, |to, kind| to.text(kind, text)),
         }
@@ -395,8 +411,8 @@ impl Visitor<'_> for FieldNumber<'_> {
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
         let Self(links, expected) = self;
         let mut numbers = (expected..links.len()).chain(0..expected);
-        numbers.find(|&number| links[number].name == name).ok_or_else(|| {
-            E::custom(format_args!("the saved shape has no field `{name}`"))
-        })
+        numbers
+            .find(|&number| links[number].name == name)
+            .ok_or_else(|| E::custom(format_args!("the saved shape has no field `{name}`")))
     }
 }

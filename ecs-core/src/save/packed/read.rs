@@ -118,11 +118,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// A scalar that was saved as any kind, if `convert` knows it.
-    fn converted<T>(
-        mut self,
-        expected: &str,
-        convert: fn(Scalar<'a>) -> Option<T>,
-    ) -> Outcome<T> {
+    fn converted<T>(mut self, expected: &str, convert: fn(Scalar<'a>) -> Option<T>) -> Outcome<T> {
         let form = self.form()?;
         let scalar = match self.from.scalar(form.kind)? {
             None if form.kind == Kind::UnitVariant => Scalar::Text(form.name),

@@ -81,7 +81,8 @@ impl Shape<'_> {
             }
             return Ok(());
         }
-        let repeats = if matches!(form.kind, Kind::List | Kind::Map) { input.length()? } else { 1 };
+        let repeats =
+            if matches!(form.kind, Kind::List | Kind::Map) { input.length()? } else { 1 };
         for _ in 0..repeats {
             for link in &form.links {
                 self.skip(link, input, levels)?;

@@ -28,7 +28,9 @@ impl Unpacker<'_> {
         let fit = match form.kind {
             Kind::Tuple => Fit::Same,
             Kind::Struct if !self.by_name && saved().eq(known.iter().copied()) => Fit::Same,
-            Kind::Struct | Kind::Sparse if saved().any(is_lost) && unsaved(form, known).is_some() => {
+            Kind::Struct | Kind::Sparse
+                if saved().any(is_lost) && unsaved(form, known).is_some() =>
+            {
                 Fit::PerhapsRenamed
             }
             _ => Fit::Edited,

@@ -102,8 +102,9 @@ struct Values<'a>(&'a Shape<'a>, usize, &'a [u8]);
 impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(shape, count, bytes) = *self;
-        let source = Source { shape, styles: Style::of_nodes(shape), input: Cell::new(Input(bytes)) };
-        serializer.collect_seq((0..count).map(|_| Next(&source, &shape.root)))
+        let source =
+            Source { shape, styles: Style::of_nodes(shape), input: Cell::new(Input(bytes)) };
+        source.list((0..count).map(|_| Piece::Value(&shape.root)), serializer)
     }
 }
 
@@ -111,6 +112,42 @@ struct Source<'a> {
     shape: &'a Shape<'a>,
     styles: Vec<Style>,
     input: Cell<Input<'a>>,
+}
+
+/// What the input holds next.
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Value(&'a Link<'a>),
+    /// A value whose form has been read.
+    Parts(&'a Form<'a>),
+    /// A key and a value of this map.
+    Entry(&'a Form<'a>),
+}
+
+/// A piece, with its place. TOML goes through a value twice, and the first time stops early.
+struct Shown<'s, 'a> {
+    source: &'s Source<'a>,
+    piece: Piece<'a>,
+    start: Input<'a>,
+    is_finished: Cell<bool>,
+}
+
+impl Serialize for Shown<'_, '_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let source = self.source;
+        source.input.set(self.start);
+        let shown = match self.piece {
+            Piece::Value(link) if link.plain == Kind::F32 => {
+                show_f32(f32::from_le_bytes(source.read(Input::array)?), serializer)
+            }
+            Piece::Value(link) => source.value(link, serializer),
+            Piece::Parts(form) => source.parts(form, serializer),
+            Piece::Entry(form) => source.list(form.links.iter().map(Piece::Value), serializer),
+        };
+        self.is_finished.set(shown.is_ok());
+        shown
+    }
 }
 
 impl<'a> Source<'a> {
@@ -124,70 +161,94 @@ impl<'a> Source<'a> {
         self.input.set(input);
         value
     }
-}
 
-/// The next value in the input.
-struct Next<'s, 'a>(&'s Source<'a>, &'a Link<'a>);
-
-impl Serialize for Next<'_, '_> {
+    /// Hands the next piece to the format, and leaves the input after it.
     #[inline]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(source, link) = *self;
-        if link.plain == Kind::F32 {
-            return show_f32(f32::from_le_bytes(source.read(Input::array)?), serializer);
+    fn show<E: Error>(
+        &self,
+        piece: Piece<'a>,
+        write: impl FnOnce(&Shown<'_, 'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (start, is_finished) = (self.input.get(), Cell::new(false));
+        let shown = Shown { source: self, piece, start, is_finished };
+        write(&shown)?;
+        if shown.is_finished.get() {
+            return Ok(());
         }
-        let mut ahead = source.input.get();
-        let parts = Parts(source, source.read(|input| source.shape.form(link, input))?);
-        match source.styles[link.node as usize] {
-            Style::Numbered => {
-                let number = ahead.varint().map_err(S::Error::custom)?;
-                let mut pair = serializer.serialize_seq(Some(2))?;
-                pair.serialize_element(&number)?;
-                pair.serialize_element(&parts)?;
-                pair.end()
-            }
-            _ => parts.serialize(serializer),
+        self.input.set(start);
+        self.read(|input| self.skip(piece, input))
+    }
+
+    fn skip(&self, piece: Piece<'_>, input: &mut Input<'_>) -> Result<(), Fault> {
+        let mut skip = |link| self.shape.skip(link, input, MAX_TEXT_DEPTH);
+        match piece {
+            Piece::Value(link) => skip(link),
+            Piece::Entry(form) => form.links.iter().try_for_each(skip),
+            Piece::Parts(form) => self.shape.skip_parts(form, input, MAX_TEXT_DEPTH),
         }
     }
-}
 
-/// The next value, whose form has been read.
-struct Parts<'s, 'a>(&'s Source<'a>, &'a Form<'a>);
-
-/// One value for each of these links, as a list.
-struct Row<'s, 'a>(&'s Source<'a>, &'a [Link<'a>]);
-
-impl Serialize for Row<'_, '_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.iter().map(|link| Next(self.0, link)))
+    fn list<S: Serializer>(
+        &self,
+        pieces: impl ExactSizeIterator<Item = Piece<'a>>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(pieces.len()))?;
+        for piece in pieces {
+            self.show(piece, |shown| list.serialize_element(shown))?;
+        }
+        list.end()
     }
-}
 
-impl Serialize for Parts<'_, '_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(source, form) = *self;
+    fn entry<M: SerializeMap>(
+        &self,
+        map: &mut M,
+        name: &str,
+        link: &'a Link<'a>,
+    ) -> Result<(), M::Error> {
+        self.show(Piece::Value(link), |shown| map.serialize_entry(name, shown))
+    }
+
+    fn value<S: Serializer>(&self, link: &Link<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut start = self.input.get();
+        let form = self.read(|input| self.shape.form(link, input))?;
+        if self.styles[link.node as usize] != Style::Numbered {
+            return self.parts(form, serializer);
+        }
+        let mut pair = serializer.serialize_seq(Some(2))?;
+        pair.serialize_element(&start.varint().map_err(S::Error::custom)?)?;
+        self.show(Piece::Parts(form), |shown| pair.serialize_element(shown))?;
+        pair.end()
+    }
+
+    fn parts<S: Serializer>(&self, form: &'a Form<'a>, serializer: S) -> Result<S::Ok, S::Error> {
         let links = form.links.as_slice();
         match form.kind {
-            Kind::None | Kind::Some | Kind::Tuple => Row(source, links).serialize(serializer),
+            Kind::None | Kind::Some | Kind::Tuple => {
+                self.list(links.iter().map(Piece::Value), serializer)
+            }
+            Kind::List | Kind::Map => {
+                let is_map = form.kind == Kind::Map;
+                let piece = if is_map { Piece::Entry(form) } else { Piece::Value(&links[0]) };
+                self.list(core::iter::repeat_n(piece, self.read(Input::length)?), serializer)
+            }
             Kind::UnitVariant => serializer.serialize_str(form.name),
-            Kind::Variant => serializer.collect_map([(form.name, Next(source, &links[0]))]),
-            Kind::List => {
-                serializer.collect_seq((0..source.read(Input::length)?).map(|_| Next(source, &links[0])))
-            }
-            Kind::Map => {
-                serializer.collect_seq((0..source.read(Input::length)?).map(|_| Row(source, links)))
-            }
-            Kind::Struct => {
-                serializer.collect_map(links.iter().map(|link| (link.name, Next(source, link))))
-            }
-            Kind::Sparse => {
-                let mut map = serializer.serialize_map(None)?;
-                while let Some(link) = source.read(|input| next_field(form, input))? {
-                    map.serialize_entry(link.name, &Next(source, link))?;
+            Kind::Variant | Kind::Struct => {
+                let mut map = serializer.serialize_map(Some(links.len()))?;
+                for link in links {
+                    let name = if form.kind == Kind::Variant { form.name } else { link.name };
+                    self.entry(&mut map, name, link)?;
                 }
                 map.end()
             }
-            kind => match source.read(|input| Scalar::read(kind, input))? {
+            Kind::Sparse => {
+                let mut map = serializer.serialize_map(None)?;
+                while let Some(link) = self.read(|input| next_field(form, input))? {
+                    self.entry(&mut map, link.name, link)?;
+                }
+                map.end()
+            }
+            kind => match self.read(|input| Scalar::read(kind, input))? {
                 Some(Scalar::Bool(value)) => serializer.serialize_bool(value),
                 Some(Scalar::Unsigned(number)) => show_integer(number, serializer),
                 Some(Scalar::Signed(number)) => show_integer(number, serializer),
@@ -196,7 +257,7 @@ impl Serialize for Parts<'_, '_> {
                 Some(Scalar::Char(letter)) => serializer.collect_str(&letter),
                 Some(Scalar::Text(text)) => serializer.serialize_str(text),
                 Some(Scalar::Bytes(bytes)) => Hex(bytes).serialize(serializer),
-                Some(Scalar::Unit) | None => Row(source, &[]).serialize(serializer),
+                Some(Scalar::Unit) | None => serializer.serialize_seq(Some(0))?.end(),
             },
         }
     }

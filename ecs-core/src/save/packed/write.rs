@@ -198,7 +198,13 @@ impl<'a> ser::Serializer for Writer<'a> {
     }
 
     #[inline]
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &str, len: usize) -> Outcome<Tuple<'a>> {
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &str,
+        len: usize,
+    ) -> Outcome<Tuple<'a>> {
         self.contents(Kind::Variant, name)?.tuple(len)
     }
 
@@ -213,7 +219,13 @@ impl<'a> ser::Serializer for Writer<'a> {
     }
 
     #[inline]
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &str, _: usize) -> Outcome<Fields<'a>> {
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &str,
+        _: usize,
+    ) -> Outcome<Fields<'a>> {
         self.contents(Kind::Variant, name)?.fields()
     }
 }

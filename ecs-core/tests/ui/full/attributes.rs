@@ -172,7 +172,7 @@ struct Named {
     parent: Entity,
 }
 define_world! { struct World { components { #[relation] named: Named } } }
-//                                                             ^ `Named` | field named `0`
+//                                                             ^ Named | MustBeATupleStruct
 
 //@ relation_with_a_private_field
 mod hidden {
