@@ -1,11 +1,12 @@
 //! Finding where two worlds part.
 
-use super::format::SavedChanges;
+use super::checksum::{Entries, Section, checksum, templates};
+use super::format::{SavedChanges, SavedHeld, held_marks};
 use super::hash::hash;
-use super::write::{Entries, Section, checksum, templates};
 use super::{EachSave, Savable};
-use crate::kernel::declare::layout::{Has, Layout, info};
+use crate::kernel::declare::layout::{Has, HasEvent, Layout, info};
 use crate::kernel::storage::{Data, Kind, Links, Row, Storage};
+use crate::kernel::world::events::EventQueue;
 use crate::{Entity, Mask, Prefab};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
@@ -179,8 +180,20 @@ impl<W: Layout> EachSave<W> for Columns<'_, W> {
     }
 }
 
-fn changes<W: Layout + Has<T>, T: 'static>(data: &Data<W>) -> Option<SavedChanges> {
-    SavedChanges::of(data.columns.of::<T>().header().changes(), data.entities.directory())
+#[derive(PartialEq, Serialize)]
+struct Tracked {
+    marks: SavedChanges,
+    /// What waits for disabled entities to be enabled. Only an incremental world's checksum sees it.
+    held: Option<SavedHeld>,
+}
+
+fn changes<W: Layout + Has<T>, T: 'static>(data: &Data<W>) -> Tracked {
+    let (changes, directory) =
+        (data.columns.of::<T>().header().changes(), data.entities.directory());
+    Tracked {
+        marks: SavedChanges::of(changes, directory).unwrap_or_default(),
+        held: held_marks(changes.filter(|_| W::INCREMENTAL), directory),
+    }
 }
 
 /// The names whose entries differ, or that only one section has.
@@ -244,11 +257,13 @@ pub(crate) trait Witness {
 pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut impl Witness) {
     let data = &W::__storage(world).data;
     match difference {
-        Difference::Entity(_) | Difference::Component { .. } | Difference::Changes(_) => {
-            W::__each_save(&mut InColumns { data, difference, witness });
+        Difference::Entity(_)
+        | Difference::Component { .. }
+        | Difference::Changes(_)
+        | Difference::Events(_) => {
+            W::__each_save(&mut Lookup { data, difference, witness });
         }
         Difference::Resource(name) => Section::Resources(data).list(&mut Named(name, witness)),
-        Difference::Events(name) => Section::Events(data).list(&mut Named(name, witness)),
         Difference::Template { archetype, component } => {
             if let Some((_, template)) = templates(data).find(|(name, _)| *name == archetype) {
                 Section::Prefab(&template).list(&mut Named(component, witness));
@@ -276,13 +291,13 @@ impl<V: Witness> Entries for Named<'_, V> {
     }
 }
 
-struct InColumns<'a, W: Layout, V> {
+struct Lookup<'a, W: Layout, V> {
     data: &'a Data<W>,
     difference: Difference,
     witness: &'a mut V,
 }
 
-impl<W: Layout, V: Witness> EachSave<W> for InColumns<'_, W, V> {
+impl<W: Layout, V: Witness> EachSave<W> for Lookup<'_, W, V> {
     fn component<T: Serialize + 'static>(&mut self)
     where
         W: Has<T>,
@@ -297,9 +312,27 @@ impl<W: Layout, V: Witness> EachSave<W> for InColumns<'_, W, V> {
                 of(entity).into_iter().for_each(|value| self.witness.whole(value));
             }
             Difference::Changes(component) if component == name => {
-                self.witness.whole(&changes::<W, T>(data).unwrap_or_default());
+                self.witness.whole(&changes::<W, T>(data));
             }
             _ => {}
+        }
+    }
+
+    fn events<E: Serialize>(&mut self)
+    where
+        W: HasEvent<E>,
+    {
+        #[derive(Serialize)]
+        struct Queue<'w, E> {
+            expired: u64,
+            last_tick: &'w [E],
+            this_tick: &'w [E],
+        }
+
+        if self.difference == Difference::Events(W::RESOURCE.name) {
+            let queue = self.data.resource::<EventQueue<E>>();
+            let (last_tick, this_tick) = queue.events.split_at(queue.closed);
+            self.witness.whole(&Queue { expired: queue.expired, last_tick, this_tick });
         }
     }
 }

@@ -62,7 +62,7 @@ fn each_difference_is_listed_with_both_values() {
             "`child_of` of entity 2v0 differs: 0v0 in ours and absent in theirs",
             "resource `score` differs: 0 in ours and 9 in theirs",
             "`health` of template `Imp` differs: 5 in ours and 6 in theirs",
-            "the `hit` events differ: absent in ours and {expired: 0, kept: [[0, 3]]} in theirs",
+            "the `hit` events differ: this_tick[0] is absent in ours and 3 in theirs",
         ]
     );
     let score = &ours.differences(&theirs)[4];
@@ -94,7 +94,7 @@ fn hidden_state_is_listed_beside_the_rest() {
     theirs.despawn(passing).unwrap();
     let lines = lines(&ours, &theirs);
     let starts = [
-        "the tracked changes of `health` differ: changed_this_tick[0] is absent in ours and [0, 1]",
+        "the tracked changes of `health` differ: marks.changed_this_tick[0] is absent in ours and [0, 1]",
         "the order of the `child_of` children of entity 0v0 differs: [0] is 1v0 in ours and 2v0",
         "the bounds or the free slots differ: generations[3] is absent in ours and 2 in theirs",
     ];
@@ -114,6 +114,38 @@ fn a_long_line_is_cut_unless_it_is_wanted_whole() {
     assert!(line.starts_with("resource `grid` differs: [900] is 0 in ours and 1 in theirs; "));
     assert!(line.ends_with("; and 92 more"), "{line}");
     assert!(format!("{grid:#}").ends_with("[999] is 0 in ours and 1 in theirs"));
+}
+
+#[test]
+fn a_kind_from_a_file_is_named() {
+    let [ours, theirs] = [1, 2].map(|health| {
+        let file = serde_json::json!({ "Wisp": { "extends": [], "health": health } });
+        let mut world = World::new();
+        world.load_templates([&serde_json::from_value(file).unwrap()]).unwrap();
+        world
+    });
+    let line = r#"the kinds from template files differ: ["Wisp"].components["health"] is 1 in ours and 2 in theirs"#;
+    assert_eq!(lines(&ours, &theirs), [line]);
+}
+
+#[test]
+fn an_incremental_worlds_list_agrees_with_its_own_checksum() {
+    define_world! {
+        #[incremental]
+        #[derive(Clone, Serialize)]
+        struct World { components { #[track] health: Health, #[disables] asleep: Glow } }
+    }
+    let [ours, theirs] = [0, 1].map(|writes| {
+        let mut world = World::new();
+        let sleeper = world.spawn(Health(1));
+        (0..2).for_each(|_| world.end_tick());
+        world.insert(sleeper, Glow).unwrap();
+        (0..writes).for_each(|_| world.insert(sleeper, Health(1)).unwrap());
+        (0..2).for_each(|_| world.end_tick());
+        world
+    });
+    assert_ne!(ours.checksum(), theirs.checksum());
+    assert_eq!(ours.diff(&theirs), Some(Difference::Changes("health")));
 }
 
 fn change(world: &mut World, random: &mut fastrand::Rng) {

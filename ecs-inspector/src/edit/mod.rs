@@ -8,7 +8,6 @@ use crate::Inspect;
 use crate::value::Address;
 use ecs_core::prelude::*;
 use ecs_core::reflect::{Step, Value};
-use ecs_core::{ComponentInfo, ComponentVisitor, Error};
 use std::fmt;
 
 /// The game's say in an edit. It gets the world before and after.
@@ -50,9 +49,8 @@ impl Edit {
                 Self::Remove(entity, name)
             }
             Self::Remove(entity, name) => {
-                let before = world.entity_prefab(entity);
-                world.remove_value(entity, name)?;
-                return Ok(before.map(|before| Inverse::PutBack(entity, name, before)));
+                let component = Mask::named(name).expect("the world listed the name");
+                return Ok(Some(Inverse::PutBack(entity, world.take_prefab(entity, component)?)));
             }
             Self::Spawn(archetype) => {
                 // A stamp would panic where this gives an error, as on a unique value that is taken.
@@ -82,40 +80,15 @@ impl Edit {
 /// What takes an edit back, and keeps what the game has done since.
 pub enum Inverse<W: Ecs> {
     Edit(Edit),
-    /// Gives an entity this component of a copy of it. A `Value` would lack the fields that serde skips.
-    PutBack(Entity, &'static str, Prefab<W>),
+    /// Gives an entity back a component. A `Value` would lack the fields that serde skips.
+    PutBack(Entity, Prefab<W>),
 }
 
 impl<W: Inspect> Inverse<W> {
     pub fn make(self, world: &mut W) -> Result<(), Refusal> {
         match self {
             Self::Edit(edit) => edit.make(world).map(drop),
-            Self::PutBack(entity, name, from) => {
-                let mut put_back = PutBack { world, entity, name, from, outcome: Ok(()) };
-                W::visit_components(&mut put_back);
-                Ok(put_back.outcome?)
-            }
-        }
-    }
-}
-
-struct PutBack<'a, W: Ecs> {
-    world: &'a mut W,
-    entity: Entity,
-    name: &'static str,
-    from: Prefab<W>,
-    outcome: Result<(), Error>,
-}
-
-impl<W: Ecs> ComponentVisitor<W> for PutBack<'_, W> {
-    fn visit<T: 'static>(&mut self, info: &'static ComponentInfo, _: Option<fn() -> T>)
-    where
-        W: Has<T>,
-    {
-        if info.name() == self.name
-            && let Some(value) = self.from.remove::<T>()
-        {
-            self.outcome = self.world.insert(self.entity, value);
+            Self::PutBack(entity, component) => Ok(world.insert_prefab(entity, component)?),
         }
     }
 }
