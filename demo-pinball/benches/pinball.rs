@@ -17,7 +17,7 @@ struct Cabinet {
 impl Cabinet {
     fn new(builtin: Builtin) -> Self {
         let flags = Flags { seed: Some(1), ticks: Some(0), headless: true, ..Flags::default() };
-        let options = Options { builtin, ..Options::default() };
+        let options = Options { builtin: Some(builtin), ..Options::default() };
         let outcome = demo_shell::play(&flags, |launch| Pinball::new(launch, options));
         Self { game: outcome.expect("the table loads").game, input: Input::default() }
     }

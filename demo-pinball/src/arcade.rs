@@ -1,16 +1,15 @@
 //! The cabinet around the world: the attract mode, choosing a table, starting and rewinding.
 //! Like the world, it follows from the seed and the buttons alone.
 
+use ecs_core::Schedule;
 use ecs_core::prelude::*;
-use ecs_core::{Schedule, Snapshots};
 
 use crate::buttons::{LAUNCH, NEXT_TABLE, RESTART, REWIND, START};
+use crate::history::History;
 use crate::resources::{Controls, Game, Input, Phase, TICK_RATE};
 use crate::rules::Revision;
 use crate::{Bot, World};
 
-/// How far back a player can rewind.
-pub(crate) const REWIND_TICKS: usize = 10 * TICK_RATE as usize;
 /// How long the final score stays up before the attract mode returns.
 const GAME_OVER_TICKS: u32 = 15 * TICK_RATE;
 
@@ -31,7 +30,9 @@ pub(crate) struct Arcade {
     chosen: usize,
     pub revision: Revision,
     demonstrator: Bot,
-    history: Snapshots<World>,
+    history: History,
+    /// The world before the last tick that was played for points.
+    previous: World,
     pub world: World,
     pub mode: Mode,
     /// Whether this game has been rewound, loaded or edited.
@@ -45,11 +46,12 @@ impl Arcade {
     pub fn new(tables: Vec<World>, seed: u64, revision: Revision) -> Option<Self> {
         Some(Self {
             world: tables.first()?.clone(),
+            previous: World::new(),
             tables,
             chosen: 0,
             revision,
             demonstrator: Bot::new(!seed),
-            history: Snapshots::new(REWIND_TICKS),
+            history: History::new(revision),
             mode: Mode::Attract,
             assisted: false,
             edition: 0,
@@ -60,6 +62,11 @@ impl Arcade {
         &self.tables
     }
 
+    /// Which of the [`tables`](Self::tables) is on screen.
+    pub fn chosen(&self) -> usize {
+        self.chosen
+    }
+
     /// How many ticks can be rewound.
     pub fn rewindable(&self) -> usize {
         self.history.len()
@@ -67,18 +74,21 @@ impl Arcade {
 
     /// The world before the last tick, if that tick was played forward and for points.
     pub fn played_from(&self) -> Option<&World> {
-        self.history.get(0).filter(|_| matches!(self.mode, Mode::Playing | Mode::GameOver(0)))
+        let was_played = matches!(self.mode, Mode::Playing | Mode::GameOver(0));
+        (was_played && self.history.len() > 0).then_some(&self.previous)
     }
 
     pub fn in_game(&self) -> bool {
         matches!(self.mode, Mode::Playing | Mode::Rewinding)
     }
 
-    /// The worlds that are kept for rewinding, oldest first, and then the present one.
-    pub fn recent_worlds(&self) -> impl Iterator<Item = &World> {
+    /// Visits the worlds that a rewind can reach, oldest first, and then the present one.
+    pub fn for_each_recent(&self, mut visit: impl FnMut(&World)) {
         // The history stops at the end of a game, and the world goes on.
-        let kept = if self.in_game() { self.history.len() } else { 0 };
-        (0..kept).rev().filter_map(|age| self.history.get(age)).chain([&self.world])
+        if self.in_game() {
+            self.history.for_each(&mut visit);
+        }
+        visit(&self.world);
     }
 
     /// Plays a tick. `run` has the world's part of it, if there is one, and may stop half way.
@@ -111,11 +121,12 @@ impl Arcade {
                 play(&mut self.world, input);
             }
             _ if can_rewind && input.held(REWIND) => {
-                self.assisted |= self.history.rewind(0, &mut self.world);
+                self.assisted |= self.history.rewind(&mut self.world);
                 self.mode = Mode::Rewinding;
             }
             Mode::Playing | Mode::Rewinding => {
-                self.history.push(&self.world);
+                self.history.push(&self.world, input.into());
+                self.previous.clone_from(&self.world);
                 play(&mut self.world, input.into());
                 self.mode = if self.is_over() { Mode::GameOver(0) } else { Mode::Playing };
             }
@@ -145,23 +156,25 @@ impl Arcade {
         }
     }
 
-    /// Swaps in an edit of the chosen table. A game under way starts again on it.
-    pub fn replace_table(&mut self, table: World) {
-        self.tables[self.chosen] = table;
-        self.reset(if self.in_game() { Mode::Playing } else { Mode::Attract });
+    /// Swaps in an edit of a table. A game under way on that table starts again.
+    pub fn replace_table(&mut self, index: usize, table: World) {
+        self.tables[index] = table;
+        if index == self.chosen {
+            self.reset(if self.in_game() { Mode::Playing } else { Mode::Attract });
+        }
     }
 
-    /// Puts away every table for another, in the attract mode.
-    pub fn switch_to(&mut self, table: World) {
-        (self.tables, self.chosen) = (vec![table], 0);
+    /// Shows a new table in the attract mode. It takes the place of the tables from `index` on.
+    pub fn switch_to(&mut self, index: usize, table: World) {
+        self.tables.truncate(index);
+        self.chosen = self.tables.len();
+        self.tables.push(table);
         self.reset(Mode::Attract);
     }
 
-    /// Goes on with a saved game, which brings its own table.
-    pub fn resume(&mut self, saved: World) {
-        let name = crate::table::name(&saved);
-        let same_table = self.tables.iter().position(|table| crate::table::name(table) == name);
-        self.chosen = same_table.unwrap_or(self.chosen);
+    /// Goes on with a saved game of the table at `index`. The save brings its own copy of that.
+    pub fn resume(&mut self, index: usize, saved: World) {
+        self.chosen = index;
         self.reset(Mode::Playing);
         self.world = saved;
         self.assisted = true;
@@ -169,7 +182,11 @@ impl Arcade {
 
     /// Not once there are points to lose.
     pub fn can_change_table(&self) -> bool {
-        self.tables.len() > 1 && (!self.in_game() || self.world.resource::<Game>().score == 0)
+        self.tables.len() > 1 && !self.has_points_to_lose()
+    }
+
+    pub fn has_points_to_lose(&self) -> bool {
+        self.in_game() && self.world.resource::<Game>().score > 0
     }
 
     fn is_over(&self) -> bool {

@@ -10,7 +10,7 @@ use glam::Vec2;
 use crate::World;
 use crate::components::{Ball, Button, Flipper, Motion, RigidBody, Shape, Transform};
 use crate::physics::{BALL_RADIUS, Rolling};
-use crate::resources::{Game, Input, Nudge, Phase, Tick, Tilt};
+use crate::resources::{Game, Input, Nudge, Phase, TICK_RATE, Tick, Tilt};
 use crate::rules::WARNING_SWING;
 
 /// How far ahead the bot guesses where a ball will be. Its reactions take about as long.
@@ -19,6 +19,15 @@ const FORESIGHT: f32 = 3.0 * Tick::SECONDS;
 const STRIKE_HEIGHT: f32 = 2.6 * BALL_RADIUS;
 /// After this long the bot no longer flips, so that every game ends.
 const STAMINA_SECONDS: f32 = 480.0;
+
+/// How long the bot admires its score before it starts again.
+pub(crate) const PAUSE_TICKS: u32 = 5 * TICK_RATE;
+
+/// Whether a run with no player holds the plunger now. That is just enough to get a game played.
+pub(crate) fn plunges_blindly(world: &World) -> bool {
+    let is_ready = world.resource::<Game>().phase == Phase::Ready;
+    is_ready && world.resource::<Tick>().0 % (2 * TICK_RATE) < TICK_RATE
+}
 
 /// Plays pinball. The same seed plays the same game.
 #[derive(Clone, Debug)]

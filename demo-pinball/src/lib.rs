@@ -15,8 +15,8 @@
 //! assert!(world.resource::<Game>().score > 0);
 //! ```
 //!
-//! So rewinding is a ring of clones, a save is the world in JSON, and reloading a table swaps one
-//! value. To read the code, start at [`world`], then [`components`], then [`tick`].
+//! So a save is the world's bytes, rewinding and online play go back to a clone of it, and reloading
+//! a table swaps one value. To read the code, start at [`world`], then [`components`], then [`tick`].
 
 #![forbid(unsafe_code)]
 #![expect(clippy::type_complexity, reason = "a query's type is what it asks for")]
@@ -28,16 +28,24 @@ pub mod components;
 mod controls;
 mod debugger;
 pub mod events;
+mod history;
+mod layout;
+mod menu;
 pub mod physics;
 mod records;
 mod render;
 pub mod resources;
 mod review;
 mod rules;
+mod shelf;
 mod sound;
 pub mod storage;
+mod summary;
 pub mod table;
+mod time;
 mod touch;
+#[cfg(not(target_family = "wasm"))]
+pub mod two_players;
 pub mod world;
 
 pub use app::{Options, Pinball};

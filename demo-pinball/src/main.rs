@@ -11,9 +11,9 @@ use demo_pinball::{Builtin, Options, Pinball, review, storage, table};
 #[derive(Parser)]
 #[command(about = "Pinball, on tables built in the Tiled editor", long_about = None, version)]
 struct Args {
-    /// Start on this built-in table
-    #[arg(long, value_name = "NAME", value_enum, default_value_t, conflicts_with = "replay")]
-    builtin: Builtin,
+    /// Start on this built-in table [default: the one that you chose last, or nova]
+    #[arg(long, value_name = "NAME", value_enum, conflicts_with = "replay")]
+    builtin: Option<Builtin>,
     /// Play a Tiled map, and reload it whenever it is saved
     #[arg(long, value_name = "FILE", conflicts_with = "builtin")]
     table: Option<PathBuf>,
@@ -23,17 +23,26 @@ struct Args {
     /// Write the game's components and classes into a Tiled project, and exit
     #[arg(long, value_name = "FILE", exclusive = true)]
     export_types: Option<PathBuf>,
+    #[cfg(not(target_family = "wasm"))]
     #[command(flatten)]
-    shell: demo_shell::Settings,
+    meeting: demo_pinball::two_players::Meeting,
+    #[command(flatten)]
+    shell: demo_shell::Flags,
 }
 
 fn main() -> ExitCode {
-    let Args { builtin, table, check, export_types, shell } = demo_shell::parse_args();
+    let args: Args = demo_shell::parse_args();
+    let Args { builtin, table, check, export_types, shell, .. } = args;
     let done = match (check, export_types) {
         (Some(path), _) => check_table(&path),
         (_, Some(path)) => write_project(&path),
         (None, None) => {
             let options = Options { builtin, table, data_folder: storage::data_folder() };
+            #[cfg(not(target_family = "wasm"))]
+            if let Some(role) = args.meeting.role() {
+                use demo_pinball::two_players::TwoPlayers;
+                return demo_shell::start(shell, move |it| TwoPlayers::new(it, role, &options));
+            }
             return demo_shell::start(shell, move |launch| Pinball::new(launch, options.clone()));
         }
     };

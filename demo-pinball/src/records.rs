@@ -1,6 +1,6 @@
 //! A player's high scores and saves, kept apart by table.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use demo_shell::Pilot;
@@ -8,29 +8,39 @@ use ecs_core::prelude::*;
 
 use crate::arcade::Arcade;
 use crate::resources::Game;
-use crate::storage::{self, HighScore, SAVE_FILE, ScoreFile, TableId};
-use crate::{World, table};
+use crate::storage::{
+    self, Ending, GameId, HighScore, Precedence, SAVE_FILE, Save, ScoreFile, TableId,
+};
+use crate::table::{self, Builtin, Origin};
 
 pub(crate) struct Records {
     folder: Option<PathBuf>,
+    pilot: Pilot,
     /// Only a person's scores are kept.
     scores: Option<ScoreFile>,
-    /// The full path of the map in play, unless the tables are the built-in ones.
-    table_file: Option<PathBuf>,
-    /// The best ending of the latest game, and that game's [`Arcade::edition`].
-    entered: Option<(u32, HighScore)>,
+    career: Career,
+}
+
+/// What has become of one game so far.
+#[derive(Default)]
+struct Career {
+    /// Its [`Arcade::edition`].
+    edition: u32,
+    /// Set once it has been saved or loaded.
+    id: Option<GameId>,
+    is_loaded: bool,
+    best_ending: Option<HighScore>,
 }
 
 impl Records {
     pub fn new(folder: Option<PathBuf>, pilot: Pilot) -> Self {
         let scores = folder.as_deref().filter(|_| pilot == Pilot::Human).map(ScoreFile::new);
-        Self { folder, scores, table_file: None, entered: None }
+        Self { folder, pilot, scores, career: Career::default() }
     }
 
-    /// From now on, the table in play is the one in this map.
-    pub fn use_file(&mut self, path: &Path) {
-        // A file that was dropped on a page has no full path, and goes by its name.
-        self.table_file = Some(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    /// Whether a person is playing, who alone may save and set high scores.
+    pub fn are_a_persons(&self) -> bool {
+        self.pilot == Pilot::Human
     }
 
     /// Reads the high scores.
@@ -38,57 +48,104 @@ impl Records {
         self.scores.as_mut().map_or(Ok(()), ScoreFile::refresh)
     }
 
-    pub fn high_scores(&self, world: &World) -> &[HighScore] {
-        self.scores.as_ref().map_or(&[], |scores| scores.of_table(self.id(world)))
+    pub fn high_scores(&self, table: TableId) -> &[HighScore] {
+        self.scores.as_ref().map_or(&[], |scores| scores.of_table(table))
+    }
+
+    /// Whether a high score could not be written.
+    pub fn has_unwritten(&self) -> bool {
+        self.scores.as_ref().is_some_and(ScoreFile::has_unwritten)
+    }
+
+    /// Tries once more to write such scores.
+    pub fn flush(&mut self) -> Vec<Error> {
+        let scores = self.scores.as_mut().filter(|scores| scores.has_unwritten());
+        scores.map_or_else(Vec::new, |scores| scores.flush().1)
+    }
+
+    /// The built-in table that the player chose last. Only a person's run follows that, so that a
+    /// seed always gives the bot the same game.
+    pub fn last_table(&self) -> Option<Builtin> {
+        storage::last_table(self.folder.as_ref().filter(|_| self.pilot == Pilot::Human)?)
+    }
+
+    /// Has the next run open on this table, if it is built in.
+    pub fn remember(&self, table: TableId) {
+        let is_built_in =
+            *table.origin == Origin::BuiltIn && Builtin::TITLES.contains(&table.title);
+        if let Some(folder) = &self.folder
+            && is_built_in
+            && self.pilot == Pilot::Human
+            && let Err(error) = storage::remember_table(folder, table.title)
+        {
+            eprintln!("{error:#}");
+        }
     }
 
     /// Enters a game that has just ended, and gives its place and any trouble with the file.
-    ///
-    /// A game that is rewound from its end can end many times. Only a better ending counts, and it
-    /// replaces the last rewound one, so that one game cannot fill the list.
-    pub fn enter(&mut self, arcade: &Arcade) -> (Option<usize>, Vec<Error>) {
-        let score = arcade.world.resource::<Game>().score;
-        let entry = HighScore { score, assisted: arcade.assisted };
-        let earlier = self.entered.filter(|&(game, _)| game == arcade.edition).map(|(_, it)| it);
-        let better = earlier.is_none_or(|earlier| score > earlier.score);
-        let Some(scores) = self.scores.as_mut().filter(|_| better) else {
-            return (None, Vec::new());
+    pub fn enter(&mut self, arcade: &Arcade, origin: &Origin) -> (Option<usize>, Vec<Error>) {
+        let points = arcade.world.resource::<Game>().score;
+        let score = HighScore { score: points, assisted: arcade.assisted };
+        let career = self.career(arcade);
+        let precedence = match career.best_ending {
+            Some(earlier) if earlier.score >= points => return (None, Vec::new()),
+            _ if career.is_loaded => Precedence::Loaded,
+            Some(earlier) => Precedence::Rewound(Some(earlier).filter(|it| it.assisted)),
+            None => Precedence::First,
         };
-        self.entered = Some((arcade.edition, entry));
-        let table = TableId::new(&arcade.world, self.table_file.as_deref());
-        scores.record_over(table, entry, earlier.filter(|earlier| earlier.assisted))
+        career.best_ending = Some(score);
+        let ending = Ending { score, game: career.id, precedence };
+        let Some(scores) = &mut self.scores else { return (None, Vec::new()) };
+        scores.record_ending(TableId::new(&arcade.world, origin), ending)
     }
 
-    pub fn save(&self, arcade: &Arcade) -> Result<()> {
+    pub fn save(&mut self, arcade: &Arcade, origin: &Origin) -> Result<()> {
+        // A replay's table may be anybody's, under any title.
+        ensure!(self.pilot != Pilot::Replay, "Not during a replay: saving");
+        ensure!(self.pilot == Pilot::Human, "Not while the bot plays: saving");
         ensure!(arcade.in_game(), "Start a game before you save");
-        storage::write_save(&self.path(self.id(&arcade.world).save_file())?, &arcade.world)
+        let table = TableId::new(&arcade.world, origin);
+        let id = *self.career(arcade).id.get_or_insert_with(|| GameId::of(&arcade.world));
+        Save::write(&self.path(table.save_file(&table.key()))?, &arcade.world, id)?;
+        self.remember(table);
+        Ok(())
     }
 
-    /// The save of the table on screen. A built-in table that has none gives way to one that has.
-    pub fn load(&self, arcade: &Arcade) -> Result<World> {
+    /// The save of the table on screen.
+    pub fn load(&self, arcade: &Arcade, origin: &Origin) -> Result<Save> {
         let read = |file| {
             let path = self.path(file)?;
-            demo_shell::storage::exists(&path).then(|| storage::read_save(&path)).transpose()
+            demo_shell::storage::exists(&path).then(|| Save::read(&path)).transpose()
         };
-        let table = self.id(&arcade.world);
-        if let Some(saved) = read(table.save_file())? {
-            return Ok(saved);
-        }
-        let mut shared = if table.owns_title() { read(SAVE_FILE.into())? } else { None };
-        if let Some(saved) = shared.take_if(|saved| table::name(saved) == table.title) {
-            return Ok(saved);
-        }
-        if table.file.is_none() {
-            let others = arcade.tables().iter().map(|other| read(self.id(other).save_file()));
-            if let Some(saved) = others.filter_map(Result::transpose).chain(shared.map(Ok)).next() {
-                return saved;
+        let table = TableId::new(&arcade.world, origin);
+        for key in table.keys() {
+            if let Some(save) = read(table.save_file(&key))? {
+                return Ok(save);
             }
         }
-        bail!("There is no save of this table yet: F5 makes one")
+        // The one save of version 0.1 may be of a map that is gone. It must still open somewhere:
+        // on a built-in table, when there is no game for it to replace.
+        let takes_any = *origin == Origin::BuiltIn && !arcade.in_game();
+        if table.owns_title()
+            && let Some(save) = read(SAVE_FILE.into())?
+            && (takes_any || table::name(&save.world) == table.title)
+        {
+            return Ok(save);
+        }
+        bail!("There is no save of this table")
     }
 
-    fn id<'a>(&'a self, world: &'a World) -> TableId<'a> {
-        TableId::new(world, self.table_file.as_deref())
+    /// Notes that the game now on screen was loaded from a save.
+    pub fn note_load(&mut self, arcade: &Arcade, id: GameId) {
+        let edition = arcade.edition;
+        self.career = Career { edition, id: Some(id), is_loaded: true, best_ending: None };
+    }
+
+    fn career(&mut self, arcade: &Arcade) -> &mut Career {
+        if self.career.edition != arcade.edition {
+            self.career = Career { edition: arcade.edition, ..Career::default() };
+        }
+        &mut self.career
     }
 
     fn path(&self, file: PathBuf) -> Result<PathBuf> {

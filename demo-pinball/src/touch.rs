@@ -6,31 +6,27 @@ use glam::Vec2;
 
 use crate::arcade::{Arcade, Mode};
 use crate::buttons::*;
-use crate::render::{DISPLAY_ROWS, SIZE, STAGE};
+use crate::layout::{Layout, STAGE};
 use crate::resources::{Game, Phase};
 
 /// A touch on the table above this is a shove. Thumbs rest lower down.
 const NUDGE_ROWS: f32 = 0.25 * STAGE.y;
 
 /// The buttons for a finger that lands at `point`, which may be beside the picture.
-pub(crate) fn buttons(arcade: &Arcade, point: Vec2) -> Buttons {
-    let Vec2 { x, y } = point;
-    let level_with_picture = (0.0..STAGE.y).contains(&y);
-    let on_panel = level_with_picture && (STAGE.x..SIZE.0 as f32).contains(&x);
-    let on_table = level_with_picture && (0.0..STAGE.x).contains(&x);
-    // On an upright phone the thumbs are below the picture, either side of the screen's middle.
-    let middle = if level_with_picture { STAGE.x / 2.0 } else { SIZE.0 as f32 / 2.0 };
+pub(crate) fn buttons(arcade: &Arcade, layout: Layout, point: Vec2) -> Buttons {
+    let on_display = layout.display().contains(point);
+    let Vec2 { x, y } = point - layout.stage().min;
     let button = match () {
-        () if on_panel && y < DISPLAY_ROWS.start && arcade.can_change_table() => NEXT_TABLE,
-        () if on_panel && y < DISPLAY_ROWS.start => RESTART,
-        () if on_panel && DISPLAY_ROWS.contains(&y) && arcade.mode != Mode::Attract => REWIND,
+        () if layout.menu_target().contains(point) => return Buttons::NONE,
+        () if on_display && arcade.mode != Mode::Attract => REWIND,
+        () if on_display && arcade.can_change_table() => NEXT_TABLE,
         // A thumb that is still flipping should not wipe the final score away.
         () if matches!(arcade.mode, Mode::GameOver(..30)) => return Buttons::NONE,
         () if !arcade.in_game() => START,
-        () if on_table && y < NUDGE_ROWS => {
+        () if layout.stage().contains(point) && y < NUDGE_ROWS => {
             [NUDGE_LEFT, NUDGE_UP, NUDGE_RIGHT][((3.0 * x / STAGE.x) as usize).min(2)]
         }
-        () if x < middle => LEFT,
+        () if x < STAGE.x / 2.0 => LEFT,
         () => {
             let served =
                 matches!(arcade.world.resource::<Game>().phase, Phase::NextBall | Phase::Ready);

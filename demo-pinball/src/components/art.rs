@@ -64,6 +64,7 @@ impl Picture {
 }
 
 /// Is drawn in place of the entity's picture or sprite while its light is lit or flashing.
+/// Without one, the entity's picture brightens.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LitPicture {
@@ -90,13 +91,15 @@ pub struct Backdrop {
 }
 
 /// Chooses how the entity sounds when it is hit or fires. A flipper or a plunger makes the sound
-/// as it strikes. Without this, the other components decide.
+/// as it strikes. Without this, the other components decide: a kicker pops, a collider with a
+/// friction over 0.05 is rubber, an award of balls plays a fanfare, and a rule that pays 5,000 or
+/// more is a jackpot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sound {
     /// Which sound.
     pub effect: Effect,
-    /// How far to raise it, in semitones.
+    /// How far to raise it, in semitones, from -36 to 36.
     pub pitch: f32,
     /// How loud it is at most, from 0 to 1.
     pub volume: f32,

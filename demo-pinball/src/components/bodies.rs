@@ -3,6 +3,9 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+/// The radius of a ball, and the least that any body may have.
+pub const BALL_RADIUS: f32 = 10.0;
+
 /// Rolls under gravity and bounces: a ball in play, or a captive one placed in Tiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RigidBody {

@@ -44,7 +44,8 @@ pub enum Finish {
     Rails,
 }
 
-/// Draws the entity's shape. With nothing set, it is drawn in plain steel.
+/// Draws the entity's shape. With a light and no fill, it is a dark shade of the light. With
+/// nothing set, it is drawn in plain steel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
     /// The inside. An open polyline has none.

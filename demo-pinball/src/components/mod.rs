@@ -16,7 +16,7 @@ mod rules;
 mod state;
 
 pub use art::{Backdrop, Clip, Effect, Frame, LitPicture, Picture, Sound};
-pub use bodies::{Collider, Field, Gate, Kicker, RigidBody, Sensor};
+pub use bodies::{BALL_RADIUS, Collider, Field, Gate, Kicker, RigidBody, Sensor};
 pub use geometry::{Bounds, MoreShapes, Shape, Transform};
 pub use looks::{Alignment, Caption, Depth, Finish, Gradient, Name, Speckles, Sprite, rgb, rgba};
 pub use mechanisms::{Animator, Button, Drain, DropTarget, Flipper, Hole, Plunger, Ramp, Spinner};

@@ -5,7 +5,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Transform;
-use crate::resources::Tick;
+use crate::time::Tick;
 
 /// A ball that the player can lose, as opposed to a captive one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! The physics debugger on F1: the inspector, and what the pointer does on the table.
 
 mod settle;
+mod sketch;
 mod throw;
 mod widgets;
 
-use demo_shell::{Event, Host, Key, Pilot, egui};
+use demo_shell::{Canvas, Event, Host, Key, Pilot, egui};
 use ecs_core::Schedule;
 use ecs_core::prelude::*;
 use ecs_inspector::Inspector;
@@ -13,27 +14,28 @@ use glam::Vec2;
 use crate::World;
 use crate::arcade::Arcade;
 use crate::components::*;
-use crate::physics::contact;
-use crate::render;
-pub(crate) use throw::Throw;
+use crate::layout::STAGE;
+use crate::physics::{Physical, contact};
+use crate::render::View;
+use throw::Throw;
 
 /// How far from an outline a click may land, in map pixels.
 const CLICK_REACH: f32 = 4.0;
 const NO_ERRORS: &str = "no system returns an error";
 
-/// What the physics knows of.
-pub(crate) type Physical = Or<(With<Collider>, With<Sensor>, With<Field>, With<RigidBody>)>;
-
 pub(crate) struct Debugger {
-    pub inspector: Inspector<World>,
+    inspector: Inspector<World>,
     is_open: bool,
+    /// From the first F1 to the end of that game, every tick goes into the timeline. So the timeline
+    /// and the edits to undo outlast closing the panel.
+    is_recording: bool,
     /// The [`Arcade::edition`] that the timeline is of.
     edition: u32,
     /// Where on the table the pointer went down.
     pressed_at: Option<Vec2>,
     /// The throw that letting go would make.
-    pub aim: Option<Throw>,
-    pub last_throw: Option<Throw>,
+    aim: Option<Throw>,
+    last_throw: Option<Throw>,
     /// Whether the table may no longer look as it was painted.
     needs_paint: bool,
 }
@@ -44,6 +46,7 @@ impl Debugger {
         Self {
             inspector: inspector.with_widget(widgets::transform),
             is_open: false,
+            is_recording: false,
             edition: 0,
             pressed_at: None,
             aim: None,
@@ -56,17 +59,23 @@ impl Debugger {
         self.is_open
     }
 
+    pub fn selected(&self) -> Option<Entity> {
+        self.inspector.selected().filter(|_| self.is_open)
+    }
+
     /// Keeps up with F1 and with the game. The timeline starts with the ticks kept for rewinding.
     pub fn follow(&mut self, arcade: &Arcade, host: &Host) {
         let was_open = std::mem::replace(&mut self.is_open, host.panel_is_open());
         let is_new_game = std::mem::replace(&mut self.edition, arcade.edition) != arcade.edition;
-        // Ticks are not recorded while it is closed, unless one was left half way.
-        if is_new_game || self.is_open != was_open && !self.inspector.is_mid_tick() {
+        if is_new_game {
             self.inspector.forget();
+            self.is_recording = false;
+        }
+        if is_new_game || self.is_open != was_open {
             (self.pressed_at, self.aim) = (None, None);
-            if self.is_open {
-                arcade.recent_worlds().for_each(|world| self.inspector.record(world));
-            }
+        }
+        if self.is_open && !std::mem::replace(&mut self.is_recording, true) {
+            arcade.for_each_recent(|world| self.inspector.record(world));
         }
         let is_replay = host.pilot() == Pilot::Replay;
         self.inspector.set_read_only(is_replay.then_some("Not during a replay."));
@@ -82,7 +91,7 @@ impl Debugger {
         };
         if is_mid_tick {
             arcade.go_on(run);
-        } else if self.is_open {
+        } else if self.is_recording {
             arcade.tick(input, run);
             if !has_run {
                 inspector.record(&arcade.world);
@@ -94,7 +103,11 @@ impl Debugger {
 
     pub fn event(&mut self, event: Event, arcade: &mut Arcade, host: &mut Host) {
         let world = &mut arcade.world;
-        let on_table = |x, y| render::table_point(world, Vec2::new(x, y));
+        let view = View::of(world);
+        let on_table = |x, y| {
+            let point = Vec2::new(x, y);
+            Bounds { min: Vec2::ZERO, max: STAGE }.contains(point).then(|| view.to_table(point))
+        };
         match event {
             _ if !self.is_open => {}
             Event::Key(Key::KeyN) | Event::Repeat(Key::KeyN) => host.step(),
@@ -104,7 +117,7 @@ impl Debugger {
                 self.pressed_at.into_iter().for_each(|point| self.select_at(world, point));
             }
             Event::Drag { x, y } => {
-                let to = render::table_point_beyond(world, Vec2::new(x, y));
+                let to = view.to_table(Vec2::new(x, y));
                 self.aim = self.pressed_at.and_then(|from| Throw::of_drag(from, to));
             }
             Event::Release { .. } => {
@@ -128,6 +141,24 @@ impl Debugger {
             (false, _) => host.resume(),
         }
         self.needs_paint |= self.own_up(arcade, host);
+    }
+
+    /// Draws what the physics sees over the table, and a key to it beside the table.
+    pub fn draw(&self, canvas: &mut Canvas, arcade: &Arcade) {
+        sketch::draw(canvas, arcade, &self.inspector, self.aim, self.last_throw);
+    }
+
+    /// Makes a change as one of the inspector's edits, and says whether it was allowed.
+    pub fn edit(
+        &mut self,
+        name: &str,
+        arcade: &mut Arcade,
+        host: &mut Host,
+        change: impl FnOnce(&mut World),
+    ) -> bool {
+        let is_made = self.inspector.edit(name, &mut arcade.world, change).is_some();
+        self.needs_paint |= self.own_up(arcade, host);
+        is_made
     }
 
     /// Whether to paint the table afresh. That takes many frames' time, so ask once a drag is over.

@@ -14,15 +14,14 @@ use ecs_core::Schedule;
 use ecs_core::prelude::*;
 
 use crate::World;
-use crate::components::{Held, Riding, RigidBody};
+pub use crate::components::BALL_RADIUS;
+use crate::components::{Collider, Field, Held, Riding, RigidBody, Sensor};
 use crate::resources::Tick;
 
 /// Physics steps in a tick, which makes 960 a second.
 pub const STEPS_PER_TICK: u32 = 16;
 /// The length of a step in seconds.
 pub const STEP: f32 = Tick::SECONDS / STEPS_PER_TICK as f32;
-/// The radius of a ball, and the least that any body may have.
-pub const BALL_RADIUS: f32 = 10.0;
 /// The top speed of a body, or of any point of a moving collider, in pixels a second.
 pub const MAX_SPEED: f32 = 2300.0;
 
@@ -31,13 +30,8 @@ const _: () = assert!(2.0 * MAX_SPEED * STEP < BALL_RADIUS / 2.0);
 /// Filters for bodies that roll on the playfield: not in a hole, and not up on a ramp.
 pub(crate) type Rolling = (With<RigidBody>, Without<Held>, Without<Riding>);
 
-/// Runs one tick of physics, sending a [`Hit`](crate::events::Hit) for each new contact.
-pub fn tick(world: &mut World) {
-    prepare(world);
-    for _ in 0..STEPS_PER_TICK {
-        step(world);
-    }
-}
+/// What the physics knows of.
+pub(crate) type Physical = Or<(With<Collider>, With<Sensor>, With<Field>, With<RigidBody>)>;
 
 /// The part of a tick that comes before its steps.
 pub fn prepare(world: &mut World) {
@@ -45,13 +39,13 @@ pub fn prepare(world: &mut World) {
     SYSTEMS.run(world).expect("no system returns an error");
 }
 
-/// Runs one step.
+/// Runs one step, which sends a [`Hit`](crate::events::Hit) for each new contact.
 pub fn step(world: &mut World) {
     static SYSTEMS: LazyLock<Schedule<World>> = LazyLock::new(one_step);
     SYSTEMS.run(world).expect("no system returns an error");
 }
 
-/// All that [`tick`] runs, with each step as an entry of its own.
+/// A tick of physics, with each step as an entry of its own.
 pub(crate) fn systems() -> Schedule<World> {
     (1..=STEPS_PER_TICK)
         .fold(preparation(), |all, step| all.nest(format!("step {step}"), one_step()))

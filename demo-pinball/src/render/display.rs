@@ -4,88 +4,87 @@ use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-use super::layout::{DISPLAY_ROWS, PANEL_LEFT};
-use super::{Scene, fit, ink, mix, with_commas};
+use super::color::{ink, mix};
+use super::layer::Layer;
+use super::prompts::Hands;
+use super::scene::Scene;
+use super::words::{fit, with_commas};
 use crate::arcade::Mode;
-use crate::components::{Table, rgb};
+use crate::components::{Bounds, Table, rgb};
+use crate::layout::{DOTS, Layout};
 use crate::resources::{Banner, Game, Phase, Tick, Tilt};
 use crate::rules::BONUS_SECONDS;
 
-const DOTS: (u32, u32) = (104, 34);
-const PITCH: f32 = 3.0;
 /// How long a message replaces the score.
 const BANNER_SECONDS: f32 = 1.8;
 
-/// Where the display's top left dot is, and its size.
-pub(super) const CORNER: Vec2 = Vec2::new(PANEL_LEFT, DISPLAY_ROWS.start);
-pub(super) const SIZE: Vec2 = Vec2::new(DOTS.0 as f32 * PITCH, DOTS.1 as f32 * PITCH);
-
+/// It is painted only when its words change.
 pub(super) struct Display {
+    area: Bounds,
     dots: Canvas,
-}
-
-impl Default for Display {
-    fn default() -> Self {
-        Self { dots: Canvas::new(DOTS, 1.0) }
-    }
+    layer: Layer,
+    shown: Option<(String, String)>,
 }
 
 impl Display {
-    pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, table: &Table) {
-        let (headline, footnote) = lines(scene);
-        let width = DOTS.0 as f32;
-        self.dots.clear(tiny_skia::Color::TRANSPARENT);
-        let size = fit(&mut self.dots, &headline, Text::bold, 22.0, width - 4.0);
-        self.dots.text(&headline, width / 2.0, 12.0 - size / 2.0, Text::bold(size).centered());
-        let small = if footnote.len() <= 13 { Text::pixel(1) } else { Text::sans(9.0) };
-        self.dots.text(&footnote, width / 2.0, 25.0, small.centered());
-
-        for (index, dot) in (0..).zip(self.dots.pixmap().pixels()) {
-            if dot.alpha() > 40 {
-                let spot =
-                    CORNER + Vec2::new((index % DOTS.0) as f32, (index / DOTS.0) as f32) * PITCH;
-                let color =
-                    mix(rgb(0x000000), table.accent, (f32::from(dot.alpha()) / 200.0).min(1.0));
-                canvas.fill_rect(
-                    spot.x,
-                    spot.y,
-                    PITCH,
-                    PITCH,
-                    ink(mix(color, rgb(0x000000), 0.55), 1.0),
-                );
-                canvas.fill_rect(spot.x, spot.y, PITCH - 1.0, PITCH - 1.0, ink(color, 1.0));
-            }
-        }
+    pub fn new(layout: Layout, scale: f32) -> Self {
+        let area = layout.display();
+        Self { area, dots: Canvas::new(DOTS, 1.0), layer: Layer::new(area, scale), shown: None }
     }
 
-    /// Paints every dot unlit, on a canvas whose corner is at `origin`.
-    pub fn paint_unlit(canvas: &mut Canvas, origin: Vec2, table: &Table) {
-        let corner = CORNER - origin;
-        let black = tiny_skia::Color::BLACK;
-        canvas.fill_rect(
-            corner.x,
-            corner.y,
-            SIZE.x,
-            SIZE.y,
-            ink(mix(rgb(0x000000), table.accent, 0.12), 1.0),
-        );
+    pub fn draw(&mut self, canvas: &mut Canvas, scene: &Scene, table: &Table) {
+        let lines = lines(scene, table);
+        if self.shown.as_ref() != Some(&lines) {
+            self.paint(&lines.0, &lines.1, table);
+            self.shown = Some(lines);
+        }
+        self.layer.copy_to(canvas, Vec2::ZERO);
+    }
+
+    fn paint(&mut self, headline: &str, footnote: &str, table: &Table) {
+        let width = DOTS.0 as f32;
+        self.dots.clear(tiny_skia::Color::TRANSPARENT);
+        let size = fit(&mut self.dots, headline, Text::bold, 22.0, width - 4.0);
+        self.dots.text(headline, width / 2.0, 12.0 - size / 2.0, Text::bold(size).centered());
+        let small = if footnote.len() <= 13 { Text::pixel(1) } else { Text::sans(9.0) };
+        self.dots.text(footnote, width / 2.0, 25.0, small.centered());
+
+        let (canvas, black) = (&mut self.layer.canvas, rgb(0x000000));
+        let (size, pitch) = (self.area.size(), self.area.size().x / width);
+        canvas.clear(ink(mix(black, table.accent, 0.12), 1.0));
         for column in 1..=DOTS.0 {
-            canvas.fill_rect(corner.x + column as f32 * PITCH - 1.0, corner.y, 1.0, SIZE.y, black);
+            canvas.fill_rect(column as f32 * pitch - 1.0, 0.0, 1.0, size.y, ink(black, 1.0));
         }
         for row in 1..=DOTS.1 {
-            canvas.fill_rect(corner.x, corner.y + row as f32 * PITCH - 1.0, SIZE.x, 1.0, black);
+            canvas.fill_rect(0.0, row as f32 * pitch - 1.0, size.x, 1.0, ink(black, 1.0));
+        }
+        canvas.fill_rect(size.x, 0.0, 2.0, size.y + 2.0, ink(black, 1.0));
+        canvas.fill_rect(0.0, size.y, size.x, 2.0, ink(black, 1.0));
+        let lit = (0..).zip(self.dots.pixmap().pixels()).filter(|(_, dot)| dot.alpha() > 40);
+        for (index, dot) in lit {
+            let Vec2 { x, y } = Vec2::new((index % DOTS.0) as f32, (index / DOTS.0) as f32) * pitch;
+            let color = mix(black, table.accent, (f32::from(dot.alpha()) / 200.0).min(1.0));
+            canvas.fill_rect(x, y, pitch, pitch, ink(mix(color, black, 0.55), 1.0));
+            canvas.fill_rect(x, y, pitch - 1.0, pitch - 1.0, ink(color, 1.0));
         }
     }
 }
 
 /// The large line and the small one under it.
-fn lines(scene: &Scene) -> (String, String) {
-    let world = &scene.arcade.world;
+fn lines(scene: &Scene, table: &Table) -> (String, String) {
+    let world = scene.world;
     let (game, banner) = (world.resource::<Game>(), world.resource::<Banner>());
     let now = *world.resource::<Tick>();
     let score = with_commas(game.score);
-    match (scene.arcade.mode, game.phase) {
-        (Mode::Attract, _) => ("FREE PLAY".into(), scene.prompts.start.into()),
+    match (scene.mode, game.phase) {
+        (Mode::Attract, _) if scene.notice.is_some() => ("FOR TWO".into(), "WAITING".into()),
+        // A finger changes the table here, and an upright screen has no other title.
+        (Mode::Attract, _)
+            if scene.prompts.hands == Hands::Fingers || scene.layout == Layout::Upright =>
+        {
+            (table.name.to_uppercase(), scene.prompts.start().into())
+        }
+        (Mode::Attract, _) => ("FREE PLAY".into(), scene.prompts.start().into()),
         (Mode::GameOver(_), _) => (score, "GAME OVER".into()),
         _ if world.resource::<Tilt>().tilted => ("TILT".into(), score),
         (_, Phase::Bonus { since }) => {
@@ -96,7 +95,7 @@ fn lines(scene: &Scene) -> (String, String) {
         _ if !banner.text.is_empty() && now.since(banner.since) < BANNER_SECONDS => {
             (banner.text.clone(), score)
         }
-        (_, Phase::Ready) => (score, scene.prompts.launch.into()),
+        (_, Phase::Ready) => (score, scene.prompts.launch().into()),
         _ if game.in_play > 1 => (score, "MULTIBALL".into()),
         _ => (score, format!("BALL {}", game.ball)),
     }

@@ -59,7 +59,7 @@ impl Layer {
         let size_of =
             |it: &Canvas| IVec2::new(it.pixmap().width() as i32, it.pixmap().height() as i32);
         let (size, screen_size) = (size_of(&self.canvas), size_of(screen));
-        let corner = self.corner + (shift * screen.scale()).as_ivec2();
+        let corner = self.corner + (shift * screen.scale()).round().as_ivec2();
         let (start, end) = (corner.max(IVec2::ZERO), (corner + size).min(screen_size));
         let Ok(length @ 1..) = usize::try_from(end.x - start.x) else { return };
         let (source, _) = self.canvas.pixmap().data().as_chunks();

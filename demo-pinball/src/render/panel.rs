@@ -5,22 +5,24 @@ use ecs_core::prelude::*;
 use ecs_tiled::Color;
 use glam::Vec2;
 
-use super::display::{self, Display};
+use super::card::{card, sheet};
+use super::color::{DARK, FAINT, INK, ink, mix};
 use super::layer::Layer;
-use super::layout::PANEL_LEFT as LEFT;
-use super::sprite::Pen;
-use super::{Prompts, SIZE, STAGE, Scene, View, fit, ink, mix, with_commas};
-use crate::arcade::REWIND_TICKS;
-use crate::components::{Bounds, Gradient, Shape, Table, rgb, rgba};
+use super::prompts::Prompts;
+use super::scene::Scene;
+use super::words::{fit, with_commas};
+use crate::components::{Bounds, Table, rgb, rgba};
+use crate::layout::{Layout, STAGE, rect};
 use crate::resources::{Game, Tilt};
 use crate::rules::WARNING_SWING;
 use crate::storage::ScoreFile;
 
-const WIDTH: f32 = display::SIZE.x;
+const LEFT: f32 = STAGE.x + 24.0;
+const WIDTH: f32 = 312.0;
 const GAUGES_TOP: f32 = 206.0;
 const METERS_TOP: f32 = 268.0;
 const RULES_TOP: f32 = 308.0;
-const RULE_LINES: usize = 8;
+pub(super) const RULE_LINES: usize = 8;
 /// The size of a rule's letters, and the least that a long rule can shrink to and be read.
 const RULE_SIZE: f32 = 14.0;
 const LEGIBLE_SIZE: f32 = 11.0;
@@ -31,44 +33,14 @@ const ROW: f32 = 18.0;
 const COLUMN: f32 = 107.0;
 const CELL: f32 = WIDTH - 2.0 * COLUMN;
 
-const INK: Color = rgb(0xdde3f0);
-const FAINT: Color = rgb(0x8791a8);
-const DARK: Color = rgb(0x06070d);
-
-/// Paints a box with round corners, in a canvas's logical units.
-pub(super) fn card(canvas: &mut Canvas, corner: Vec2, size: Vec2, fill: Color, edge: Color) {
-    const ROUNDING: f32 = 5.0;
-    let inner = Bounds { min: corner, max: corner + size }.grown(-ROUNDING);
-    let centers = [
-        inner.max,
-        Vec2::new(inner.min.x, inner.max.y),
-        inner.min,
-        Vec2::new(inner.max.x, inner.min.y),
-    ];
-    let points = (0..16u8).map(|i| {
-        let angle = f32::from(i / 4) * 90.0 + f32::from(i % 4) * 30.0;
-        centers[usize::from(i / 4)] + Vec2::from_angle(angle.to_radians()) * ROUNDING
-    });
-    if let Some(mut pen) = Pen::new(canvas, View::PLAIN, &Shape::polygon(points)) {
-        pen.fill(fill);
-        pen.stroke(edge, 1.2);
-    }
-}
-
 /// The part of the panel that stays the same throughout a game.
-pub(super) fn backdrop(table: &Table, prompts: &Prompts, scale: f32) -> Layer {
-    let area = Bounds { min: Vec2::new(STAGE.x, 0.0), max: Vec2::new(SIZE.0 as f32, STAGE.y) };
-    let mut layer = Layer::new(area, scale);
+pub(super) fn backdrop(area: Bounds, table: &Table, prompts: Prompts, scale: f32) -> Layer {
+    let mut layer = sheet(area, table.accent, scale);
     let origin = layer.origin();
     let canvas = &mut layer.canvas;
     let left = LEFT - origin.x;
     let (accent, edge) = (table.accent, Color { a: 70, ..table.accent });
 
-    canvas.clear(ink(DARK, 1.0));
-    let sheet = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|it| it * (area.size() + 2.0));
-    if let Some(mut pen) = Pen::new(canvas, View::PLAIN, &Shape::polygon(sheet)) {
-        pen.blend(Gradient::Vertical, mix(rgb(0x10121e), accent, 0.1), DARK);
-    }
     canvas.fill_rect(0.0, 0.0, 2.0, STAGE.y, ink(edge, 1.0));
 
     let title = table.name.to_uppercase();
@@ -80,12 +52,11 @@ pub(super) fn backdrop(table: &Table, prompts: &Prompts, scale: f32) -> Layer {
     }
     canvas.text(&title, middle, top, Text::bold(size).centered());
 
-    card(canvas, display::CORNER - origin - 6.0, display::SIZE + 11.0, rgb(0x000000), edge);
-    Display::paint_unlit(canvas, origin, table);
+    let display = Layout::Desk.display();
+    card(canvas, display.min - origin - 6.0, display.size() + 11.0, rgb(0x000000), edge);
 
     let label = Text::bold(11.0).color(ink(FAINT, 1.0));
-    let columns = [("BALL", "BALL SAVER"), ("MULTIPLIER", "TILT"), ("BONUS", "REWIND")];
-    for (column, (gauge, meter)) in (0u8..).zip(columns) {
+    for (column, (gauge, meter)) in (0u8..).zip(GAUGES) {
         let x = left + COLUMN * f32::from(column);
         card(
             canvas,
@@ -110,7 +81,7 @@ pub(super) fn backdrop(table: &Table, prompts: &Prompts, scale: f32) -> Layer {
         let top = RULES_TOP + 25.0 + ROW * row as f32;
         canvas.text(rule, left, top, Text::sans(size).color(ink(INK, 1.0)));
     }
-    for (index, (key, action)) in (0u8..).zip(prompts.controls) {
+    for (index, (key, action)) in (0u8..).zip(prompts.controls()) {
         let corner = Vec2::new(
             left + 162.0 * f32::from(index % 2),
             CONTROLS_TOP + 24.0 + 20.5 * f32::from(index / 2),
@@ -138,15 +109,18 @@ pub(crate) fn misfit_rules(rules: &str) -> Vec<String> {
     misfits
 }
 
-/// The numbers that change.
-pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
-    let world = &scene.arcade.world;
-    let (game, tilt) = (world.resource::<Game>(), world.resource::<Tilt>());
+/// The names of the three gauges, each with that of the meter under it.
+pub(super) const GAUGES: [(&str, &str); 3] =
+    [("BALL", "BALL SAVER"), ("MULTIPLIER", "TILT"), ("BONUS", "REWIND")];
+
+/// What each of the [`GAUGES`] reads, with how full its meter is and in what colour.
+pub(super) fn gauges(scene: &Scene, table: &Table) -> [(String, f32, Color); 3] {
+    let (game, tilt) = (scene.world.resource::<Game>(), scene.world.resource::<Tilt>());
     let extra =
         if game.extra_balls > 0 { format!(" +{}", game.extra_balls) } else { String::new() };
     let danger =
         if tilt.tilted || tilt.swing > WARNING_SWING { rgb(0xff4848) } else { table.accent };
-    let columns = [
+    [
         (
             format!("{}/{}{extra}", game.ball.max(1), table.balls),
             game.saver / table.saver_seconds.max(1.0),
@@ -157,13 +131,13 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
             if tilt.tilted { 1.0 } else { tilt.swing },
             danger,
         ),
-        (
-            with_commas(game.bonus),
-            scene.arcade.rewindable() as f32 / REWIND_TICKS as f32,
-            table.accent,
-        ),
-    ];
-    for (column, (gauge, meter, color)) in (0u8..).zip(columns) {
+        (with_commas(game.bonus), scene.rewindable, table.accent),
+    ]
+}
+
+/// The numbers that change.
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
+    for (column, (gauge, meter, color)) in (0u8..).zip(gauges(scene, table)) {
         let x = LEFT + COLUMN * f32::from(column);
         let size = fit(canvas, &gauge, Text::bold, 24.0, CELL - 8.0);
         canvas.text(
@@ -175,6 +149,17 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
         canvas.fill_rect(x, METERS_TOP + 15.0, CELL * meter.clamp(0.0, 1.0), 6.0, ink(color, 1.0));
     }
 
+    high_scores(canvas, scene, table, rect(LEFT, SCORES_TOP + 26.0, WIDTH, 100.0), 15.0);
+}
+
+/// The list of high scores, spread over `area` in letters of this size.
+pub(super) fn high_scores(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    table: &Table,
+    area: Bounds,
+    size: f32,
+) {
     for place in 0..ScoreFile::PLACES {
         let entry = scene.high_scores.get(place);
         let color = match entry {
@@ -182,18 +167,14 @@ pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, table: &Table) {
             Some(_) => INK,
             None => FAINT,
         };
-        let (top, text) =
-            (SCORES_TOP + 26.0 + 20.0 * place as f32, Text::bold(15.0).color(ink(color, 1.0)));
+        let top = area.min.y + area.size().y * place as f32 / ScoreFile::PLACES as f32;
+        let text = Text::bold(size).color(ink(color, 1.0));
         let score = entry.map_or_else(|| "–".to_owned(), |entry| with_commas(entry.score));
-        canvas.text(&format!("{}.", place + 1), LEFT, top, text);
-        canvas.text(&score, LEFT + WIDTH, top, text.align(Align::Right));
+        canvas.text(&format!("{}.", place + 1), area.min.x, top, text);
+        canvas.text(&score, area.max.x, top, text.align(Align::Right));
         if entry.is_some_and(|entry| entry.assisted) {
-            canvas.text(
-                "rewound or loaded",
-                LEFT + 28.0,
-                top + 1.0,
-                Text::sans(13.0).color(ink(FAINT, 1.0)),
-            );
+            let note = Text::sans(size - 2.0).color(ink(FAINT, 1.0));
+            canvas.text("rewound or loaded", area.min.x + 28.0, top + 1.0, note);
         }
     }
 }

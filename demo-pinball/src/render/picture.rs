@@ -7,10 +7,11 @@ use tiny_skia::{
     BlendMode, FilterQuality, Paint, Pattern, Pixmap, Rect, SpreadMode, Transform as Matrix,
 };
 
-use super::sprite::Look;
-use super::{STAGE, View};
+use super::sprite::{Look, is_drawable};
+use super::view::View;
 use crate::World;
 use crate::components::{Backdrop, Bounds, Clip, Collider, LitPicture, Picture, Transform};
+use crate::layout::STAGE;
 use crate::resources::{TICK_RATE, Tick};
 use crate::table::Gallery;
 
@@ -105,7 +106,8 @@ fn brush(pixmap: &Pixmap, spread: SpreadMode, opacity: f32) -> Paint<'_> {
 }
 
 fn fill(canvas: &mut Canvas, Bounds { min, max }: Bounds, matrix: Matrix, brush: Paint) {
-    if let Some(area) = Rect::from_ltrb(min.x, min.y, max.x, max.y) {
+    let area = Rect::from_ltrb(min.x, min.y, max.x, max.y);
+    if let Some(area) = area.filter(|&area| is_drawable(area, matrix)) {
         canvas.pixmap_mut().fill_rect(area, &brush, matrix, None);
     }
 }

@@ -7,17 +7,24 @@ use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
 use glam::Vec2;
 
+use super::color::ink;
 use super::layer::Layer;
+use super::picture;
 use super::poses::Poses;
 use super::scenery::{Scenery, Stratum, changes};
 use super::sprite::{GLOW, Look, Pen};
-use super::{STAGE, View, ink, picture, with_commas};
+use super::view::View;
+use super::words::with_commas;
 use crate::World;
 use crate::arcade::Mode;
 use crate::components::*;
+use crate::layout::STAGE;
 use crate::resources::{Tick, Tilt};
 use crate::rules::{FLASH_SECONDS, POPUP_SECONDS};
 use crate::table::Gallery;
+
+/// The memory for pictures of lit lamps. Any further lamp is painted afresh in each frame.
+const MOST_LAMP_BYTES: usize = 128 << 20;
 
 type Drawn = Or<(
     With<Sprite>,
@@ -49,8 +56,8 @@ pub(super) struct Playfield {
     floor: Scenery,
     /// What balls roll underneath.
     canopy: Scenery,
-    /// Each lamp as it looks when it is on.
-    lamps: BTreeMap<(Depth, Entity), Layer>,
+    /// Each lamp, and how it looks when it is on.
+    lamps: BTreeMap<(Depth, Entity), Option<Layer>>,
     /// The parts that move, in drawing order.
     parts: Vec<Entity>,
 }
@@ -73,41 +80,52 @@ impl Playfield {
         let floor = Scenery::new(floor, &low, world, gallery, view);
         let canopy = Scenery::new(canopy, &high, world, gallery, view);
 
+        let mut bytes = 0;
         let lamp = |(&depth, entity): (&Depth, Entity)| {
             let look = Look::of(world, entity).filter(|_| !changes(world, gallery, entity))?;
             let area = view.on_stage(look.bounds().grown(GLOW + look.sprite.width));
+            if bytes > MOST_LAMP_BYTES {
+                return Some(((depth, entity), None));
+            }
             let mut layer = Layer::new(area, scale);
+            bytes += layer.canvas.pixmap().data().len();
             let view = view.shifted(-layer.origin());
             look.paint_lit(&mut layer.canvas, view, 1.0);
-            Some(((depth, entity), layer))
+            Some(((depth, entity), Some(layer)))
         };
         let lamps = world.query_filtered::<(&Depth, Entity), Lamp>().filter_map(lamp).collect();
         Self { view, floor, canopy, lamps, parts }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, moment: &Moment) {
+    /// Draws the stage with its top left at `corner`.
+    pub fn draw(&self, canvas: &mut Canvas, corner: Vec2, moment: &Moment) {
         let world = moment.world;
-        let shake = shake(world);
-        let view = self.view.shifted(shake);
-        if shake != Vec2::ZERO {
+        let shift = corner + shake(world);
+        let view = self.view.shifted(shift);
+        if shift != corner {
             canvas.clear(tiny_skia::Color::BLACK);
         }
         let finish = |canvas: &mut Canvas, scenery: &Scenery, overhead: bool| {
             for stratum in &scenery.above {
                 match stratum {
                     Stratum::Live(entity) => draw_part(canvas, view, moment, *entity),
-                    Stratum::Painted(layer) => layer.blend_to(canvas, shake, 1.0),
+                    Stratum::Painted(layer) => layer.blend_to(canvas, shift, 1.0),
                 }
             }
             for (&(_, entity), layer) in &self.lamps {
                 let level = brightness(world, entity, moment.mode);
-                if level > 0.0 && is_overhead(world, entity) == overhead {
-                    layer.blend_to(canvas, shake, level);
+                if level <= 0.0 || is_overhead(world, entity) != overhead {
+                    continue;
+                }
+                if let Some(layer) = layer {
+                    layer.blend_to(canvas, shift, level);
+                } else if let Some(look) = Look::of(world, entity) {
+                    look.paint_lit(canvas, view, level);
                 }
             }
         };
 
-        self.floor.base.copy_to(canvas, shake);
+        self.floor.base.copy_to(canvas, shift);
         finish(canvas, &self.floor, false);
         for &part in &self.parts {
             draw_part(canvas, view, moment, part);
@@ -115,12 +133,12 @@ impl Playfield {
         for (ball, body) in world.query_filtered::<(Entity, &RigidBody), Without<Riding>>() {
             draw_ball(canvas, view, moment, ball, body);
         }
-        self.canopy.base.blend_to(canvas, shake, 1.0);
+        self.canopy.base.blend_to(canvas, shift, 1.0);
         finish(canvas, &self.canopy, true);
         for (ball, body) in world.query_filtered::<(Entity, &RigidBody), With<Riding>>() {
             draw_ball(canvas, view, moment, ball, body);
         }
-        draw_popups(canvas, view, world);
+        draw_popups(canvas, view, corner, world);
     }
 }
 
@@ -224,7 +242,7 @@ fn draw_ball(canvas: &mut Canvas, view: View, moment: &Moment, ball: Entity, bod
     }
 }
 
-fn draw_popups(canvas: &mut Canvas, view: View, world: &World) {
+fn draw_popups(canvas: &mut Canvas, view: View, corner: Vec2, world: &World) {
     let now = world.resource::<Tick>();
     for (at, popup) in world.query::<(&Transform, &Popup)>() {
         let age = now.since(popup.since) / POPUP_SECONDS;
@@ -236,7 +254,8 @@ fn draw_popups(canvas: &mut Canvas, view: View, world: &World) {
         };
         let rise = Vec2::NEG_Y * (22.0 + 46.0 * age);
         let margin = Vec2::new(1.8 * size, size);
-        let Vec2 { x, y } = (view.to_canvas(at.position) + rise).clamp(margin, STAGE - margin);
+        let Vec2 { x, y } =
+            (view.to_canvas(at.position) + rise).clamp(corner + margin, corner + STAGE - margin);
         let (line, text) = (with_commas(popup.points), Text::bold(size).centered());
         for (dx, dy) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.5)] {
             canvas.text(&line, x + dx, y + dy, text.color(ink(rgb(0x000000), 0.6 * opacity)));

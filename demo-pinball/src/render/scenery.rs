@@ -5,10 +5,12 @@ use ecs_core::prelude::*;
 use glam::Vec2;
 
 use super::layer::Layer;
+use super::picture;
 use super::sprite::{GLOW, Look};
-use super::{STAGE, View, picture};
+use super::view::View;
 use crate::World;
 use crate::components::*;
+use crate::layout::STAGE;
 use crate::table::Gallery;
 
 /// Things that are drawn one over another.

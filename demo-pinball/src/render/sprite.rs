@@ -6,13 +6,15 @@ use ecs_tiled::Color;
 use glam::Vec2;
 use tiny_skia::{
     FillRule, FilterQuality, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path,
-    PathBuilder, PixmapPaint, Point, RadialGradient, Shader, SpreadMode, Stroke, StrokeDash,
+    PathBuilder, PixmapPaint, Point, RadialGradient, Rect, Shader, SpreadMode, Stroke, StrokeDash,
     Transform as Matrix,
 };
 
-use super::{STAGE, View, ink, mix};
+use super::color::{ink, mix};
+use super::view::View;
 use crate::World;
 use crate::components::*;
+use crate::layout::STAGE;
 use crate::physics::contact;
 
 /// How far a glow spreads from an outline.
@@ -23,7 +25,7 @@ const STEEL: Color = rgb(0xb8c4dc);
 
 /// The components that say how an entity looks.
 #[derive(Clone, Copy)]
-pub(super) struct Look<'a> {
+pub(crate) struct Look<'a> {
     pub shape: &'a Shape,
     pub at: Transform,
     pub sprite: Sprite,
@@ -217,7 +219,10 @@ impl<'a> Look<'a> {
             .pre_translate(-middle.x, -middle.y)
             .pre_scale(1.0 / upright.scale(), 1.0 / upright.scale());
         let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
-        canvas.pixmap_mut().draw_pixmap(0, 0, upright.pixmap().as_ref(), &paint, matrix, None);
+        let (pixmap, area) = (upright.pixmap(), Rect::from_xywh(0.0, 0.0, 1.0, 1.0));
+        if area.is_some_and(|area| is_drawable(area, matrix)) {
+            canvas.pixmap_mut().draw_pixmap(0, 0, pixmap.as_ref(), &paint, matrix, None);
+        }
     }
 }
 
@@ -237,12 +242,23 @@ pub(super) fn path(shape: &Shape) -> Option<Path> {
     if shape.radius > 0.0 { chain.stroke(&round(2.0 * shape.radius), 2.0) } else { Some(chain) }
 }
 
+/// Whether the rasteriser can take what `matrix` makes of `area`. It works in fixed point and panics
+/// far beyond this, where only a damaged save or replay can put anything.
+pub(super) fn is_drawable(area: Rect, matrix: Matrix) -> bool {
+    const FARTHEST_PIXEL: f32 = 4e6;
+    let Matrix { sx, kx, ky, sy, tx, ty } = matrix;
+    let reach = [area.left(), area.top(), area.right(), area.bottom()].map(f32::abs);
+    let reach = reach.into_iter().fold(1.0, f32::max);
+    let stretch: f32 = [sx, kx, ky, sy].map(f32::abs).iter().sum();
+    reach * stretch + tx.abs() + ty.abs() <= FARTHEST_PIXEL
+}
+
 fn round(width: f32) -> Stroke {
     Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() }
 }
 
 /// Fills and strokes one path.
-pub(super) struct Pen<'a> {
+pub(crate) struct Pen<'a> {
     canvas: &'a mut Canvas,
     path: Path,
     matrix: Matrix,
@@ -324,6 +340,9 @@ impl<'a> Pen<'a> {
     }
 
     fn shade(&mut self, shader: Shader) {
+        if !is_drawable(self.path.bounds(), self.matrix) {
+            return;
+        }
         let paint = Paint { shader, ..Paint::default() };
         self.canvas.pixmap_mut().fill_path(
             &self.path,
@@ -335,7 +354,7 @@ impl<'a> Pen<'a> {
     }
 
     fn trace(&mut self, color: Color, stroke: &Stroke) {
-        if color.a > 0 && stroke.width > 0.0 {
+        if color.a > 0 && stroke.width > 0.0 && is_drawable(self.path.bounds(), self.matrix) {
             let paint = Paint { shader: Shader::SolidColor(ink(color, 1.0)), ..Paint::default() };
             self.canvas.pixmap_mut().stroke_path(&self.path, &paint, stroke, self.matrix, None);
         }

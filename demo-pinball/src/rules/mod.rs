@@ -25,7 +25,8 @@ use crate::{World, physics};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Revision {
     First = 1,
-    /// A ball can be stuck in a hole or on a ramp, and a game can be rewound from its end.
+    /// A ball that cannot leave a hole or a ramp is served again, and a game can be rewound from
+    /// its end.
     Second,
 }
 

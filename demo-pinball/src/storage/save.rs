@@ -1,104 +1,86 @@
-//! Worlds as bytes: a saved game, and the tables at the start of a replay.
+//! A saved game.
 
-use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
+use demo_shell::storage;
+use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-
-use super::Format;
+use super::format::{self, Format, TooNew};
+use super::worlds;
 use crate::World;
-use crate::table::{self, Gallery};
 
 /// The one save that version 0.1 kept in the data folder. It is still read, and never written.
 pub const SAVE_FILE: &str = "save.json";
 
-const SAVE: Format = Format { name: "pinball-save", version: 1 };
-const TABLES: Format = Format { name: "pinball-tables", version: 1 };
-const PICTURES: Format = Format { name: "pinball-pictures", version: 1 };
+const SAVE: Format = Format { name: "pinball-save", version: 2 };
 
-/// Hundreds of times the size of the built-in tables.
-const MOST_TABLE_BYTES: usize = 128 << 20;
-/// The most entities that a file may make room for. A world leaves gaps between unlike entities.
-const MOST_SLOTS: usize = 3 * table::MOST_OBJECTS;
+/// Tells the endings of one saved game from those of any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct GameId(u32);
 
-/// The part of a saved world that says how much memory it needs, which can be far more than the
-/// file's size suggests: a slot is two bytes there, and has room for every component here.
-#[derive(Deserialize)]
-struct Footprint {
-    bound: Option<usize>,
-    generations: Vec<IgnoredAny>,
+impl GameId {
+    /// Names a game for the moment at which it is first saved.
+    pub fn of(world: &World) -> Self {
+        Self(world.checksum() as u32)
+    }
 }
 
-fn check_room(worlds: &[Footprint]) -> Result<()> {
-    let slots: usize = worlds.iter().map(|world| world.generations.len().max(64)).sum();
-    ensure!(slots <= MOST_SLOTS, "it has room for {slots} entities, and the limit is {MOST_SLOTS}");
-    Ok(())
+/// A game, table and all, so that it opens whatever becomes of the table's file.
+pub(crate) struct Save {
+    pub world: World,
+    pub game: GameId,
 }
 
-/// Saves a game, table and all, so that it opens whatever becomes of the table's file.
-pub fn write_save(path: &Path, world: &World) -> Result<()> {
-    SAVE.write(path, world)
+#[derive(Serialize, Deserialize)]
+struct Data {
+    game: GameId,
+    world: String,
 }
 
-/// Reads what [`write_save`] wrote.
-pub fn read_save(path: &Path) -> Result<World> {
-    let read = match demo_shell::storage::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            bail!("There is no save yet: F5 makes one")
+impl Save {
+    pub fn write(path: &Path, world: &World, game: GameId) -> Result<()> {
+        let refuse = |error| anyhow!("Cannot save over {}: {error:#}", path.display());
+        let data = Data { game, world: worlds::to_text(&world.to_bytes()?) };
+        if let Err(error) = worlds::from_texts(std::slice::from_ref(&data.world)) {
+            bail!("This game cannot be saved, because it would not load: {error:#}");
         }
-        read => read,
-    };
-    let decode = || {
-        let bytes = read?;
-        check_room(&[SAVE.decode(&bytes)?])?;
-        playable(SAVE.decode(&bytes)?)
-    };
-    decode().map_err(|error| anyhow!("Cannot load {}: {error:#}", path.display()))
-}
-
-/// A replay carries its tables for the same reason, and on a second line any pictures.
-pub(crate) fn pack_tables(tables: &[World], gallery: &Gallery) -> Vec<u8> {
-    let mut text = TABLES.encode(tables);
-    if !gallery.files.is_empty() {
-        let files = gallery.files.iter().map(|(name, png)| (name, BASE64_STANDARD.encode(png)));
-        text = text + "\n" + &PICTURES.encode(BTreeMap::from_iter(files));
+        match storage::read(path).map(|bytes| Self::decode(&bytes)) {
+            Ok(Err(error)) if error.is::<TooNew>() => return Err(refuse(error)),
+            Ok(Err(_)) => _ = format::set_aside(path).map_err(|error| refuse(error.into()))?,
+            Ok(Ok(_)) | Err(_) => {}
+        }
+        SAVE.write(path, data)
     }
-    miniz_oxide::deflate::compress_to_vec(text.as_bytes(), 6)
-}
 
-pub(crate) fn unpack_tables(packed: &[u8]) -> Result<(Vec<World>, Gallery)> {
-    let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_TABLE_BYTES);
-    let bytes = bytes.ok().with_context(|| {
-        format!("they are damaged, or over the limit of {} MiB", MOST_TABLE_BYTES >> 20)
-    })?;
-    let second_line = bytes.iter().position(|&byte| byte == b'\n');
-    let (bytes, pictures) = bytes.split_at(second_line.unwrap_or(bytes.len()));
-    let footprints: Vec<Footprint> = TABLES.decode(bytes)?;
-    check_room(&footprints)?;
-    // The game writes no bound, and every copy for the rewind would reserve all of one.
-    if let Some(bound) = footprints.iter().find_map(|table| table.bound) {
-        bail!("one reserves room for {bound} entities, and a replay may reserve none");
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || Self::decode(&storage::read(path)?);
+        read().map_err(|error| anyhow!("Cannot load {}: {error:#}", path.display()))
     }
-    let tables: Vec<World> = TABLES.decode(bytes)?;
-    let tables = tables.into_iter().map(playable).collect::<Result<Vec<_>>>()?;
 
-    let files: BTreeMap<String, String> =
-        if pictures.is_empty() { BTreeMap::new() } else { PICTURES.decode(pictures)? };
-    // What could not be shown was reported when the game was recorded.
-    let (gallery, _) = Gallery::collect(&tables, |name| {
-        Ok(BASE64_STANDARD.decode(files.get(name).context("it was not recorded")?)?)
-    });
-    Ok((tables, gallery))
+    fn decode(bytes: &[u8]) -> Result<Self> {
+        if SAVE.version_of(bytes)? <= 1 {
+            worlds::check_room(&[SAVE.decode(bytes)?])?;
+            let world = worlds::playable(SAVE.decode(bytes)?)?;
+            return Ok(Self { game: GameId::of(&world), world });
+        }
+        let Data { game, world } = SAVE.decode(bytes)?;
+        Ok(Self { game, world: worlds::from_texts(&[world])?.pop().context("it has no world")? })
+    }
 }
 
-/// The library vouches for the world's structure, and this for its values.
-fn playable(world: World) -> Result<World> {
-    let problems = table::check(&world);
-    ensure!(problems.is_empty(), "{}", problems.join("; "));
-    Ok(world)
+/// Saves a game, table and all.
+///
+/// # Errors
+///
+/// If the game would not load again, if the file is from a newer release, or if it cannot be
+/// written. The file is then as it was. One that is damaged is renamed before its place is taken.
+pub fn write_save(path: &Path, world: &World) -> Result<()> {
+    Save::write(path, world, GameId::of(world))
+}
+
+/// Reads a save of any version so far.
+pub fn read_save(path: &Path) -> Result<World> {
+    Save::read(path).map(|save| save.world)
 }

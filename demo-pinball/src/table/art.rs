@@ -26,6 +26,9 @@ pub(super) fn picture(object: &Object, origin: Vec2) -> Result<Option<Picture>> 
     let stop = lengths.iter().position(Duration::is_zero).or((count == 0).then_some(0));
     lengths.resize(stop.map_or(count, |last| last + 1), Duration::ZERO);
 
+    // A hidden object is on the table like any other, and so has its picture.
+    let mut object = object.clone();
+    object.visible = true;
     let mut time = Duration::ZERO;
     let frames = lengths.into_iter().filter_map(|length| {
         let quad = object.quad(time);

@@ -30,6 +30,11 @@ macro_rules! embed {
 impl Builtin {
     pub(crate) const TITLES: [&str; 2] = ["Nova", "Abyss"];
 
+    /// The table's title.
+    pub(crate) fn title(self) -> &'static str {
+        Self::TITLES[self as usize]
+    }
+
     /// The table, before the first ball.
     pub fn load(self) -> World {
         let source = match self {

@@ -13,6 +13,15 @@ use crate::components::{Backdrop, Clip, LitPicture, Picture, rgb};
 /// The limits on all of a table's pictures together.
 const MOST_PIXELS: u64 = 32_000_000;
 const MOST_BYTES: usize = 64 << 20;
+/// A file is decoded whole, however little of it is shown, so that work has a limit of its own.
+const MOST_DECODED_PIXELS: u64 = 4 * MOST_PIXELS;
+
+/// How much of those limits the pictures so far have used.
+#[derive(Default)]
+struct Pixels {
+    shown: u64,
+    decoded: u64,
+}
 
 /// Every [`Clip`] of a table that could be read.
 #[derive(Default)]
@@ -36,10 +45,10 @@ impl Gallery {
         mut read: impl FnMut(&str) -> Result<Vec<u8>>,
     ) -> (Self, Vec<String>) {
         let (mut gallery, mut warnings) = (Self::default(), Vec::new());
-        let mut pixels = 0;
+        let mut spent = Pixels::default();
         for (file, clips) in clips_by_file(tables) {
             if let Err(error) =
-                read(&file).and_then(|png| gallery.add(&file, png, clips, &mut pixels))
+                read(&file).and_then(|png| gallery.add(&file, png, clips, &mut spent))
             {
                 warnings.push(format!("the picture {file:?} is left out: {error:#}"));
             }
@@ -64,13 +73,23 @@ impl Gallery {
         file: &Arc<str>,
         png: Vec<u8>,
         clips: Vec<Clip>,
-        pixels: &mut u64,
+        spent: &mut Pixels,
     ) -> Result<()> {
         let bytes = png.len() + self.files.values().map(Vec::len).sum::<usize>();
         ensure!(bytes <= MOST_BYTES, "a table's pictures may fill {} MiB", MOST_BYTES >> 20);
         let [width, height] = png_size(&png).context("it is not a PNG file")?;
         let too_large = || format!("a table's pictures may have {MOST_PIXELS} pixels in all");
-        ensure!(u64::from(width) * u64::from(height) <= MOST_PIXELS, too_large());
+        let area = |[.., width, height]: [u32; 4]| u64::from(width) * u64::from(height);
+        let all = [0, 0, width, height];
+        // A tile that overhangs its file is cut down to it.
+        let shown = |clip: &Clip| area(clip.part.unwrap_or(all)).min(area(all));
+        let least = clips.first().map_or(0, shown);
+        ensure!(area(all) <= MOST_PIXELS && spent.shown + least <= MOST_PIXELS, too_large());
+        ensure!(
+            spent.decoded + area(all) <= MOST_DECODED_PIXELS,
+            "the files of a table's pictures may have {MOST_DECODED_PIXELS} pixels in all"
+        );
+        spent.decoded += area(all);
         let whole = Pixmap::decode_png(&png).context("it is damaged")?;
         self.files.insert(file.clone(), png);
         for clip in clips {
@@ -80,8 +99,8 @@ impl Gallery {
             let cut = cut(&whole, &clip).with_context(|| {
                 format!("it is {width} by {height} pixels, and a tile lies outside that")
             })?;
-            *pixels += cut.pixels().len() as u64;
-            ensure!(*pixels <= MOST_PIXELS, too_large());
+            spent.shown += cut.pixels().len() as u64;
+            ensure!(spent.shown <= MOST_PIXELS, too_large());
             self.clips.insert(clip, std::iter::successors(Some(cut), halved).collect());
         }
         Ok(())

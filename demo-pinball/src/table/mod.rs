@@ -3,9 +3,10 @@
 mod art;
 mod builtin;
 mod check;
-mod dropped;
+mod custom;
 mod gallery;
 mod object;
+mod origin;
 mod watch;
 
 use std::fmt;
@@ -16,10 +17,11 @@ use ecs_tiled::{Exported, Exporter, Loader, Map, Source};
 use glam::{DVec2, Vec2};
 
 pub use builtin::Builtin;
-pub(crate) use check::{MOST_OBJECTS, check};
-pub(crate) use dropped::load_dropped;
+pub(crate) use check::{MOST_OBJECTS, check, check_edited, check_saved};
+pub(crate) use custom::Custom;
 pub(crate) use gallery::Gallery;
 pub(crate) use object::bounds;
+pub(crate) use origin::Origin;
 pub(crate) use watch::Watcher;
 
 use crate::World;

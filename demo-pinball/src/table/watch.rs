@@ -28,6 +28,11 @@ impl Watcher {
         &self.path
     }
 
+    /// Every file that went into the table.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(file, _)| file.as_path())
+    }
+
     /// Loads the table, and watches every file that went into it, even if it is broken.
     pub fn load(&mut self) -> Result<Loaded, Error> {
         // Stamped first, so that a save which ends during the load is noticed.

@@ -5,7 +5,6 @@ use ecs_core::define_part;
 use super::looks::solid;
 use crate::components::*;
 use crate::events::Hit;
-use crate::physics::BALL_RADIUS;
 
 define_part! {
     pub bodies {

@@ -223,3 +223,17 @@ fn a_dropped_table_is_played_from_a_disk_or_from_a_page() {
     let two = ["nova.tmx", "abyss.tmx"].map(|name| dropped(Path::new(name)));
     assert!(open(&two).unwrap_err().contains("2 tables"));
 }
+
+#[test]
+fn a_picture_past_the_limit_on_pixels_is_not_decoded() {
+    let large = fs::read(crate_file("tests/fixtures/faults/5600x5600.png")).unwrap();
+    let layer = |name| format!(r#"<imagelayer><image source="{name}"/></imagelayer>"#);
+    let text = map("").replace("</map>", &(layer("1.png") + &layer("2.png") + "</map>"));
+    // The second is cut short, so decoding it would call it damaged.
+    let source = ecs_tiled::Source::embedded("test.tmx", text.into_bytes())
+        .with_file("2.png", &large[..100])
+        .with_file("1.png", &large);
+    let warnings = table::load(source, Path::new("test.tmx")).unwrap().warnings;
+    let is_refused = |it: &String| it.contains("2.png") && it.contains("32000000 pixels");
+    assert!(matches!(&warnings[..], [it] if is_refused(it)), "{warnings:?}");
+}

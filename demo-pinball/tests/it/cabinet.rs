@@ -43,7 +43,8 @@ fn rewinding_goes_back_exactly_and_at_most_ten_seconds() {
 fn f9_returns_to_f5_even_in_another_run_on_another_table() {
     let folder = tempfile::tempdir().unwrap();
     let options = Options { data_folder: Some(folder.path().into()), ..Options::default() };
-    let mut first = Cabinet::new(Pilot::Human, Options { builtin: TABLES[1], ..options.clone() });
+    let mut first =
+        Cabinet::new(Pilot::Human, Options { builtin: Some(TABLES[1]), ..options.clone() });
     first.autoplay(400);
     first.key(Key::F5);
 
@@ -88,7 +89,7 @@ fn the_debug_view_selects_what_is_clicked_and_steps() {
     let bumper = named(cabinet.game.world(), "bumper 1");
     let spot = position(cabinet.game.world(), bumper);
     let click = Event::Click { x: spot.x, y: spot.y };
-    cabinet.key(Key::F1);
+    cabinet.press_f1();
     let unselected = cabinet.picture();
     cabinet.game.event(click, &mut cabinet.host);
     assert_eq!(cabinet.game.inspected(), Some(bumper));
@@ -98,7 +99,7 @@ fn the_debug_view_selects_what_is_clicked_and_steps() {
 
     cabinet.key(Key::KeyN);
     assert!(cabinet.host.is_paused());
-    cabinet.key(Key::F1);
+    cabinet.press_f1();
     assert!(cabinet.host.is_paused() && cabinet.game.inspected().is_none());
 }
 
@@ -184,33 +185,4 @@ fn a_sprite_is_seen_unless_a_designer_made_it_transparent() {
         let part = part.replace("</object>", &format!("{shape}</object>"));
         assert_eq!(picture(&part) != empty, seen, "{part}");
     }
-}
-
-#[test]
-fn fingers_work_every_control() {
-    let mut cabinet = Cabinet::new(Pilot::Human, Options::default());
-    let holds = |cabinet: &Cabinet, touches: &[([f32; 2], Buttons)]| {
-        for &([x, y], buttons) in touches {
-            assert_eq!(cabinet.game.touch(x, y), buttons, "at {x}, {y}");
-        }
-    };
-    let (title, display, right_thumb) = ([640.0, 40.0], [640.0, 130.0], [780.0, 1050.0]);
-    holds(&cabinet, &[([410.0, 400.0], START.into()), (title, NEXT_TABLE.into())]);
-    cabinet.hold(START, 2);
-    holds(&cabinet, &[(right_thumb, Buttons::from(RIGHT).with(LAUNCH))]);
-    cabinet.autoplay(600);
-    holds(
-        &cabinet,
-        &[
-            ([140.0, 720.0], LEFT.into()),
-            ([290.0, 720.0], RIGHT.into()),
-            ([290.0, 1050.0], LEFT.into()),
-            ([-300.0, 100.0], LEFT.into()),
-            (right_thumb, RIGHT.into()),
-            ([20.0, 100.0], NUDGE_LEFT.into()),
-            ([440.0, 100.0], NUDGE_RIGHT.into()),
-            (display, REWIND.into()),
-            (title, RESTART.into()),
-        ],
-    );
 }

@@ -115,3 +115,22 @@ fn replays_of_revision_1_end_on_their_checksums() {
         assert_eq!((&summary["checksum"], &summary["stuck"]), (&checksum.into(), &0.into()));
     }
 }
+
+#[test]
+fn a_replay_with_tables_of_version_2_ends_on_its_checksum() {
+    let summary = summary(&crate_file("tests/fixtures"), &["--replay", "pond-v2.replay"]);
+    assert_eq!(
+        (&summary["table"], &summary["checksum"]),
+        (&"Pond".into(), &"POND_CHECKSUM".into())
+    );
+}
+
+#[test]
+fn no_output_is_written_over_the_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("mine.tmx"), map("")).unwrap();
+    let output = pinball(folder, &["--headless", "--table=mine.tmx", "--record=mine.tmx"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.join("mine.tmx")).unwrap(), map(""));
+}

@@ -1,6 +1,6 @@
 //! The physics debugger on F1, with a pointer on the table and on the panel.
 
-use demo_pinball::components::{Ball, Bounds, Flipper, Motion, RigidBody, Transform};
+use demo_pinball::components::{Ball, Bounds, Flipper, Kicker, Motion, RigidBody, Transform};
 use demo_pinball::storage::SCORE_FILE;
 use demo_pinball::{Options, World};
 use demo_shell::{Buttons, Event, Game, Key, Pilot, egui};
@@ -16,7 +16,7 @@ struct Desk(Harness<'static, Cabinet>);
 
 impl Desk {
     fn open(mut cabinet: Cabinet) -> Self {
-        cabinet.key(Key::F1);
+        cabinet.press_f1();
         let panel = |ui: &mut egui::Ui, it: &mut Cabinet| it.game.panel(ui, &mut it.host);
         Self(Harness::builder().with_size([480.0, 1600.0]).build_ui_state(panel, cabinet))
     }
@@ -97,11 +97,28 @@ fn an_edited_game_is_assisted_and_one_that_was_only_looked_at_is_not() {
         if edits {
             desk.click("Remove kicker");
         }
-        desk.cabinet().key(Key::F1);
+        desk.cabinet().press_f1();
         desk.cabinet().lose();
         let scores = std::fs::read_to_string(folder.path().join(SCORE_FILE)).unwrap();
         assert!(scores.contains(&format!("\"assisted\":{edits}")), "{scores}");
     }
+}
+
+#[test]
+fn undo_and_the_timeline_outlast_closing_the_panel() {
+    let mut desk = Desk::in_game(Pilot::Human, Options::default());
+    let bumper = desk.select("bumper 1");
+    desk.click("Remove kicker");
+    desk.cabinet().press_f1();
+    desk.cabinet().hold(Buttons::NONE, 29);
+    let earlier = desk.world().checksum();
+    desk.cabinet().hold(Buttons::NONE, 1);
+    desk.cabinet().press_f1();
+    desk.0.run();
+    desk.click("Previous tick");
+    assert_eq!(desk.world().checksum(), earlier);
+    desk.click("Undo");
+    assert!(desk.world().has::<Kicker>(bumper));
 }
 
 #[test]
@@ -131,7 +148,7 @@ fn the_timeline_reaches_back_before_f1_and_stepping_changes_no_outcome() {
         desk.click("Step system");
         desk.cabinet().hold(Buttons::NONE, 1);
     }
-    desk.cabinet().key(Key::F1);
+    desk.cabinet().press_f1();
     assert!(desk.cabinet().host.is_paused());
     desk.cabinet().hold(Buttons::NONE, 2);
     plain.hold(Buttons::NONE, 3);

@@ -1,4 +1,5 @@
-//! Whole games, played by the bot.
+//! Whole games, played by the bot. `cargo test -p demo-pinball --test it -- --ignored` plays 200 on
+//! each table.
 
 use std::ops::Range;
 

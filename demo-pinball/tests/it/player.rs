@@ -58,6 +58,32 @@ impl Cabinet {
         self.game.event(Event::Key(key), &mut self.host);
     }
 
+    /// Opens or closes the debugger, as the shell does on F1.
+    pub fn press_f1(&mut self) {
+        self.host.toggle_panel();
+        self.game.frame(&mut self.host);
+    }
+
+    /// Answers the question that is on screen, and plays the tick that any button waits for.
+    pub fn answer(&mut self, yes: bool) {
+        assert!(self.host.question().is_some(), "nothing was asked");
+        self.host.withdraw_question();
+        self.send(Event::Answer(yes));
+    }
+
+    /// Hands over an event, and then plays a tick if the game pressed a button.
+    pub fn send(&mut self, event: Event) {
+        self.game.event(event, &mut self.host);
+        let pressed = self.host.take_pressed();
+        self.hold(pressed, u32::from(pressed != Buttons::NONE));
+    }
+
+    /// The messages on screen after the next frame.
+    pub fn notices(&mut self) -> String {
+        self.game.frame(&mut self.host);
+        Vec::from_iter(self.host.notices()).join("\n")
+    }
+
     pub fn picture(&mut self) -> Vec<u8> {
         Canvas::screenshot(&mut self.game).take()
     }

@@ -6,8 +6,8 @@ use std::path::Path;
 use demo_pinball::buttons::{NEXT_TABLE, RESTART, REWIND};
 use demo_pinball::resources::Tick;
 use demo_pinball::storage::{SAVE_FILE, SCORE_FILE, write_save};
-use demo_pinball::{Options, table};
-use demo_shell::{Game, Key, Pilot};
+use demo_pinball::{Builtin, Options, table};
+use demo_shell::{Buttons, Game, Key, Pilot};
 use ecs_core::prelude::*;
 use serde_json::{Value, json};
 
@@ -120,4 +120,131 @@ fn a_game_that_is_rewound_from_its_end_has_one_more_entry_at_most() {
         scores(folder.path())["Nova"],
         json!([entry(endings[2], true), entry(endings[0], false)])
     );
+}
+
+/// Saves just before the last ball drains.
+fn save_late(cabinet: &mut Cabinet) {
+    cabinet.lose();
+    cabinet.hold(RESTART, 1);
+    while (game(cabinet.game.world()).ball, game(cabinet.game.world()).in_play) != (3, 0) {
+        let buttons = cabinet.game.unattended(cabinet.input);
+        cabinet.hold(buttons, 1);
+    }
+    cabinet.key(Key::F5);
+}
+
+#[test]
+fn a_saved_game_has_one_entry_however_often_it_is_loaded_and_finished() {
+    for is_finished_first in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let mut cabinet = open(folder, None);
+        save_late(&mut cabinet);
+        if is_finished_first {
+            cabinet.lose();
+        }
+        for run in 0..6 {
+            if run % 2 == 1 {
+                cabinet = open(folder, None);
+            }
+            cabinet.key(Key::F9);
+            cabinet.lose();
+        }
+        let kept = scores(folder)["Nova"].take();
+        let assisted: Vec<_> = kept.as_array().unwrap().iter().map(|it| &it["assisted"]).collect();
+        assert_eq!(assisted, [false, !is_finished_first], "another game came first: {kept}");
+    }
+}
+
+#[test]
+fn a_better_ending_of_a_loaded_game_replaces_its_entry() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::copy(crate_file("tests/fixtures/save-v1.json"), folder.join(SAVE_FILE)).unwrap();
+    let mut best = 0;
+    for pilot in [Game::unattended, Game::autoplay, Game::unattended] {
+        let mut cabinet = open(folder, None);
+        cabinet.key(Key::F9);
+        cabinet.finish(pilot);
+        best = best.max(cabinet.game.score());
+        let kept = scores(folder)["Nova"].take();
+        assert_eq!((&kept[0]["score"], &kept[1]), (&best.into(), &Value::Null));
+    }
+}
+
+#[test]
+fn scores_that_name_their_game_and_the_chosen_table_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for (fixture, name) in [
+        ("scores-v1-with-games.json", SCORE_FILE),
+        ("save-v2.json", SAVE_FILE),
+        ("table-v1.json", "table.json"),
+    ] {
+        fs::copy(crate_file("tests/fixtures").join(fixture), folder.join(name)).unwrap();
+    }
+    let (mut cabinet, before) = (open(folder, None), scores(folder));
+    assert_eq!(table::name(cabinet.game.world()), "Abyss");
+    cabinet.key(Key::F9);
+    cabinet.lose();
+    assert_eq!((table::name(cabinet.game.world()), scores(folder)), ("Nova", before));
+}
+
+#[test]
+fn f9_never_replaces_a_game_with_the_save_of_another_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::copy(crate_file("tests/fixtures/save-v1.json"), folder.join(SAVE_FILE)).unwrap();
+    let mut cabinet = open(folder, None);
+    cabinet.autoplay(20);
+    cabinet.key(Key::F5);
+    cabinet.hold(NEXT_TABLE, 1);
+    cabinet.autoplay(300);
+    let before = cabinet.game.checksum();
+    cabinet.key(Key::F9);
+    assert!(cabinet.notices().contains("There is no save of this table"));
+    assert_eq!((table::name(cabinet.game.world()), cabinet.game.checksum()), ("Abyss", before));
+}
+
+#[test]
+fn the_bot_never_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options { data_folder: Some(folder.path().into()), ..Options::default() };
+    let mut cabinet = Cabinet::new(Pilot::Bot, options);
+    cabinet.hold(NEXT_TABLE, 1);
+    cabinet.autoplay(20);
+    cabinet.key(Key::F5);
+    assert!(cabinet.notices().contains("Not while the bot plays"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_person_starts_on_the_table_that_they_chose_last() {
+    let folder = tempfile::tempdir().unwrap();
+    open(folder.path(), None).hold(NEXT_TABLE, 1);
+    for (pilot, builtin, title) in [
+        (Pilot::Human, None, "Abyss"),
+        (Pilot::Human, Some(Builtin::Nova), "Nova"),
+        (Pilot::Bot, None, "Nova"),
+    ] {
+        let options = Options { builtin, table: None, data_folder: Some(folder.path().into()) };
+        assert_eq!(table::name(Cabinet::new(pilot, options).game.world()), title);
+    }
+}
+
+#[test]
+fn a_high_score_that_is_not_saved_is_shown_so_and_tried_again_at_the_end() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let obstacle = folders[1].path().join("scores.json.lock");
+    fs::create_dir(&obstacle).unwrap();
+    let [mut saved, mut unsaved] = [0, 1].map(|index| open(folders[index].path(), None));
+    for cabinet in [&mut saved, &mut unsaved] {
+        cabinet.lose();
+        cabinet.hold(Buttons::NONE, 1);
+    }
+    assert!(unsaved.picture() != saved.picture());
+    fs::remove_dir(&obstacle).unwrap();
+    unsaved.game.finish().unwrap();
+    assert!(unsaved.picture() == saved.picture());
+    assert_eq!(scores(folders[1].path()), scores(folders[0].path()));
 }

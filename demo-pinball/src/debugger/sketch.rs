@@ -2,16 +2,17 @@
 
 use demo_shell::{Canvas, Text};
 use ecs_core::prelude::*;
+use ecs_inspector::Inspector;
 use ecs_tiled::Color;
 use glam::Vec2;
 
-use super::sprite::{Look, Pen};
-use super::{SIZE, STAGE, View, ink, with_commas};
+use super::throw::Throw;
 use crate::World;
 use crate::arcade::Arcade;
 use crate::components::*;
-use crate::debugger::{Debugger, Physical, Throw};
-use crate::physics::{BALL_RADIUS, MAX_SPEED, STEPS_PER_TICK};
+use crate::layout::{DESK_SIZE, STAGE};
+use crate::physics::{MAX_SPEED, Physical, STEPS_PER_TICK};
+use crate::render::{Look, Pen, View, ink, with_commas};
 use crate::resources::{Game, TICK_RATE, Tick};
 
 const COLLIDER: Color = rgb(0x50ff80);
@@ -24,21 +25,18 @@ const PLAIN: Color = rgb(0xdde3f0);
 
 const TRAIL_TICKS: usize = 2 * TICK_RATE as usize;
 
-/// The point of the table under a point of the picture, unless that is beside the table.
-pub(crate) fn table_point(world: &World, point: Vec2) -> Option<Vec2> {
-    Bounds { min: Vec2::ZERO, max: STAGE }.contains(point).then(|| table_point_beyond(world, point))
-}
-
-/// As [`table_point`], wherever it is.
-pub(crate) fn table_point_beyond(world: &World, point: Vec2) -> Vec2 {
-    View::of(world).to_table(point)
-}
-
-pub(super) fn draw(canvas: &mut Canvas, arcade: &Arcade, debugger: &Debugger) {
+/// `aim` is the throw that letting go of the pointer would make.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    arcade: &Arcade,
+    inspector: &Inspector<World>,
+    aim: Option<Throw>,
+    last_throw: Option<Throw>,
+) {
     let world = &arcade.world;
     canvas.fill_rect(0.0, 0.0, STAGE.x, STAGE.y, ink(rgba(0x000000, 190), 1.0));
     let mut sketch = Sketch { canvas, world, view: View::of(world) };
-    let selected = debugger.inspector.selected();
+    let selected = inspector.selected();
     for entity in world.query_filtered::<Entity, (Physical, Without<Down>)>() {
         let color = match () {
             () if world.has::<RigidBody>(entity) => BODY,
@@ -50,18 +48,18 @@ pub(super) fn draw(canvas: &mut Canvas, arcade: &Arcade, debugger: &Debugger) {
     sketch.wires(selected);
     selected.into_iter().for_each(|entity| sketch.outline(entity, SELECTED, 2.5));
 
-    let past: Vec<_> = debugger.inspector.past().take(TRAIL_TICKS).collect();
+    let past: Vec<_> = inspector.past().take(TRAIL_TICKS).collect();
     for (ball, at, body) in world.query::<(Entity, &Transform, &RigidBody)>() {
         sketch.trail(ball, &past);
         sketch.contacts(world.get(ball), CONTACT);
         sketch.arrow(at.position, at.position + body.velocity * 0.05, BODY, 1.5);
     }
-    match (debugger.aim, debugger.last_throw) {
+    match (aim, last_throw) {
         (Some(aim), _) => sketch.throw(aim, PLAIN),
         (None, Some(last)) => sketch.throw(last, dim(PLAIN)),
         (None, None) => {}
     }
-    legend(canvas, arcade, debugger.aim.or(debugger.last_throw));
+    legend(canvas, arcade, aim.or(last_throw));
 }
 
 fn dim(color: Color) -> Color {
@@ -142,7 +140,7 @@ impl Sketch<'_> {
 
 fn legend(canvas: &mut Canvas, arcade: &Arcade, throw: Option<Throw>) {
     let world = &arcade.world;
-    canvas.fill_rect(STAGE.x, 0.0, SIZE.0 as f32 - STAGE.x, STAGE.y, ink(rgb(0x0a0c14), 1.0));
+    canvas.fill_rect(STAGE.x, 0.0, DESK_SIZE.0 as f32 - STAGE.x, STAGE.y, ink(rgb(0x0a0c14), 1.0));
     let mut top = 20.0;
     let mut write = |line: &str, color| {
         canvas.text(line, STAGE.x + 20.0, top, Text::mono(16.0).color(ink(color, 1.0)));

@@ -1,71 +1,31 @@
-//! What `#[requires]` cannot say: values in range, references to the right things, and the parts
-//! that every table needs.
+//! The values that a designer sets, and the parts that every table needs.
 
 use std::f32::consts::TAU;
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use ecs_core::Has;
 use ecs_core::prelude::*;
 
-use crate::World;
+use super::{MAX_SIZE, MOST_OBJECTS, Report};
 use crate::components::*;
+use crate::physics::MAX_SPEED;
 use crate::physics::contact::{Outline, reach};
-use crate::physics::{BALL_RADIUS, MAX_SPEED};
 
 const SPEED: RangeInclusive<f32> = 1.0..=MAX_SPEED;
 const SECONDS: RangeInclusive<f32> = 0.0..=600.0;
 const ANGLE: RangeInclusive<f32> = -360.0..=360.0;
 const FORCE: RangeInclusive<f32> = -50_000.0..=50_000.0;
-/// The widest and tallest that a table, or anything on it, may be.
-const MAX_SIZE: f32 = 10_000.0;
-/// The most objects on a table. The rewind keeps 600 copies of each.
-pub(crate) const MOST_OBJECTS: usize = 50_000;
 
-/// Everything that would keep the table from playing properly.
-pub(crate) fn check(world: &World) -> Vec<String> {
-    let mut report = Report { world, problems: Vec::new() };
-    essentials(&mut report);
-    bodies(&mut report);
-    mechanisms(&mut report);
-    rules(&mut report);
-    looks(&mut report);
-    report.problems
+pub(super) fn all(report: &mut Report) {
+    essentials(report);
+    values(report);
 }
 
-struct Report<'a> {
-    world: &'a World,
-    problems: Vec<String>,
-}
-
-impl Report<'_> {
-    fn name(&self, entity: Entity) -> String {
-        self.world
-            .get::<Name>(entity)
-            .map_or_else(|| "the map or a ball".to_owned(), Name::to_string)
-    }
-
-    fn add(&mut self, entity: Entity, problem: impl Display) {
-        self.problems.push(format!("{}: {problem}", self.name(entity)));
-    }
-
-    fn range(&mut self, entity: Entity, what: &str, value: f32, range: RangeInclusive<f32>) {
-        if !range.contains(&value) {
-            let (low, high) = range.into_inner();
-            self.add(entity, format_args!("{what} is {value}, but must be from {low} to {high}"));
-        }
-    }
-
-    /// Each of `targets` must have a `T`, which Tiled calls `needed`.
-    fn targets<T: 'static>(&mut self, entity: Entity, what: &str, targets: &[Entity], needed: &str)
-    where
-        World: Has<T>,
-    {
-        for &target in targets.iter().filter(|&&target| !self.world.has::<T>(target)) {
-            let target = self.name(target);
-            self.add(entity, format_args!("{what} names {target}, which has no `{needed}`"));
-        }
-    }
+/// All that can be judged without the rest of the table.
+pub(super) fn values(report: &mut Report) {
+    bodies(report);
+    mechanisms(report);
+    rules(report);
+    looks(report);
 }
 
 fn essentials(report: &mut Report) {
@@ -91,8 +51,10 @@ fn essentials(report: &mut Report) {
         report.range(entity, "table.gravity", table.gravity, 50.0..=5000.0);
         report.range(entity, "table.balls", table.balls as f32, 1.0..=99.0);
         report.range(entity, "table.saver_seconds", table.saver_seconds, SECONDS);
-        for (plunger, at) in world.query_filtered::<(Entity, &Transform), With<Plunger>>() {
-            if !bounds.contains(at.position) {
+        let plungers = world.query_filtered::<(Entity, &Transform, &Motion), With<Plunger>>();
+        for (plunger, at, motion) in plungers {
+            // A plunger that is drawn back may be over the edge.
+            if !bounds.contains(at.position) && !bounds.contains(motion.home.position) {
                 report.add(plunger, "the plunger is outside the playfield");
             }
         }
