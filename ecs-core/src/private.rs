@@ -16,7 +16,7 @@ pub use crate::kernel::storage::{
 };
 #[allow(unused_imports)]
 pub use crate::kernel::system::private::*;
-pub use crate::kernel::world::debug::{EachDebug, debug};
+pub use crate::kernel::world::debug::{Values, debug, show_component, show_events, show_resource};
 pub use crate::kernel::world::events::EventQueue;
 pub use crate::kernel::world::ticks::count_tick;
 pub use crate::{__if_serde as if_serde, kernel::mask::bits::Lanes};

@@ -6,7 +6,7 @@ use ecs_core::prelude::*;
 
 #[derive(Clone)]
 struct ChildOf(Entity);
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 struct Target(Entity);
 
 define_world! {
@@ -39,6 +39,40 @@ fn one_linked_entity_among_many_adds_little_to_a_snapshot() {
     unlinked.spawn((ChildOf(first), Target(first)));
     let added = snapshot_size(&world) - snapshot_size(&unlinked);
     assert!(added < 50_000, "{added} bytes");
+}
+
+/// The links are kept in one way while they are few, and in another while they are many.
+#[test]
+fn links_stay_right_as_they_thin_out_and_crowd_in() {
+    define_world! { #[incremental] #[derive(Clone, Serialize)] struct Wide { components { #[relation] target: Target } } }
+    let (mut rng, mut world, mut copy) = (fastrand::Rng::with_seed(1), Wide::new(), Wide::new());
+    let all: Vec<_> = world.spawn_batch(vec![(); if cfg!(miri) { 700 } else { 6000 }]).collect();
+    let mut linked = Vec::new();
+    for goal in [3, 40, 1, 600, 5, 0, 300, 2, 90] {
+        while linked.len() != goal {
+            if linked.len() > goal {
+                let (child, _) = linked.remove(rng.usize(..linked.len()));
+                world.remove::<Target>(child).unwrap();
+            } else if let (child, parent) =
+                (all[rng.usize(..all.len())], all[rng.usize(..all.len()) / 50 * 50])
+                && !world.has::<Target>(child)
+            {
+                world.insert(child, Target(parent)).unwrap();
+                linked.push((child, parent));
+            }
+            if rng.u8(..50) == 0 {
+                copy.clone_from(&world);
+                std::mem::swap(&mut copy, &mut world);
+            }
+        }
+        copy.clone_from(&world);
+        assert_eq!(copy.checksum(), world.checksum());
+        linked.sort_by_key(|&(_, parent)| parent);
+        let pairs = all
+            .iter()
+            .flat_map(|&parent| copy.children::<Target>(parent).map(move |child| (child, parent)));
+        assert_eq!(pairs.collect::<Vec<_>>(), linked);
+    }
 }
 
 #[test]

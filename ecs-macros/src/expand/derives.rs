@@ -104,17 +104,21 @@ impl Context<'_> {
     fn debug_impls(&self) -> TokenStream {
         let Self { world, core, private, model } = self;
         let declaration = &model.declaration;
-        let components = visits("component", state(&declaration.components));
-        let resources = visits("resource", state(&declaration.resources));
-        let events = visits("events", &declaration.events);
+        let components = state(&declaration.components).map(Entry::alias);
+        let resources = state(&declaration.resources).map(Entry::alias);
+        let events = declaration.events.iter().map(Entry::alias);
         let (name, archetypes) = (name_of(world), model.stamps.iter().map(Stamp::ty));
         quote! {
             impl #core::Debuggable for #world {
-                fn __each_debug<__EcsV: #private::EachDebug<Self>>(__ecs_visitor: &mut __EcsV) {
-                    #components
-                    #resources
-                    #(__ecs_visitor.resource::<#core::Template<#archetypes>>();)*
-                    #events
+                #[inline]
+                fn __show_components<'__ecs>(&'__ecs self, __ecs_entity: #core::Entity, __ecs_values: &mut #private::Values<'__ecs>) {
+                    #(#private::show_component::<#components, Self>(self, __ecs_entity, __ecs_values);)*
+                }
+                #[inline]
+                fn __show_resources<'__ecs>(&'__ecs self, __ecs_values: &mut #private::Values<'__ecs>) {
+                    #(#private::show_resource::<#resources, Self>(self, __ecs_values);)*
+                    #(#private::show_resource::<#core::Template<#archetypes>, Self>(self, __ecs_values);)*
+                    #(#private::show_events::<#events, Self>(self, __ecs_values);)*
                 }
             }
 

@@ -95,7 +95,7 @@ unsafe impl<W: Has<T>, T: 'static> Shape<W, T> for One {
         sink.put(value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn take<S: Source<W>>(source: &mut S) -> T {
         source.take()
     }
@@ -141,7 +141,7 @@ macro_rules! tuple_bundle {
                 ($($part::Shape::put(bundle.$index, sink),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn take<S: Source<W>>(source: &mut S) -> ($($part,)*) {
                 ($($part::Shape::take(source),)*)
             }
@@ -201,32 +201,32 @@ impl<W: Layout, B: Bundle<W>> Masks<W, B> {
         assert_whole(W::COMPONENTS, Self::SET);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mask() -> W::Bits {
         W::Bits::of(&Self::SET)
     }
 
     /// The components outside `B` that it requires.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn needs() -> W::Bits {
         W::Bits::of(&Self::NEEDS)
     }
 
     /// The components outside `B` that keep it from being removed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn needed_by() -> W::Bits {
         W::Bits::of(&Self::DEPENDENTS.blocking)
     }
 
     /// The local components that go when `B` is removed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn evicts() -> W::Bits {
         W::Bits::of(&Self::DEPENDENTS.evicted)
     }
 }
 
 /// Panics if a bundle that is about to be spawned has a cascading relation that was never set.
-#[inline(always)]
+#[inline]
 #[track_caller]
 pub(crate) fn assert_targets_set<W: Layout, B: Bundle<W>>(bundle: &mut B) {
     if Masks::<W, B>::RELATES {

@@ -52,13 +52,13 @@ impl<W: Layout> Roles<W> {
     }
 
     /// The transient and the local components.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn unsaved() -> W::Bits {
         W::Bits::of(&Self::UNSAVED)
     }
 
     /// The components that take more than clearing a bit to lose.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn demanding() -> W::Bits {
         W::Bits::of(&Self::DEMANDING)
     }
@@ -66,7 +66,7 @@ impl<W: Layout> Roles<W> {
 
 /// The key of the block for an entity with this mask. What is not saved is left out, so that it has
 /// no say in anything that is.
-#[inline(always)]
+#[inline]
 pub(crate) fn block_key<W: Layout>(mask: W::Bits) -> W::Bits {
     mask.minus(Roles::<W>::unsaved())
 }

@@ -21,25 +21,25 @@ pub trait Bits: Copy + Ord + Send + Sync + Unpin + 'static {
     fn from_lanes(lane: impl Fn(usize) -> u32) -> Self;
     fn set(&mut self, index: usize, value: bool);
 
-    #[inline(always)]
+    #[inline]
     fn get(&self, index: usize) -> bool {
         self.lane(index / 32) >> (index % 32) & 1 == 1
     }
 
     /// The components in the mask, ascending.
-    #[inline(always)]
+    #[inline]
     fn ones(self) -> impl Iterator<Item = usize> {
         Ones { mask: self, word: 0, bits: word_of(self, 0) }
     }
 
     /// The mask with one more component.
-    #[inline(always)]
+    #[inline]
     fn with(self, index: usize) -> Self {
         Self::from_lanes(|i| self.lane(i) | u32::from(i == index / 32) << (index % 32))
     }
 
     /// For tables, whose high bits are the best mixed. Nothing that is saved depends on it.
-    #[inline(always)]
+    #[inline]
     fn hash(self) -> u32 {
         let (mut hash, mut lane) = (0u32, 0);
         while lane < Self::LANES {
@@ -49,32 +49,32 @@ pub trait Bits: Copy + Ord + Send + Sync + Unpin + 'static {
         hash
     }
 
-    #[inline(always)]
+    #[inline]
     fn of(set: &ComponentSet) -> Self {
         Self::from_lanes(|i| set.lanes[i])
     }
 
-    #[inline(always)]
+    #[inline]
     fn or(self, other: Self) -> Self {
         Self::from_lanes(|i| self.lane(i) | other.lane(i))
     }
 
-    #[inline(always)]
+    #[inline]
     fn and(self, other: Self) -> Self {
         Self::from_lanes(|i| self.lane(i) & other.lane(i))
     }
 
-    #[inline(always)]
+    #[inline]
     fn minus(self, other: Self) -> Self {
         Self::from_lanes(|i| self.lane(i) & !other.lane(i))
     }
 
-    #[inline(always)]
+    #[inline]
     fn covers(self, other: Self) -> bool {
         other.minus(self) == Self::NONE
     }
 
-    #[inline(always)]
+    #[inline]
     fn meets(self, other: Self) -> bool {
         self.minus(other) != self
     }
@@ -83,7 +83,7 @@ pub trait Bits: Copy + Ord + Send + Sync + Unpin + 'static {
 macro_rules! lanes_of {
     ($($lane:ty),*) => {$(
         impl<const N: usize> PartialEq for Lanes<$lane, N> {
-            #[inline(always)]
+            #[inline]
             fn eq(&self, other: &Self) -> bool {
                 self.0.data == other.0.data
             }
@@ -109,12 +109,12 @@ macro_rules! lanes_of {
             const NONE: Self = Self(BitArray::ZERO);
             const LANES: usize = N;
 
-            #[inline(always)]
+            #[inline]
             fn lane(&self, index: usize) -> u32 {
                 self.0.data[index].into()
             }
 
-            #[inline(always)]
+            #[inline]
             fn from_lanes(lane: impl Fn(usize) -> u32) -> Self {
                 let (mut bits, mut index) = (Self::NONE, 0);
                 while index < N {
@@ -134,7 +134,7 @@ macro_rules! lanes_of {
 lanes_of!(u8, u16, u32);
 
 /// Two lanes at once, so that a mask of up to 64 components is walked in one loop.
-#[inline(always)]
+#[inline]
 fn word_of<M: Bits>(mask: M, word: usize) -> u64 {
     let high = if 2 * word + 1 < M::LANES { mask.lane(2 * word + 1) } else { 0 };
     u64::from(high) << 32 | u64::from(mask.lane(2 * word))
@@ -149,7 +149,7 @@ struct Ones<M> {
 impl<M: Bits> Iterator for Ones<M> {
     type Item = usize;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         while self.bits == 0 {
             if 2 * (self.word + 1) >= M::LANES {
@@ -165,7 +165,7 @@ impl<M: Bits> Iterator for Ones<M> {
 }
 
 /// The numbers whose bits are set in word number `word` of a bit set, ascending.
-#[inline(always)]
+#[inline]
 pub(crate) fn ones_in(word: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let number = (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize)?;

@@ -121,8 +121,7 @@ impl<W: Ecs> Prefab<W> {
     }
 
     /// Shows the component index and the target of each relation.
-    #[doc(hidden)]
-    pub fn each_target(&mut self, mut visit: impl FnMut(usize, &mut Entity)) {
+    pub(crate) fn each_target(&mut self, mut visit: impl FnMut(usize, &mut Entity)) {
         for index in W::RELATIONS {
             if let Some(target) = self.parts.get_mut(index).and_then(|part| (**part).target()) {
                 visit(*index, target);

@@ -28,14 +28,14 @@ pub const fn template<A>(values: A) -> Template<A> {
 impl<A> Deref for Template<A> {
     type Target = A;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &A {
         &self.0
     }
 }
 
 impl<A> DerefMut for Template<A> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut A {
         &mut self.0
     }

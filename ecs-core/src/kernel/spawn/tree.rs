@@ -192,7 +192,7 @@ pub(super) fn relate<W: Layout>(sink: &mut impl Sink<W>, relation: usize, target
     struct Relate<'a, S>(&'a mut S, usize, Entity);
 
     impl<W: Layout, S: Sink<W>> EachComponent<W> for Relate<'_, S> {
-        #[inline(always)]
+        #[inline]
         fn component<T: 'static>(&mut self)
         where
             W: Has<T>,

@@ -61,7 +61,7 @@ impl<W: Layout> Data<W> {
     }
 
     /// The first entity that names `slot`, with the relation by which it does.
-    #[inline(always)]
+    #[inline]
     pub(super) fn first_source(&self, slot: usize) -> Option<(usize, usize)> {
         let mut relations = W::RELATIONS.iter().zip(&self.links);
         relations.find_map(|(&index, links)| Some((links.first_child(slot)?, index)))

@@ -21,13 +21,13 @@ impl<T> Shared<T> {
         Self(UnsafeCell::new(value), Revision::new())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self) -> &T {
         // SAFETY: whoever calls `get_unchecked_mut` rules out this call while their borrow lasts.
         unsafe { &*self.0.get() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self) -> &mut T {
         self.1.erase();
         self.0.get_mut()
@@ -41,7 +41,7 @@ impl<T> Shared<T> {
     /// # Safety
     ///
     /// Nothing else borrows the value, or will, while the result is in use.
-    #[inline(always)]
+    #[inline]
     #[allow(clippy::mut_from_ref)]
     pub(crate) unsafe fn get_unchecked_mut(&self) -> &mut T {
         self.1.erase();
@@ -54,7 +54,7 @@ impl<T> Shared<T> {
     /// # Safety
     ///
     /// As for [`get_unchecked_mut`](Self::get_unchecked_mut).
-    #[inline(always)]
+    #[inline]
     #[allow(clippy::mut_from_ref)]
     pub(crate) unsafe fn get_unrevised_mut(&self) -> &mut T {
         // SAFETY: as the caller promises.

@@ -41,7 +41,7 @@ pub struct BlockMarks {
 }
 
 impl BlockMarks {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, mark: Mark) -> u64 {
         match mark {
             Mark::Added => self.added,
@@ -54,7 +54,7 @@ impl BlockMarks {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn update(&mut self, mark: Mark, update: impl FnOnce(u64) -> u64) {
         let bits = update(self.get(mark));
         match mark {

@@ -88,17 +88,17 @@ impl Header {
         self.name
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn present(&self) -> &BitSet {
         &self.present
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changes(&self) -> Option<&Changes> {
         self.changes.as_deref()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changes_mut(&mut self) -> Option<&mut Changes> {
         self.changes.as_deref_mut()
     }
@@ -108,7 +108,7 @@ impl Header {
         &mut self.changes
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn revisions(&self) -> &Revisions {
         &self.revisions
     }
@@ -119,7 +119,7 @@ impl Header {
     }
 
     /// Empties rows of one block without dropping their values.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn forget(&mut self, block: usize, bits: u64) {
         self.present.subtract(block, bits);
     }
@@ -164,28 +164,28 @@ impl<T> Column<T> {
         }
     };
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn header(&self) -> &Header {
         &self.header
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changes_mut(&mut self) -> Option<&mut Changes> {
         self.header.changes_mut()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn base(&self) -> *mut T {
         self.base
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, Row(row): Row) -> Option<&T> {
         // SAFETY: the row is present, so it is in bounds and initialised.
         self.header.present.contains(row).then(|| unsafe { &*self.base.add(row) })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_mut(&mut self, Row(row): Row) -> Option<&mut T> {
         // SAFETY: as in `get`, and `self` is borrowed mutably.
         self.header.present.contains(row).then(|| unsafe { &mut *self.base.add(row) })
@@ -244,7 +244,7 @@ impl<T> Column<T> {
 
     /// Starts to fetch `count` rows from `first` on, which are about to be written. Large values are
     /// left to `write`. Small ones are not, since a prefetch in a loop keeps it from being vectorised.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, Row(first): Row, count: usize) {
         let mut offset = 0;
         while size_of::<T>() < CACHE_LINE && offset < size_of::<T>() * count {
@@ -258,7 +258,7 @@ impl<T> Column<T> {
     /// # Safety
     ///
     /// The row's block is covered.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn write(&mut self, Row(row): Row, value: T) {
         debug_assert!(row / BLOCK < self.capacity());
         if size_of::<T>() >= CACHE_LINE {
@@ -273,14 +273,14 @@ impl<T> Column<T> {
     /// # Safety
     ///
     /// Each of them was written since the column last grew.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn publish(&mut self, block: usize, bits: u64) {
         // SAFETY: a row can be written only if its block is covered.
         unsafe { core::hint::assert_unchecked(block < self.header.present.blocks()) };
         self.header.present.add(block, bits);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take(&mut self, Row(row): Row) -> Option<T> {
         // SAFETY: the row was present, and now that it is not, nothing else will read the value.
         self.header.present.remove(row).then(|| unsafe { self.base.add(row).read() })

@@ -30,18 +30,18 @@ impl<W: Layout> Columns<W> {
     }
 
     /// The first column's header, from which all the others can be reached.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first_header(&self) -> *const Header {
         (&raw const self.0).cast()
     }
 
-    #[inline(always)]
+    #[inline]
     fn offset(index: usize) -> usize {
         assert!(index < W::COMPONENTS.len());
         index * STRIDE
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of<T>(&self) -> &Column<T>
     where
         W: Has<T>,
@@ -61,7 +61,7 @@ impl<W: Layout> Columns<W> {
     }
 
     /// A column, of whose values only those in `block` may be written.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block_mut<T>(&mut self, block: usize) -> &mut Column<T>
     where
         W: Has<T>,
@@ -71,7 +71,7 @@ impl<W: Layout> Columns<W> {
     }
 
     /// Notes that a block of column `index` is written.
-    #[inline(always)]
+    #[inline]
     pub(super) fn revise(&self, index: usize, block: usize) {
         if W::INCREMENTAL {
             self.header(index).revisions().erase(block);
@@ -79,7 +79,7 @@ impl<W: Layout> Columns<W> {
     }
 
     /// A column, for a caller that changes no value that is present, or sees to the revisions itself.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unrevised<T>(&mut self) -> &mut Column<T>
     where
         W: Has<T>,
@@ -88,7 +88,7 @@ impl<W: Layout> Columns<W> {
         unsafe { &mut *(&raw mut self.0).byte_add(<W as Has<T>>::INDEX * STRIDE).cast() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn header(&self, index: usize) -> &Header {
         // SAFETY: a column lies at this offset, and starts with its header.
         unsafe { &*(&raw const self.0).byte_add(Self::offset(index)).cast() }
@@ -114,7 +114,7 @@ impl<W: Layout> Columns<W> {
     }
 
     /// As for [`unrevised`](Self::unrevised).
-    #[inline(always)]
+    #[inline]
     pub(super) fn unrevised_header(&mut self, index: usize) -> &mut Header {
         // SAFETY: as in `header`.
         unsafe { &mut *(&raw mut self.0).byte_add(Self::offset(index)).cast() }

@@ -35,7 +35,7 @@ impl<M: Bits> Despawned<M> {
     }
 
     /// Has no branch to mispredict, whatever the order of the rows.
-    #[inline(always)]
+    #[inline]
     pub(super) fn add(&mut self, row: Row, mask: M) {
         let block = row.block();
         let (bits, components) = &mut self.blocks[block];

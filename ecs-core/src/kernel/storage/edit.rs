@@ -26,7 +26,7 @@ impl<W: Layout> Storage<W> {
     }
 
     /// Passes on a bundle that is about to be spawned as `entity`, unless a unique value in it is taken.
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     pub(crate) fn admit<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) -> B {
         self.watch_backlog(1);
@@ -146,14 +146,14 @@ impl<W: Layout> Storage<W> {
     }
 
     /// Drops a bundle that `entity` will not have, except for the values that are to be reclaimed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn refuse<B: Bundle<W>>(&mut self, entity: Entity, bundle: B) {
         if Masks::<W, B>::RECLAIMS {
             B::Shape::put(bundle, &mut Refused { columns: &mut self.data.columns, entity });
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get<T>(&self, entity: Entity) -> Option<&T>
     where
         W: Has<T>,
@@ -161,7 +161,7 @@ impl<W: Layout> Storage<W> {
         self.data.columns.of::<T>().get(self.data.entities.row(entity)?)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_mut<T>(&mut self, entity: Entity) -> Option<&mut T>
     where
         W: Has<T>,
@@ -215,7 +215,7 @@ impl<W: Layout> Sink<W> for Existing<'_, W> {
 }
 
 impl<W: Layout> Source<W> for Existing<'_, W> {
-    #[inline(always)]
+    #[inline]
     fn take<T: 'static>(&mut self) -> T
     where
         W: Has<T>,

@@ -72,7 +72,7 @@ impl<W: Layout> Entities<W> {
         entities
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn directory(&self) -> Directory<'_> {
         if W::COMPACTABLE {
             Directory::Compactable { places: &self.places, tenants: &self.tenants }
@@ -81,45 +81,45 @@ impl<W: Layout> Entities<W> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn live(&self) -> &BitSet {
         &self.live
     }
 
     /// `None` if the entity is dead.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row(&self, entity: Entity) -> Option<Row> {
         self.directory().row(entity)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.row(entity).is_some()
     }
 
     /// The entity in a live row.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(&self, row: Row) -> Entity {
         self.directory().at(row)
     }
 
     /// The slot's tenant or, if it is vacant, its next tenant.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn in_slot(&self, slot: usize) -> Entity {
         self.directory().in_slot(slot)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mask(&self, entity: Entity) -> Option<W::Bits> {
         self.row(entity).map(|row| self.mask_at(row))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mask_at(&self, row: Row) -> W::Bits {
         self.masks[row.0]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn masks_mut(&mut self) -> &mut [W::Bits] {
         &mut self.masks
     }
@@ -146,7 +146,7 @@ impl<W: Layout> Entities<W> {
     }
 
     /// Makes the rows of `block` usable.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cover(&mut self, block: usize) {
         if block * BLOCK >= self.masks.len() {
             self.grow(block + 1);
@@ -162,7 +162,7 @@ impl<W: Layout> Entities<W> {
         by_row.resize(blocks * BLOCK, 0);
     }
 
-    #[inline(always)]
+    #[inline]
     fn generation_mut(&mut self, slot: usize) -> &mut u32 {
         if W::INCREMENTAL {
             self.slot_revisions().erase(slot / BLOCK);
@@ -183,7 +183,7 @@ impl<W: Layout> Entities<W> {
     }
 
     /// Gives a vacant slot a tenant, in a covered row.
-    #[inline(always)]
+    #[inline]
     fn seat(&mut self, slot: usize, row: Row) -> Entity {
         let generation = self.generation_mut(slot);
         *generation |= 1;
@@ -215,7 +215,7 @@ impl<W: Layout> Entities<W> {
         let mut generations =
             (!W::COMPACTABLE).then(|| &mut self.generations.as_chunks_mut::<BLOCK>().0[block]);
         let masks = &mut self.masks.as_chunks_mut::<BLOCK>().0[block];
-        #[inline(always)]
+        #[inline]
         move |offset| {
             if let Some(generations) = &mut generations {
                 generations[offset % BLOCK] |= 1;
@@ -267,7 +267,7 @@ impl<W: Layout> Entities<W> {
     }
 
     /// The last part of `occupy`, for rows of one block. `bits` is not 0.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn publish(&mut self, block: usize, bits: u64) {
         self.revise_rows(block);
         self.live.add(block, bits);
@@ -277,7 +277,7 @@ impl<W: Layout> Entities<W> {
     }
 
     /// Kills a live handle, and returns its slot's new generation.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn expire(&mut self, entity: Entity) -> u32 {
         let generation = entity.generation() + 1;
         *self.generation_mut(entity.slot()) = generation;
@@ -293,13 +293,13 @@ impl<W: Layout> Entities<W> {
     }
 
     /// Frees the rows of expired entities of one block.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn unpublish(&mut self, block: usize, bits: u64) {
         self.revise_rows(block);
         self.live.subtract(block, bits);
     }
 
-    #[inline(always)]
+    #[inline]
     fn revise_rows(&self, block: usize) {
         if W::INCREMENTAL {
             self.row_revisions.erase(block);
@@ -313,7 +313,7 @@ impl<W: Layout> Entities<W> {
     }
 
     /// The revisions of each block of slots' generations.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn slot_revisions(&self) -> &Revisions {
         if W::COMPACTABLE { &self.slot_revisions } else { &self.row_revisions }
     }

@@ -3,9 +3,10 @@
 //! The lists run through a table by slot, so compaction leaves them be.
 
 use super::bitset::BitSet;
-use super::pages::Pages;
+use super::pages::{Item, Pages};
 use super::revision::Revisions;
 use super::row::{BLOCK, bit};
+use core::ops::IndexMut;
 
 const NONE: u32 = u32::MAX;
 
@@ -21,6 +22,14 @@ struct Node {
 
 const ALONE: Node = Node { parent: NONE, first: NONE, next: NONE, previous: NONE, children: 0 };
 
+impl Item for Node {
+    const BLANK: Self = ALONE;
+
+    fn is_in_use(&self) -> bool {
+        self.parent != NONE || self.first != NONE
+    }
+}
+
 #[inline]
 fn some(slot: u32) -> Option<usize> {
     (slot != NONE).then_some(slot as usize)
@@ -28,7 +37,7 @@ fn some(slot: u32) -> Option<usize> {
 
 /// Every number here is a slot.
 pub struct Links {
-    /// Holds the slots that have a parent or children.
+    /// It has an entry for each link.
     nodes: Pages<Node>,
     /// The slots that have children.
     parents: BitSet,
@@ -106,12 +115,26 @@ impl Links {
         look_up: impl Fn(usize) -> T,
         mut visit: impl FnMut(T, T),
     ) {
-        for root in self.parents().filter(|&slot| self.node(slot).parent == NONE) {
-            let (mut parent, mut above, mut child) = (root, look_up(root), self.node(root).first);
+        match self.nodes.flat() {
+            Some(nodes) => self.walk_pairs(|slot| nodes.get(slot), &look_up, &mut visit),
+            None => self.walk_pairs(|slot| self.nodes.get(slot), &look_up, &mut visit),
+        }
+    }
+
+    #[inline(always)]
+    fn walk_pairs<'a, T: Copy>(
+        &self,
+        get: impl Fn(usize) -> Option<&'a Node>,
+        look_up: &impl Fn(usize) -> T,
+        visit: &mut impl FnMut(T, T),
+    ) {
+        let node = |slot| get(slot).unwrap_or(&ALONE);
+        for root in self.parents().filter(|&slot| node(slot).parent == NONE) {
+            let (mut parent, mut above, mut child) = (root, (*look_up)(root), node(root).first);
             loop {
-                while let Some(node) = self.nodes.get(child as usize) {
-                    let here = look_up(child as usize);
-                    visit(above, here);
+                while let Some(node) = get(child as usize) {
+                    let here = (*look_up)(child as usize);
+                    (*visit)(above, here);
                     if node.first == NONE {
                         child = node.next;
                     } else {
@@ -121,8 +144,8 @@ impl Links {
                 if parent == root {
                     break;
                 }
-                (child, parent) = (self.node(parent).next, self.node(parent).parent as usize);
-                above = look_up(parent);
+                (child, parent) = (node(parent).next, node(parent).parent as usize);
+                above = (*look_up)(parent);
             }
         }
     }
@@ -146,71 +169,49 @@ impl Links {
     /// Makes `child`, which has no parent, the last child of `parent`.
     #[inline]
     pub(crate) fn link(&mut self, child: usize, parent: usize) {
-        let number = child as u32;
-        let above = self.nodes.hold(parent, ALONE);
-        above.children += 1;
-        let last = match some(above.first) {
-            Some(first) => {
-                let last = core::mem::replace(&mut self.nodes.at_mut(first).previous, number);
-                self.nodes.at_mut(last as usize).next = number;
-                last
-            }
-            None => {
-                above.first = number;
-                self.parents.grow(parent / BLOCK + 1);
-                self.parents.add(parent / BLOCK, bit(parent));
-                number
-            }
+        self.nodes.add_entry([child, parent]);
+        let is_only_child = match self.nodes.flat_mut() {
+            Some(nodes) => append(nodes, child, parent),
+            None => append(&mut self.nodes, child, parent),
         };
-        let node = self.nodes.hold(child, ALONE);
-        (node.parent, node.next, node.previous) = (parent as u32, NONE, last);
+        if is_only_child {
+            self.parents.grow(parent / BLOCK + 1);
+            self.parents.add(parent / BLOCK, bit(parent));
+        }
     }
 
     /// Takes `child` from its parent, if it has one.
     #[inline]
     pub(crate) fn unlink(&mut self, child: usize) {
-        let Node { parent, next, previous, children, .. } = *self.node(child);
-        let Some(parent) = some(parent) else { return };
-        let above = self.nodes.at_mut(parent);
-        let (first, is_root) = (above.first as usize, above.parent == NONE);
-        above.children -= 1;
-        if first == child {
-            above.first = next;
-        } else {
-            self.nodes.at_mut(previous as usize).next = next;
-        }
-        self.nodes.at_mut(some(next).unwrap_or(first)).previous = previous;
-        self.nodes.at_mut(child).parent = NONE;
-
-        let was_only_child = first == child && next == NONE;
+        let Some(parent) = self.parent(child) else { return };
+        let was_only_child = match self.nodes.flat_mut() {
+            Some(nodes) => detach(nodes, child, parent),
+            None => detach(&mut self.nodes, child, parent),
+        };
         if was_only_child {
             self.parents.remove(parent);
         }
-        // A plain relation may name its own entity.
-        if was_only_child && (is_root || parent == child) {
-            self.nodes.release(parent);
-        }
-        if children == 0 {
-            self.nodes.release(child);
-        }
+        self.nodes.remove_entry([child, parent]);
     }
 
     /// Moves `child` to just before its sibling `before`, or to the end.
     pub(crate) fn reorder(&mut self, child: usize, before: Option<usize>) {
         let Some(parent) = self.parent(child) else { return };
-        self.unlink(child);
-        let Some(before) = before else { return self.link(child, parent) };
-        let number = child as u32;
-        let previous = core::mem::replace(&mut self.nodes.at_mut(before).previous, number);
-        let above = self.nodes.at_mut(parent);
-        above.children += 1;
-        if above.first as usize == before {
-            above.first = number;
+        let (nodes, number) = (&mut self.nodes, child as u32);
+        detach(nodes, child, parent);
+        let Some(before) = before else {
+            append(nodes, child, parent);
+            return;
+        };
+        let previous = core::mem::replace(&mut nodes[before].previous, number);
+        nodes[parent].children += 1;
+        if nodes[parent].first as usize == before {
+            nodes[parent].first = number;
         } else {
-            self.nodes.at_mut(previous as usize).next = number;
+            nodes[previous as usize].next = number;
         }
-        let node = self.nodes.hold(child, ALONE);
-        (node.parent, node.next, node.previous) = (parent as u32, before as u32, previous);
+        nodes[child] =
+            Node { parent: parent as u32, next: before as u32, previous, ..nodes[child] };
     }
 
     /// Moves `child` to place `index` among the children of its `parent`, or to the end. It walks there
@@ -249,6 +250,53 @@ impl Links {
     pub(crate) fn bytes(&self) -> usize {
         self.nodes.bytes() + self.parents.bytes()
     }
+}
+
+/// Makes `child` the last child of `parent`, and returns whether it is the only one.
+#[inline]
+fn append(
+    nodes: &mut (impl IndexMut<usize, Output = Node> + ?Sized),
+    child: usize,
+    parent: usize,
+) -> bool {
+    let (number, above) = (child as u32, &mut nodes[parent]);
+    above.children += 1;
+    let last = match some(above.first) {
+        Some(first) => {
+            let last = core::mem::replace(&mut nodes[first].previous, number);
+            nodes[last as usize].next = number;
+            last
+        }
+        None => {
+            above.first = number;
+            number
+        }
+    };
+    let node = &mut nodes[child];
+    (node.parent, node.next, node.previous) = (parent as u32, NONE, last);
+    last == number
+}
+
+/// Takes `child` from its `parent`, and returns whether it was the only one.
+#[inline]
+fn detach(
+    nodes: &mut (impl IndexMut<usize, Output = Node> + ?Sized),
+    child: usize,
+    parent: usize,
+) -> bool {
+    let node = &mut nodes[child];
+    let Node { next, previous, .. } = *node;
+    node.parent = NONE;
+    let above = &mut nodes[parent];
+    let first = above.first as usize;
+    above.children -= 1;
+    if first == child {
+        above.first = next;
+    } else {
+        nodes[previous as usize].next = next;
+    }
+    nodes[some(next).unwrap_or(first)].previous = previous;
+    first == child && next == NONE
 }
 
 #[derive(Clone)]

@@ -220,7 +220,7 @@ impl<W: Layout> Storage<W> {
 
     /// In a debug build, stops a game that never calls `end_tick` or `reclaim`. Those lists can grow for
     /// ever only if values keep being added, so this is called before `count` more are.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn watch_backlog(&mut self, count: usize) {
         if const { cfg!(debug_assertions) && (Roles::<W>::HAS_TRACKED || Roles::<W>::HAS_RECLAIMED) }
         {
@@ -253,7 +253,7 @@ impl<W: Layout> Storage<W> {
 }
 
 impl<W: Layout> Data<W> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn resource<T>(&self) -> &T
     where
         W: HasResource<T>,
@@ -261,7 +261,7 @@ impl<W: Layout> Data<W> {
         W::__cell(&self.resources).get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn resource_mut<T>(&mut self) -> &mut T
     where
         W: HasResource<T>,

@@ -16,7 +16,7 @@ use crate::{Entity, Error};
 
 impl<W: Layout> Data<W> {
     /// The live rows `bits` of a block have just been given a `T`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn gained<T>(&mut self, block: usize, bits: u64)
     where
         W: Has<T>,
@@ -32,7 +32,7 @@ impl<W: Layout> Data<W> {
     }
 
     /// The `T` in a row has just been overwritten, or is about to be lent mutably.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changed<T>(&mut self, row: Row)
     where
         W: Has<T>,
@@ -51,7 +51,7 @@ impl<W: Layout> Data<W> {
     }
 
     /// The entity in a row is losing a component.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn lost(&mut self, info: &ComponentInfo, entity: Entity, row: Row) {
         if Roles::<W>::HAS_TRACKED
             && info.is_tracked()
@@ -110,7 +110,7 @@ impl<W: Layout> Data<W> {
     }
 
     /// [`check_key`](Self::check_key) for each component of a bundle that `entity` is to get.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check_keys<B: Bundle<W>>(&self, entity: Entity, bundle: &B) -> Result<(), Error> {
         let mut outcome = Ok(());
         if Masks::<W, B>::IS_UNIQUE {
@@ -145,18 +145,18 @@ impl<W: Layout> Data<W> {
     }
 
     /// The index of the relation that is component number `index`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn links(&self, index: usize) -> &Links {
         &self.links[place_among_relations::<W>(index)]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn links_mut(&mut self, index: usize) -> &mut Links {
         &mut self.links[place_among_relations::<W>(index)]
     }
 }
 
-#[inline(always)]
+#[inline]
 fn place_among_relations<W: Layout>(index: usize) -> usize {
     let place = W::RELATIONS.iter().position(|&relation| relation == index);
     place.expect("the component is not declared `#[relation]`")

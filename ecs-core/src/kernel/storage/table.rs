@@ -44,10 +44,17 @@ impl<T: Copy, const N: usize> Table<T, N> {
         self.items.clear();
     }
 
-    /// Overwrites the `N` items of one block with those of another.
-    pub(crate) fn copy_block(&mut self, from: usize, to: usize) {
-        self.revisions.erase(to);
-        self.items.copy_within(from * N..(from + 1) * N, to * N);
+    /// The items, unless there are revisions to keep up.
+    #[inline]
+    pub(crate) fn unrevised_mut(&mut self) -> Option<&mut [T]> {
+        self.revisions.as_slice().is_empty().then_some(&mut self.items)
+    }
+
+    /// Swaps the `N` items of one block with those of another.
+    pub(crate) fn swap_blocks(&mut self, a: usize, b: usize) {
+        self.revisions.erase(a);
+        self.revisions.erase(b);
+        self.items.as_chunks_mut::<N>().0.swap(a, b);
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

@@ -26,7 +26,7 @@ impl<W: Ecs> Commands<'_, W> {
     pub fn stamp_named(&mut self, archetype: &str) -> Option<Entity> {
         let Some(index) = archetype_index::<W>(archetype) else {
             // Kinds change only through `&mut World`, so this one keeps its place until the command applies.
-            let (kinds, place) = (self.kinds?, self.kinds?.position(archetype)?);
+            let (kinds, place) = (self.kinds, self.kinds.position(archetype)?);
             let kind = &kinds.list()[place];
             assert_stampable(kind, self.room());
             let root = self.reserve_tree(kind.mask, &kind.children_of[..]);

@@ -36,27 +36,18 @@ use core::panic::Location;
 pub struct Commands<'w, W: Ecs> {
     allocator: &'w mut Allocator<W>,
     entities: &'w Entities<W>,
-    pub(super) kinds: Option<&'w Kinds<W>>,
+    pub(super) kinds: &'w Kinds<W>,
     pub(super) queue: &'w mut Queue<W>,
 }
 
 impl<'w, W: Ecs> Commands<'w, W> {
-    #[inline(always)]
-    pub(super) fn new(
-        allocator: &'w mut Allocator<W>,
-        entities: &'w Entities<W>,
-        queue: &'w mut Queue<W>,
-    ) -> Self {
-        Self { allocator, entities, kinds: None, queue }
-    }
-
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(
         allocator: &'w mut Allocator<W>,
         data: &'w Data<W>,
         queue: &'w mut Queue<W>,
     ) -> Self {
-        Self { allocator, entities: &data.entities, kinds: Some(&data.kinds), queue }
+        Self { allocator, entities: &data.entities, kinds: &data.kinds, queue }
     }
 
     /// Takes the handles of a tree, and has them put into `storage.tree`. They travel through the queue,
@@ -242,7 +233,7 @@ impl<'w, W: Ecs> Commands<'w, W> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn spawn_at<W: Ecs, B: Bundle<W>>(storage: &mut Storage<W>, entity: Entity, bundle: B) {
     let bundle = storage.admit(entity, bundle);
     storage.spawn_at(entity.slot(), bundle);

@@ -1,10 +1,11 @@
 //! Showing a world's values.
 
+use crate::Entity;
 use crate::kernel::declare::layout::{Has, HasEvent, HasResource, Layout, info};
-use crate::kernel::storage::{Data, Row};
+use crate::kernel::storage::Row;
 use crate::kernel::world::events::EventQueue;
 use alloc::vec::Vec;
-use core::fmt::{self, Debug, DebugStruct, Formatter};
+use core::fmt::{self, Debug, Formatter};
 
 /// A world that derives `Debug`.
 #[diagnostic::on_unimplemented(
@@ -12,91 +13,63 @@ use core::fmt::{self, Debug, DebugStruct, Formatter};
     note = "put `#[derive(Debug)]` on the struct in `define_world!`"
 )]
 pub trait Debuggable: Layout {
-    /// Leaves out what is `#[local]`.
+    /// Calls [`show_component`] for each that is not `#[local]`.
     #[doc(hidden)]
-    fn __each_debug<V: EachDebug<Self>>(visitor: &mut V);
+    fn __show_components<'w>(&'w self, entity: Entity, values: &mut Values<'w>);
+    /// Likewise for resources, templates and events.
+    #[doc(hidden)]
+    fn __show_resources<'w>(&'w self, values: &mut Values<'w>);
 }
 
-/// Work on each part of a world that can be printed.
+/// Each with its name.
 #[doc(hidden)]
-pub trait EachDebug<W> {
-    #[inline(always)]
-    fn component<T: Debug + 'static>(&mut self)
-    where
-        W: Has<T>,
-    {
-    }
+pub type Values<'w> = Vec<(&'static str, &'w dyn Debug)>;
 
-    #[inline(always)]
-    fn resource<T: Debug>(&mut self)
-    where
-        W: HasResource<T>,
-    {
-    }
-
-    #[inline(always)]
-    fn events<E: Debug>(&mut self)
-    where
-        W: HasEvent<E>,
-    {
+#[doc(hidden)]
+pub fn show_component<'w, T: Debug + 'static, W: Has<T>>(
+    world: &'w W,
+    entity: Entity,
+    values: &mut Values<'w>,
+) {
+    if let Some(value) = W::__storage(world).get::<T>(entity) {
+        values.push((info::<W, T>().name(), value));
     }
 }
 
-type Values<'w> = Vec<(&'static str, &'w dyn Debug)>;
+#[doc(hidden)]
+pub fn show_resource<'w, T: Debug + 'w, W: HasResource<T>>(world: &'w W, values: &mut Values<'w>) {
+    values.push((W::RESOURCE.name, W::__storage(world).data.resource::<T>()));
+}
 
-pub(crate) fn values_at<W: Debuggable>(data: &Data<W>, row: Row) -> Values<'_> {
-    struct Collect<'w, W: Layout>(&'w Data<W>, Row, Values<'w>);
+#[doc(hidden)]
+pub fn show_events<'w, E: Debug + 'w, W: HasEvent<E>>(world: &'w W, values: &mut Values<'w>) {
+    values.push((W::RESOURCE.name, &W::__storage(world).data.resource::<EventQueue<E>>().events));
+}
 
-    impl<W: Layout> EachDebug<W> for Collect<'_, W> {
-        fn component<T: Debug + 'static>(&mut self)
-        where
-            W: Has<T>,
-        {
-            if let Some(value) = self.0.columns.of::<T>().get(self.1) {
-                self.2.push((info::<W, T>().name(), value));
-            }
-        }
-    }
-
-    let mut collect = Collect(data, row, Vec::new());
-    W::__each_debug(&mut collect);
-    collect.2
+pub(crate) fn values_of<W: Debuggable>(world: &W, entity: Entity) -> Values<'_> {
+    let mut values = Vec::new();
+    world.__show_components(entity, &mut values);
+    values
 }
 
 /// Prints entities by component name, then resources, templates and events by theirs.
 #[doc(hidden)]
 pub fn debug<W: Debuggable>(world: &W, name: &str, f: &mut Formatter<'_>) -> fmt::Result {
-    let data = &W::__storage(world).data;
-    let mut fields = Fields(data, f.debug_struct(name));
-    fields.1.field("entities", &Entities(data));
-    W::__each_debug(&mut fields);
-    fields.1.finish()
+    let (mut fields, mut values) = (f.debug_struct(name), Vec::new());
+    fields.field("entities", &Entities(world));
+    world.__show_resources(&mut values);
+    values.into_iter().fold(&mut fields, |fields, (name, value)| fields.field(name, value)).finish()
 }
 
-struct Fields<'a, 'b, W: Layout>(&'a Data<W>, DebugStruct<'a, 'b>);
-
-impl<W: Layout> EachDebug<W> for Fields<'_, '_, W> {
-    fn resource<T: Debug>(&mut self)
-    where
-        W: HasResource<T>,
-    {
-        self.1.field(W::RESOURCE.name, self.0.resource::<T>());
-    }
-
-    fn events<E: Debug>(&mut self)
-    where
-        W: HasEvent<E>,
-    {
-        self.1.field(W::RESOURCE.name, &self.0.resource::<EventQueue<E>>().events);
-    }
-}
-
-struct Entities<'w, W: Layout>(&'w Data<W>);
+struct Entities<'w, W>(&'w W);
 
 impl<W: Debuggable> Debug for Entities<'_, W> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let entry = |row| (self.0.entities.at(row), Components(values_at(self.0, row)));
-        f.debug_map().entries(self.0.entities.live().members().map(Row).map(entry)).finish()
+        let entities = &W::__storage(self.0).data.entities;
+        let all = entities.live().members().map(|row| entities.at(Row(row)));
+        f.debug_map()
+            .entries(all.map(|entity| (entity, Components(values_of(self.0, entity)))))
+            .finish()
     }
 }
 

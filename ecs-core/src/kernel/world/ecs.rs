@@ -12,7 +12,7 @@ use crate::kernel::spawn::kind::stamp_kind;
 use crate::kernel::spawn::tree::{stamp_tree, tree_size};
 use crate::kernel::storage::{Allocator, Cloneable, DeadTarget, Spawned, Storage};
 use crate::kernel::system::{self, ReadOnlySystem, Removed, System, Takes};
-use crate::kernel::world::debug::{Debuggable, values_at};
+use crate::kernel::world::debug::{Debuggable, values_of};
 use crate::kernel::world::events::EventQueue;
 use crate::{
     Ancestors, Cascades, ChildIter, ColumnUsage, Descendants, HandsBack, HasRelation, Reclaimed,
@@ -818,8 +818,7 @@ pub trait Ecs: Layout {
     where
         Self: Debuggable,
     {
-        let data = &Self::__storage(self).data;
-        data.entities.row(entity).map(|row| values_at(data, row)).into_iter().flatten()
+        values_of(self, entity).into_iter()
     }
 
     /// The entities that have all the components in a [`Mask`], disabled or not, in the order of queries.

@@ -63,7 +63,8 @@ impl<W: Subject> Run<'_, W> {
             let value = T::new(value);
             assert_eq!(self.world.find(&value).collect::<Vec<_>>(), expected);
             expected.retain(|entity| !self.naive.is_disabled(&self.naive.rows[entity]));
-            let found: Vec<_> = expected.clone(); // PENDING self.world.run_ref(|index: Indexed<T>| index.find(&value).collect());
+            let found: Vec<_> =
+                self.world.run_ref(|index: Indexed<T>| index.find(&value).collect());
             assert_eq!(found, expected);
         }
     }

@@ -46,7 +46,9 @@ impl<W: Subject> Run<'_, W> {
 
     fn duplicate(&mut self) {
         let entity = self.popular();
-        let copies = self.expect_paste(&self.naive.copy_out(&[entity]));
+        let mut scene = self.naive.copy_out(&[entity]);
+        self.naive.keep_transient(&mut scene);
+        let copies = self.expect_paste(&scene);
         let twin = copies.and_then(|copies| copies.first().copied().ok_or(Error::Dead(entity)));
         assert_eq!(self.world.duplicate(entity), twin);
     }

@@ -13,7 +13,7 @@ const SHELVES: usize = 64;
 const STRAYS: usize = SHELVES;
 const EMPTY: usize = SHELVES + 1;
 
-#[inline(always)]
+#[inline]
 fn shelf<M: Bits>(key: M) -> usize {
     (key.hash() >> (32 - SHELVES.ilog2())) as usize
 }
@@ -63,7 +63,7 @@ impl<M: Bits> BlockLists<M> {
     }
 
     /// The lowest open block of the key that owns this key's shelf, or a number past every block.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lowest_on_shelf(&self, key: M) -> usize {
         self.sets.lowest_or_max(shelf(key))
     }
@@ -80,7 +80,7 @@ impl<M: Bits> BlockLists<M> {
         if self.stray_counts[shelf(key)] > 0 { self.strays.lowest(key) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn open(&mut self, block: usize, key: M) {
         if self.owners[shelf(key)] == key {
             self.sets.insert(shelf(key), block);

@@ -50,18 +50,18 @@ impl<M: Bits> Blocks<M> {
         self.bound.unwrap_or(MAX_ENTITIES)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn room(&self) -> usize {
         self.room
     }
 
     /// How many blocks there are.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count(&self) -> usize {
         self.blocks.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn free_in(&self, block: usize) -> u64 {
         self.blocks[block].free
     }

@@ -49,13 +49,13 @@ impl<const N: usize> MinSets<N> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn lowest(&self, set: usize) -> Option<usize> {
         (self.lowest[set] != NONE).then_some(self.lowest[set] as usize)
     }
 
     /// The lowest member, or `u32::MAX`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn lowest_or_max(&self, set: usize) -> usize {
         self.lowest[set] as usize
     }
@@ -71,7 +71,7 @@ impl<const N: usize> MinSets<N> {
     }
 
     /// `number` is covered.
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert(&mut self, set: usize, number: usize) {
         self.lowest[set] = self.lowest[set].min(number as u32);
         let word = &mut self.levels[0][number / 64][set];
@@ -92,7 +92,7 @@ impl<const N: usize> MinSets<N> {
     }
 
     /// Removes the lowest member, of which there is one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn pop(&mut self, set: usize) {
         let number = self.lowest[set] as usize;
         let word = &mut self.levels[0][number / 64][set];

@@ -38,7 +38,7 @@ impl<W: Layout> Allocator<W> {
         self.blocks.limit() - self.room()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn room(&self) -> usize {
         self.blocks.room() - if W::COMPACTABLE { self.rowless } else { 0 }
     }
@@ -73,7 +73,7 @@ impl<W: Layout> Allocator<W> {
     }
 
     /// In a compactable world, the slot for a row that is taken.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take_lowest_slot(&mut self) -> usize {
         if let Some(slot) = self.free_slots.lowest(0) {
             self.free_slots.pop(0);
@@ -103,7 +103,7 @@ impl<W: Layout> Allocator<W> {
     }
 
     /// The half of `release` that only a compactable world needs.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn release_slot(&mut self, slot: usize, generation: u32) {
         if W::COMPACTABLE && generation != RETIRED {
             self.free_slots.cover(slot);

@@ -10,13 +10,13 @@ const SPARSE: usize = 16;
 
 impl<T> Column<T> {
     /// How many blocks fit from `base` on.
-    #[inline(always)]
+    #[inline]
     pub(super) fn capacity(&self) -> usize {
         self.values.len().saturating_sub(1)
     }
 
     /// Makes the rows of `block` usable. If that takes growing, covers `ahead` more blocks too.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cover(&mut self, block: usize, ahead: usize) {
         if block >= self.header.present.blocks() {
             self.grow(block + 1 + ahead);

@@ -3,7 +3,7 @@
 //! It keeps no value. To tell whether a group is the one wanted, it asks the caller about a member.
 
 use super::slot_sets::{Members, NONE, SlotSets};
-use crate::kernel::storage::pages::Pages;
+use crate::kernel::storage::pages::{Item, Pages};
 use crate::kernel::storage::revision::Revisions;
 use crate::kernel::storage::row::BLOCK;
 use crate::kernel::storage::table::Table;
@@ -17,6 +17,14 @@ struct Entry {
 }
 
 const VACANT: Entry = Entry { hash: 0, node: NONE };
+
+impl Item for Entry {
+    const BLANK: Self = VACANT;
+
+    fn is_in_use(&self) -> bool {
+        self.node != NONE
+    }
+}
 
 pub struct Groups {
     /// Probed in a line. The length is 0 or a power of two, and at most half are taken.
@@ -89,7 +97,7 @@ impl Groups {
 
     #[inline]
     pub(super) fn contains(&self, slot: usize) -> bool {
-        self.by_slot.get(slot).is_some_and(|entry| entry.node != NONE)
+        self.by_slot.get(slot).is_some_and(Entry::is_in_use)
     }
 
     /// Files a slot that is not filed. If `holds_it` panics, the slot is left out.
@@ -103,7 +111,8 @@ impl Groups {
             self.len += usize::from(old_root == NONE);
             *self.buckets.at_mut(at) = Entry { hash, node: root };
         }
-        *self.by_slot.hold(slot, VACANT) = Entry { hash, node: leaf };
+        self.by_slot.add_entry([slot]);
+        self.by_slot[slot] = Entry { hash, node: leaf };
     }
 
     /// Takes a slot out, if it is filed.
@@ -112,8 +121,8 @@ impl Groups {
         if !self.contains(slot) {
             return;
         }
-        let Entry { hash, node: leaf } = core::mem::replace(self.by_slot.at_mut(slot), VACANT);
-        self.by_slot.release(slot);
+        let Entry { hash, node: leaf } = core::mem::replace(&mut self.by_slot[slot], VACANT);
+        self.by_slot.remove_entry([slot]);
         if let Some((old_root, root)) = self.sets.remove(leaf, slot) {
             let at = self.probe(hash, |root| root == old_root);
             match root {

@@ -55,6 +55,13 @@ impl Naive {
         Scene { roots, members: members.collect(), children }
     }
 
+    /// A duplicate has the transient components too.
+    pub fn keep_transient(&self, scene: &mut Scene) {
+        for member in &mut scene.members {
+            member.values = self.copied(self.rows[&member.original].values);
+        }
+    }
+
     /// A handle to the outside dangles, and such a relation is left off.
     pub fn cut_outside(&self, scene: &mut Scene) {
         for Member { values, inside, .. } in &mut scene.members {
