@@ -9,19 +9,13 @@ use crate::kernel::declare::bundle::{Shape, Shaped, Source};
 use crate::kernel::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
 use crate::kernel::storage::Data;
 use crate::{Prefab, Template};
-use serde::de::{Deserialize, Deserializer};
+use serde::de::Deserializer;
 use serde::{Serialize, Serializer};
 
 /// A map from component names to values. `#[transient]` components are left out.
 impl<W: Savable> Serialize for Prefab<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         SectionMap(Section::Prefab(self)).serialize(serializer)
-    }
-}
-
-impl<'de, W: Loadable> Deserialize<'de> for Prefab<W> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        read_prefab(deserializer)
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 mod shared {
-    include!("../../../ecs-macros/src/errors/nearest.rs");
+    ecs_macros::nearest_source!();
 }
 
 /// The most names that a message lists.

@@ -195,6 +195,16 @@ fn a_kind_has_a_place_and_is_part_of_a_snapshot() {
 }
 
 #[test]
+fn a_save_keeps_its_kinds_until_files_are_loaded_again() {
+    let mut world: World = Json.open(&[CORE]);
+    let wisp = world.stamp_named("Wisp").unwrap();
+    let mut loaded = World::from_bytes(&world.to_bytes().unwrap()).unwrap();
+    assert_eq!(Json.write(&loaded.template_file()), Json.write(&world.template_file()));
+    Json.load(&mut loaded, &[]).unwrap();
+    assert!(loaded.stamp_named("Wisp").is_none() && loaded.has::<Glow>(wisp));
+}
+
+#[test]
 fn a_stamp_that_cannot_finish_leaves_no_entity() {
     let file = r#"{"King": {"extends": "Cart", "uid": 1}, "Bomb": {"extends": "Cart", "fuse": 1}}"#;
     let mut world: World = Json.open(&[file]);

@@ -246,3 +246,49 @@ fn the_worlds_own_file_loads_back_whatever_the_values() {
         assert_loads_back(&world);
     }
 }
+
+#[test]
+fn a_prefab_in_text_is_checked_like_a_file() {
+    let read = |text| serde_json::from_str::<Prefab<World>>(text).map_err(|it| it.to_string());
+    let prefab = read(r#"{"numbers": {"whole": 1200.0, "narrow": 1, "wide": 2}}"#).unwrap();
+    assert_eq!(prefab.get(), Some(&Numbers { whole: 1200, narrow: 1.0, wide: 2.0 }));
+    for (text, message) in [
+        (r#"{"numbers": {"hole": 1}}"#, "`numbers`, field `hole`: there is no such field; did you"),
+        (r#"{"numbers": {"whole": 1}}"#, "`numbers`: missing field `narrow`"),
+        (r#"{"spell": [{"type": "Burn", "secnds": 1}]}"#, "`spell`, field `[0].secnds`: there is"),
+        (r#"{"spel": []}"#, "`spel`: there is no such component; did you mean `spell`?"),
+        (r#"{"spell": [], "spell": []}"#, "`spell`: it is given twice"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.starts_with(&format!("in component {message}")), "{error}");
+    }
+}
+
+#[test]
+fn a_prefab_reads_what_it_wrote_also_inside_a_save() {
+    saved! { #[serde(tag = "kind")] enum Pet { Cat { attack: Attack, toy: Option<u8> } } }
+    define_world! {
+        #[derive(Clone, Serialize, Deserialize)]
+        struct Zoo { components { pet: Pet, numbers: Numbers } }
+    }
+    define_world! {
+        #[derive(Serialize, Deserialize)]
+        struct Editor { components { level: u8 } resources { brush: Prefab<Zoo> } }
+    }
+    let imp = World::new().template_prefab("Imp").unwrap();
+    let json: Prefab<World> = serde_json::from_str(&Json.write(&imp)).unwrap();
+    assert_eq!(Value::of(&json), Value::of(&imp));
+
+    let cat = Pet::Cat { attack: Attack::Melee { reach: 1 }, toy: Some(2) };
+    let prefab = Prefab::<Zoo>::new().with((cat, Imp::declared().numbers));
+    let mut editor = Editor::new();
+    *editor.resource_mut() = prefab.clone();
+    let saves = [
+        Editor::from_bytes(&editor.to_bytes().unwrap()).unwrap(),
+        serde_json::from_str(&Json.write(&editor)).unwrap(),
+    ];
+    let ron: Prefab<Zoo> = ron::from_str(&Ron.write(&prefab)).unwrap();
+    for read in saves.iter().map(|it| it.resource::<Prefab<Zoo>>()).chain([&ron]) {
+        assert_eq!(Value::of(read), Value::of(&prefab));
+    }
+}

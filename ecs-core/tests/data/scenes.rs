@@ -277,15 +277,15 @@ const JSON: &str = include_str!("../fixtures/scene-1.json");
 const POSTCARD: &[u8] = include_bytes!("../fixtures/scene-1.postcard");
 
 #[test]
-fn version_1_is_what_is_written_and_it_opens() {
+fn version_1_and_what_is_written_open() {
     let mut world = World::new();
     let hero = family(&mut world);
     let scene = world.copy_out([hero]);
-    assert_eq!(serde_json::to_string(&scene).unwrap(), JSON);
-    assert_eq!(postcard::to_allocvec(&scene).unwrap(), POSTCARD);
-    let scenes: [Scene<World>; 3] = [
+    let scenes: [Scene<World>; 5] = [
         serde_json::from_str(JSON).unwrap(),
         postcard::from_bytes(POSTCARD).unwrap(),
+        serde_json::from_str(&serde_json::to_string(&scene).unwrap()).unwrap(),
+        postcard::from_bytes(&postcard::to_allocvec(&scene).unwrap()).unwrap(),
         ron::from_str(&ron::to_string(&scene).unwrap()).unwrap(),
     ];
     for scene in scenes {
@@ -326,7 +326,11 @@ fn a_damaged_scene_is_refused_by_name() {
     };
     let (hero, stranger) = (1u64 << 32, 9 + (1u64 << 32));
     for (pointer, value, message) in [
-        ("/version", 2.into(), "the scene has format version 2, and this release reads version 1"),
+        (
+            "/version",
+            3.into(),
+            "the scene has format version 3, and this release reads versions 1 to 2: a newer release wrote it",
+        ),
         ("/entities/1/0", hero.into(), "`entities` has entity 0v0 twice"),
         (
             "/entities/1/0",

@@ -32,8 +32,9 @@ pub enum Place<'a> {
 ///
 /// A write keeps the `#[serde(skip)]` fields of structs and newtypes, also inside lists and tuples.
 /// Elsewhere serde cannot reuse the old value, so they start afresh, as after a load: in an `Option`,
-/// a `Box`, a map, an enum, a tuple struct or a struct with a flattened field, and in a list's items
-/// from the first that has moved. A relation or an indexed component keeps them if it is `Clone`.
+/// a `Box`, a map, an enum or a tuple struct; in a struct that uses `flatten`, `transparent` or `from`,
+/// or has a hand-written `Deserialize`; and in a list's items from the first that has moved. A
+/// relation or an indexed component keeps them if it is `Clone`.
 ///
 #[doc = example!(serde)]
 /// use ecs_core::reflect::{Place, Value};

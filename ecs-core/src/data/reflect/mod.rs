@@ -31,7 +31,7 @@ mod handles;
 mod marks;
 mod merge;
 mod number;
-
+mod prefab;
 mod probe;
 mod read;
 mod shape;

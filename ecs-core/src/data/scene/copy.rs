@@ -1,6 +1,6 @@
 //! Choosing a scene's entities, and copying them.
 
-use super::format::{Contents, Version};
+use super::format::Contents;
 use super::{Places, Scene};
 use crate::kernel::storage::Links;
 use crate::{Cloneable, Ecs, Entity, Mask, Related};
@@ -29,7 +29,7 @@ pub(super) fn copy_out<W: Cloneable>(
         (entity, prefab)
     };
     let entities = members.into_iter().map(copy).collect();
-    Scene { contents: Contents { version: Version, roots, entities, order }, places }
+    Scene { contents: Contents { roots, entities, order }, places }
 }
 
 /// The roots and all that is under them, each once, depth first.

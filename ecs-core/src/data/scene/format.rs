@@ -27,8 +27,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 const SCENE: FileKind = FileKind { noun: "scene", magic: *b"ECSS", version: 2 };
 
 pub(super) struct Contents<W: Ecs> {
-    #[allow(dead_code)]
-    pub version: Version,
     pub roots: Vec<Entity>,
     /// In the order in which a paste spawns and links them.
     pub entities: Vec<(Entity, Prefab<W>)>,
@@ -39,11 +37,9 @@ pub(super) struct Contents<W: Ecs> {
 impl<W: Cloneable> Clone for Contents<W> {
     fn clone(&self) -> Self {
         let (roots, order) = (self.roots.clone(), self.order.clone());
-        Self { version: Version, roots, entities: self.entities.clone(), order }
+        Self { roots, entities: self.entities.clone(), order }
     }
 }
-
-pub(super) struct Version;
 
 #[derive(Default)]
 struct Stored<'a> {
@@ -77,7 +73,6 @@ impl<'a> Stored<'a> {
         let mut prefabs = unpack_prefabs(self.components, self.entities.len(), &catalog, &budget)?;
         prefabs.iter_mut().for_each(|prefab| catalog.migrate(prefab));
         Ok(Contents {
-            version: Version,
             roots: self.roots,
             entities: self.entities.into_iter().zip(prefabs).collect(),
             order: self.order.into_iter().map(|(name, it)| (name.into_owned(), it)).collect(),

@@ -40,7 +40,7 @@ pub(super) fn paste<W: SerdeWorld>(
     destination: Destination,
     bundle: impl Fn() -> Prefab<W>,
 ) -> Result<Pasted, Error> {
-    let Contents { roots, entities, order, .. } = contents;
+    let Contents { roots, entities, order } = contents;
     let (originals, mut prefabs): (Vec<_>, Vec<_>) = entities.into_iter().unzip();
     if destination == Destination::OtherWorld {
         for prefab in &mut prefabs {

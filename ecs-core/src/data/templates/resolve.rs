@@ -151,7 +151,8 @@ impl<'f, W: SerdeWorld> Resolver<'f, W> {
         let (mut waiting, mut open) = (alloc::vec![(name, 0)], BTreeSet::from([name]));
         while let Some((name, next)) = waiting.pop().filter(|it| !self.made.contains_key(it.0)) {
             let definition = self.layers[name][0];
-            let Some(parent) = parents::<W>(definition.entry).nth(next) else {
+            let Some(parent) = parents(definition.entry).get(next).map(|it| true_name::<W>(it))
+            else {
                 self.make(definition)?;
                 continue;
             };
@@ -197,7 +198,7 @@ impl<'f, W: SerdeWorld> Resolver<'f, W> {
     fn make(&mut self, definition: Layer<'f>) -> Result {
         let name = definition.entry.name.as_str();
         let (mut values, mut setters, mut ancestors) = (Prefab::new(), BTreeMap::new(), Vec::new());
-        for parent in parents::<W>(definition.entry).map(|parent| &self.made[parent]) {
+        for parent in parents(definition.entry).iter().map(|it| &self.made[true_name::<W>(it)]) {
             let mut given = Prefab::of_kind(self.data, &parent.kind);
             for (&index, &setter) in &parent.setters {
                 if setters.get(&index).is_some_and(|&held| self.builds_on(held, setter, index)) {
@@ -247,9 +248,12 @@ impl<'f, W: SerdeWorld> Resolver<'f, W> {
     }
 }
 
-/// Their true names.
-fn parents<W: SerdeWorld>(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry.extends.as_deref().unwrap_or_default().iter().map(|it| declared::<W>(it).unwrap_or(it))
+fn parents(entry: &Entry) -> &[String] {
+    entry.extends.as_deref().unwrap_or_default()
+}
+
+fn true_name<W: SerdeWorld>(archetype: &str) -> &str {
+    declared::<W>(archetype).unwrap_or(archetype)
 }
 
 fn mask<W: SerdeWorld>(components: impl IntoIterator<Item = usize>) -> Mask<W> {
