@@ -7,5 +7,7 @@
 
 #[cfg(any(feature = "rollback", feature = "replication"))]
 mod crc;
+#[cfg(feature = "replication")]
+pub mod replication;
 #[cfg(feature = "rollback")]
 pub mod rollback;

@@ -27,6 +27,10 @@ enum Target {
     Replays,
     /// Tiled maps, templates, tilesets and projects
     Tiled,
+    /// A server's packets, with some bytes changed, as a client reads them
+    Client,
+    /// A client's packets, with some bytes changed, as a server reads them
+    Server,
 }
 
 /// A fixture to start from.
@@ -40,7 +44,7 @@ impl Target {
     fn seeds(self) -> Vec<Seed> {
         let first = |path| Seed { path, place: 0 };
         match self {
-            Self::World | Self::Damage => Vec::new(),
+            Self::World | Self::Damage | Self::Client | Self::Server => Vec::new(),
             Self::Saves => vec![
                 first("ecs-core/tests/fixtures/version-1.postcard"),
                 first("ecs-core/tests/fixtures/version-1.json"),
@@ -68,6 +72,7 @@ impl Target {
         match self {
             Self::World => &["-max_len=1024", "-len_control=0"],
             Self::Damage => &["-max_len=24", "-len_control=0", "-malloc_limit_mb=8"],
+            Self::Client | Self::Server => &["-max_len=128", "-malloc_limit_mb=8"],
             Self::Saves | Self::Replays => &["-max_len=8192", "-malloc_limit_mb=8"],
             Self::Tiled => &["-max_len=32768", "-malloc_limit_mb=256"],
         }

@@ -1,6 +1,5 @@
 //! Finding, with no network, a system that would make peers disagree.
 
-use super::session::{load, save};
 use ecs_core::{Mismatch, ScheduleError, SerdeWorld, Stepper, prelude::*};
 
 /// What [`find_divergence`] found.
@@ -61,7 +60,8 @@ pub fn find_divergence<W: SerdeWorld, C: Clone>(
     world: &mut W,
     context: &mut C,
 ) -> Result<(), Divergence> {
-    let mut twin: W = save(world).and_then(|bytes| load(&bytes)).map_err(Divergence::Save)?;
+    let bytes = world.to_bytes().map_err(|error| Divergence::Save(error.to_string()))?;
+    let mut twin = W::from_bytes(&bytes).map_err(|error| Divergence::Save(error.to_string()))?;
     if world.checksum() != twin.checksum() {
         return Err(Divergence::Loaded(world.differences(&twin)));
     }

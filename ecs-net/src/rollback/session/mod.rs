@@ -374,17 +374,3 @@ impl<W: SerdeWorld + Clone, I: Input, S: Socket> Drop for Session<W, I, S> {
         }
     }
 }
-
-pub(super) fn save<W: SerdeWorld>(world: &W) -> Result<Vec<u8>, String> {
-    struct Whole<'a, W>(&'a W);
-    impl<W: SerdeWorld> serde::Serialize for Whole<'_, W> {
-        fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            ecs_core::__private::serialize(self.0, to)
-        }
-    }
-    postcard::to_allocvec(&Whole(world)).map_err(|error| error.to_string())
-}
-
-pub(super) fn load<W: SerdeWorld>(bytes: &[u8]) -> Result<W, String> {
-    W::load(&mut postcard::Deserializer::from_bytes(bytes)).map_err(|error| error.to_string())
-}

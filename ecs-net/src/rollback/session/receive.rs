@@ -1,6 +1,6 @@
 //! What a session does with each message.
 
-use super::{HOST, Notice, Round, Session, load, save};
+use super::{HOST, Notice, Round, Session};
 use crate::rollback::engine::Input;
 use crate::rollback::error::Error;
 use crate::rollback::message::{
@@ -151,7 +151,8 @@ impl<W: SerdeWorld + Clone, I: Input, S: Socket> Session<W, I, S> {
             && let Some((frame, greeting)) = self.subject(kind)
             && let Some(world) = self.history.get(frame)
         {
-            let upload = save(world).and_then(|bytes| Upload::new(kind, greeting, &bytes));
+            let save = world.to_bytes().map_err(|error| error.to_string());
+            let upload = save.and_then(|bytes| Upload::new(kind, greeting, &bytes));
             self.upload = Some(upload.map_err(Error::Save)?);
         }
         Ok(())
@@ -159,7 +160,7 @@ impl<W: SerdeWorld + Clone, I: Input, S: Socket> Session<W, I, S> {
 
     fn open(&mut self, download: &Download) -> Result<(), String> {
         let (greeting, bytes) = download.contents().ok_or("it is cut short")?;
-        let theirs: W = load(bytes)?;
+        let theirs = W::from_bytes(bytes).map_err(|error| error.to_string())?;
         let Some((frame, _)) = self.subject(download.save) else { return Ok(()) };
         match download.save {
             SaveKind::Start => {
