@@ -48,6 +48,8 @@ impl Target {
             Self::Saves => vec![
                 first("ecs-core/tests/fixtures/version-1.postcard"),
                 first("ecs-core/tests/fixtures/version-1.json"),
+                first("ecs-core/tests/fixtures/version-3.save"),
+                first("ecs-core/tests/fixtures/version-3.json"),
             ],
             Self::Replays => vec![
                 first("demo-shell/tests/fixtures/format-1.replay"),
