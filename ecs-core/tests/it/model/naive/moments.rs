@@ -36,7 +36,6 @@ impl Naive {
         for row in loaded.rows.values_mut() {
             UNSAVED.iter().for_each(|&kind| row.values[kind] = None);
             row.serial = new_serial();
-            row.held = Default::default();
         }
         match (self.rules.compactable, rules.compactable) {
             (false, true) => loaded.places.part_rows_from_slots(),
