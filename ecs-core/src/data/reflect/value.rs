@@ -92,7 +92,10 @@ impl Value {
     }
 
     /// Like [`to`](Self::to), but reuses `old`, so that serde leaves its skipped fields alone.
-    pub(super) fn read_into<T: DeserializeOwned>(&self, old: &mut T) -> Result<(), ValueError> {
+    ///
+    /// It is several times faster than [`write_into`](Self::write_into). But a list's items are reused by
+    /// position, even if they have moved, and after an error `old` may be partly written.
+    pub fn read_into<T: DeserializeOwned>(&self, old: &mut T) -> Result<(), ValueError> {
         T::deserialize_in_place(Decoder(self), old)
     }
 
