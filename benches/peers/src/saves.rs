@@ -36,7 +36,8 @@ pub enum Format {
 }
 
 impl Format {
-    fn save(self, world: &impl Serialize) -> Vec<u8> {
+    /// Panics on failure.
+    pub fn save(self, world: &impl Serialize) -> Vec<u8> {
         match self {
             Self::Postcard => postcard::to_allocvec(world).unwrap(),
             Self::Json => serde_json::to_vec(world).unwrap(),
@@ -44,7 +45,8 @@ impl Format {
         }
     }
 
-    fn load<W: DeserializeOwned>(self, bytes: &[u8]) -> W {
+    /// Panics on failure.
+    pub fn load<W: DeserializeOwned>(self, bytes: &[u8]) -> W {
         match self {
             Self::Postcard => postcard::from_bytes(bytes).unwrap(),
             Self::Json => serde_json::from_slice(bytes).unwrap(),
@@ -62,27 +64,39 @@ pub enum Direction {
     Load,
 }
 
-/// The case for a world type. Its digest is that of the world after a round trip.
-pub fn case<W: Saved>(format: Format, direction: Direction) -> Box<dyn Case> {
-    let world = W::of((0..1_000).map(Full::nth));
-    let state = (format, format.save(&world), world);
+/// How many entities a save holds.
+pub const COUNT: usize = 1_000;
+
+/// The case that saves a `W` and loads it as an `L`. Its digest is that of the loaded world.
+pub fn case<W: Saved, L: Saved>(
+    direction: Direction,
+    save: impl Fn(&W) -> Vec<u8> + 'static,
+    load: impl Fn(&[u8]) -> L + 'static,
+) -> Box<dyn Case> {
+    let world = W::of((0..COUNT).map(Full::nth));
+    let bytes = save(&world);
     match direction {
         Direction::Save => Steps::repeat(
-            state,
-            |(format, bytes, world)| *bytes = format.save(world),
-            |(format, bytes, _)| format.load::<W>(bytes).digest(),
+            (world, bytes, save, load),
+            |(world, bytes, save, _)| *bytes = save(world),
+            |(_, bytes, _, load)| load(bytes).digest(),
         ),
         Direction::Load => Steps::repeat(
-            state,
-            |(format, bytes, world)| *world = format.load(bytes),
-            |(_, _, world)| world.digest(),
+            (load(&bytes), bytes, load),
+            |(world, bytes, load)| *world = load(bytes),
+            |(world, ..)| world.digest(),
         ),
     }
 }
 
+/// The case for a world type in a serde format.
+pub fn through_serde<W: Saved>(format: Format, direction: Direction) -> Box<dyn Case> {
+    case(direction, move |world: &W| format.save(world), move |bytes| format.load::<W>(bytes))
+}
+
 /// hecs, with its column format, which it offers as the fast one.
 pub fn hecs(format: Format, direction: Direction) -> Entry {
-    Entry::new("hecs", move || case::<Hecs>(format, direction))
+    Entry::new("hecs", move || through_serde::<Hecs>(format, direction))
 }
 
 struct Hecs(World);
