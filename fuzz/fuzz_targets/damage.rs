@@ -1,4 +1,4 @@
-//! A version 2 save or a scene, with some bytes changed, is refused or else gives a world that is whole.
+//! A save with relations or a scene, with some bytes changed, is refused or else gives a world that is whole.
 
 #![no_main]
 

@@ -14,9 +14,10 @@ use crate::kernel::declare::roles::{Roles, block_key};
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::storage::{
     BLOCK, BitSet, Columns, Data, Entities, Held, MAX_BLOCKS, MAX_ENTITIES, Mark, Matcher, RETIRED,
-    Row, words_of,
+    Row, Storage, words_of,
 };
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -27,7 +28,7 @@ pub(super) type RepairFn<'a, W> = dyn FnMut(&mut Prefab<W>) + 'a;
 pub(super) fn assemble<W: Loadable>(
     save: Gathered<'_, W>,
     mut repair: Option<&mut RepairFn<'_, W>>,
-) -> Result<W, Fault> {
+) -> Result<Box<Storage<W>>, Fault> {
     let Gathered { catalog, budget, mut storage, places, columns, children } = save;
     let Places { bound, generations, is_padded, keys, blocks, rows } = places;
     let bound = bound.map(|bound| bound as usize);
@@ -96,7 +97,7 @@ pub(super) fn assemble<W: Loadable>(
     if let Some(bound) = bound {
         storage.reserve(bound);
     }
-    Ok(W::__wrap(storage))
+    Ok(storage)
 }
 
 /// Charges for the tables by slot, and for all that a bounded world reserves.

@@ -153,7 +153,8 @@ impl Seen {
 
 impl<W: Loadable> Catalog<W> {
     pub(crate) fn new(versions: Versions) -> Self {
-        let (entries, counted, migrations) = (Vec::new(), Vec::new(), Vec::new());
+        let entries = Vec::with_capacity(W::COMPONENTS.len() + 4);
+        let (counted, migrations) = (Vec::new(), Vec::new());
         let mut catalog = Self { versions, visits: 0, entries, counted, migrations };
         W::__each_load(&mut catalog);
         catalog

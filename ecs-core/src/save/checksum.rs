@@ -49,7 +49,7 @@ impl<W: Savable> Serialize for State<'_, W> {
 }
 
 /// Each kind's values, and the archetypes whose children it stamps.
-fn kinds<W: Layout>(data: &Data<W>) -> BTreeMap<&str, (Prefab<W>, Vec<&'static str>)> {
+pub(crate) fn kinds<W: Layout>(data: &Data<W>) -> BTreeMap<&str, (Prefab<W>, Vec<&'static str>)> {
     let parents = |kind: &Kind<W>| {
         kind.children_of.iter().map(|&index| W::ARCHETYPES[index].name()).collect()
     };
@@ -98,7 +98,7 @@ pub(super) enum Section<'w, W: Layout> {
 }
 
 /// Receives the entries of a section, in order of name.
-pub(super) trait Entries {
+pub(crate) trait Entries {
     fn entry(&mut self, name: &'static str, value: &impl Serialize);
 }
 

@@ -264,7 +264,7 @@ fields! {
         Held = "held",
         Shape = "shape",
         Values = "values",
-        Packed = "packed",
+        Packed = "values_hex",
     } optional [Changes, Held, Values, Packed]
 }
 

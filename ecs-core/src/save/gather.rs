@@ -11,13 +11,15 @@ use super::prefab::replace_template;
 use crate::Prefab;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{Data, Storage};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(super) struct Gathered<'a, W: Layout> {
     pub(super) catalog: Catalog<W>,
     pub(super) budget: &'a Budget,
     /// With its resources, templates, kinds and events in place.
-    pub(super) storage: Storage<W>,
+    /// Boxed, since a large world's would otherwise be copied from frame to frame.
+    pub(super) storage: Box<Storage<W>>,
     pub(super) places: Places<'a>,
     pub(super) columns: Vec<GatheredColumn>,
     pub(super) children: Named<'a, Vec<Run>>,
@@ -48,7 +50,7 @@ pub(super) struct GatheredColumn {
 
 impl<'a, W: Loadable> Gathered<'a, W> {
     pub(super) fn new(versions: Versions, budget: &'a Budget) -> Self {
-        let (catalog, storage) = (Catalog::new(versions), Storage::new(W::__resources()));
+        let (catalog, storage) = (Catalog::new(versions), Box::new(Storage::new(W::__resources())));
         let (places, columns, children) = Default::default();
         Self { catalog, budget, storage, places, columns, children }
     }

@@ -14,6 +14,7 @@ use super::record::{Fields, ReadFields, read_struct};
 use super::report::Report;
 use super::world_fields::WorldField;
 use crate::Prefab;
+use crate::kernel::storage::Storage;
 use alloc::boxed::Box;
 use serde::{Deserialize, Deserializer};
 
@@ -73,7 +74,7 @@ impl<'a, W: Loadable> Load<'a, W> {
 
     /// Loads what [`to_bytes`](crate::Saves::to_bytes) wrote.
     pub fn read_bytes(mut self, bytes: &[u8]) -> Result<W, LoadError> {
-        self.unseal(bytes).map_err(Fault::in_loading)
+        self.unseal(bytes).map(|storage| W::__wrap(*storage)).map_err(Fault::in_loading)
     }
 
     /// Loads a save of any version from a serde format.
@@ -82,11 +83,11 @@ impl<'a, W: Loadable> Load<'a, W> {
         self.read(deserializer, &report).map_err(|error| report.conclude(error))
     }
 
-    fn unseal(&mut self, bytes: &[u8]) -> Result<W, Fault> {
+    fn unseal(&mut self, bytes: &[u8]) -> Result<Box<Storage<W>>, Fault> {
         self.open(WORLD.open(bytes)?, bytes.len())
     }
 
-    fn open(&mut self, save: Save<'_>, size: usize) -> Result<W, Fault> {
+    fn open(&mut self, save: Save<'_>, size: usize) -> Result<Box<Storage<W>>, Fault> {
         let budget = Budget::new(self.memory_limit);
         budget.earn(size);
         assemble(open(save, &budget)?, self.repair.as_deref_mut())
@@ -112,7 +113,7 @@ impl<'a, W: Loadable> Load<'a, W> {
             Body::Loaded(world) => Ok(world),
             Body::Unknown => Err(Fault::new("the save is empty")),
         };
-        world.map_err(|fault| report.refuse(fault))
+        world.map(|storage| W::__wrap(*storage)).map_err(|fault| report.refuse(fault))
     }
 }
 
@@ -135,7 +136,7 @@ enum Body<'r, W: Loadable> {
     Unknown,
     Earlier(Box<earlier::World<'r, W>>),
     Text(Box<Save<'static>>),
-    Loaded(W),
+    Loaded(Box<Storage<W>>),
 }
 
 impl<W: Loadable> ReadFields for Reader<'_, '_, W> {

@@ -1,8 +1,6 @@
 //! Making a [`Save`] of a world.
 
-pub(super) use super::checksum::{Entries, Section, checksum, templates};
-
-use super::checksum::{keys_and_blocks, slot_blocks};
+use super::checksum::{keys_and_blocks, slot_blocks, templates};
 use super::fault::{Fault, SaveError};
 use super::file::{About, Column, Events, Kinds, Name, Named, Prefabs, Repeats, Save, WORLD};
 use super::format::{Run, SavedChanges, held_marks, is_in_use, joined, range, slots_of};

@@ -1,199 +1,164 @@
-//! A damaged save gets a clear error, and takes little memory on the way.
+//! A damaged save is refused, with the place and the cause.
 
-use crate::formats::{Format, edited};
+use crate::formats::Format;
 use crate::game::*;
 use crate::heap::measure;
 use crate::stored::sample;
+use ecs_core::Load;
 use ecs_core::prelude::*;
 use serde_json::{Value, json};
 
-const FAR: u32 = 4_000_000_000;
-
-/// Replaces the value at a JSON pointer in the sample's save, and gives the loader's message.
-#[track_caller]
-fn refusal(pointer: &str, value: Value) -> String {
-    let loaded = edited(&sample(), |save| *save.pointer_mut(pointer).unwrap() = value);
-    loaded.map(drop).expect_err(pointer).to_string()
+#[test]
+fn every_cut_and_every_flipped_bit_is_refused() {
+    let bytes = sample().to_bytes().unwrap();
+    for len in 0..bytes.len() {
+        let refusal = World::from_bytes(&bytes[..len]).unwrap_err().to_string();
+        assert_eq!(refusal, "the save is damaged: it is cut short, or its CRC is wrong");
+    }
+    for bit in 0..bytes.len() * 8 {
+        let mut bytes = bytes.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(World::from_bytes(&bytes).is_err(), "bit {bit}");
+    }
+    assert!(World::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
 }
 
-/// One line per row: the pointer, the value to put there, and the message.
-macro_rules! refusals {
-    ($($pointer:literal = $value:tt => $message:literal,)*) => {
-        $(assert_eq!(refusal($pointer, json!($value)), $message);)*
-    };
+/// Gives damaged bytes a CRC that fits.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let (sealed, crc) = bytes.split_last_chunk_mut().unwrap();
+    *crc = crc32fast::hash(sealed).to_le_bytes();
+    bytes
 }
 
 #[test]
-fn a_bad_column_is_named() {
-    refusals! {
-        "/components/velocity/slots" = [[3, 2], [4, 2]]
-            => "in component `velocity`: slot 4 is repeated or out of order",
-        "/components/velocity/slots" = [[3, 3], [0, 1]]
-            => "in component `velocity`: slot 0 is repeated or out of order",
-        "/components/player/slots" = [[64, 0]]
-            => "in component `player`: the run at slot 64 is empty",
-        "/components/player/slots" = [[65, 1]] => "in component `player`: slot 65 holds no entity",
-        "/components/player/slots" = [[FAR, 1]]
-            => "in component `player`: slot 4000000000 holds no entity",
-        "/components/player/slots" = [[64, FAR]]
-            => "in component `player`: slot 65 holds no entity",
-        "/components/velocity/values" = [[1, 1]]
-            => "in component `velocity`: the number of values, 1, is not the number of slots, 4",
-        "/components/player/values" = [null, null]
-            => "in component `player`: the number of values, 2, is not the number of slots, 1",
-        "/components/name/values/0" = 5
-            => "in component `name`: invalid type: integer `5`, expected a string",
-        "/components/target/values/0" = 5 => "in component `target`: 5 is not an entity handle",
-        "/components/player" = { "slots": [], "changes": null }
-            => "in component `player`: `values` is missing",
-        "/components/health/changes/added" = [[64, 1]]
-            => "in component `health`: slot 64 is marked as changed, but has no value",
-        "/components/position/slots" = [[3, 3], [64, 1]]
-            => "in entity 0v1: `velocity` requires `position`, which the entity would not have",
+fn a_changed_byte_under_a_good_crc_is_refused_or_gives_a_whole_world() {
+    let (bytes, mut opened) = (sample().to_bytes().unwrap(), 0);
+    for (at, change) in (0..bytes.len() - 4).flat_map(|at| [1, 2, 0x80].map(|bits| (at, bits))) {
+        let mut bytes = bytes.clone();
+        bytes[at] ^= change;
+        let load = || Load::<World>::new().memory_limit(200_000).read_bytes(&resealed(bytes));
+        let (loaded, usage) = measure(load);
+        assert!(usage.peak < 250_000, "byte {at}: {usage:?}");
+        if let Ok(mut world) = loaded {
+            let again = World::from_bytes(&world.to_bytes().unwrap()).unwrap();
+            assert_eq!(again.checksum(), world.checksum());
+            play(&mut world, at as u64, 3);
+            opened += 1;
+        }
     }
-}
-
-#[test]
-fn a_bad_allocator_is_named() {
-    refusals! {
-        "/bound" = 3 => "the save lists 200 generations, but its blocks and bound need 192",
-        "/bound" = 2_000_000_000
-            => "the save lists 200 generations, but its blocks and bound need 2000000000",
-        "/bound" = FAR => "the save is for more than the 2147483647 entities that a world holds",
-        "/generations/7" = (u32::MAX) => "slot 7 cannot have generation 4294967295",
-        "/generations/199" = 1 => "slot 199 cannot have generation 1",
-        "/generations/3" = 2 => "in component `health`: slot 3 holds no entity",
-        "/generations/64" = 2 => "block 1 is empty, but has a key",
-        "/generations/0" = (-1) => "in `generations`: invalid value: integer `-1`, expected u32",
-        "/blocks/2" = null => "block 2 is in use, but has no key",
-        "/blocks/2" = 3 => "block 2 has key 3, but the save lists 3 keys",
-    }
-    let crowded = edited(&sample(), |save| {
-        save["bound"] = 3.into();
-        save["generations"].as_array_mut().unwrap().truncate(192);
-    });
-    assert_eq!(crowded.unwrap_err().to_string(), "the save has 8 entities, but its bound is 3");
-    assert!(refusal("/keys/0/0", json!("nose")).starts_with("in component `nose`: the world has"));
-}
-
-#[test]
-fn bad_resources_templates_and_events_are_named() {
-    refusals! {
-        "/resources/score" = "high"
-            => "in resource `score`: invalid type: string \"high\", expected u64",
-        "/templates/Monster/velocity" = [1] => "in archetype `Monster`: in component `velocity`: \
-            invalid length 1, expected tuple struct Velocity with 2 elements",
-        "/events/hit/kept/1/0" = 2
-            => "in event `hit`: the ages must be 1 for the last tick, then 0 for the open one",
-        "/events/hit/expired" = (u64::MAX)
-            => "in event `hit`: 18446744073709551615 events cannot have expired",
-        "/components" = []
-            => "invalid type: sequence, expected a map by component name",
-        "" = {} => "`version` is missing",
-        "" = 7 => "invalid type: integer `7`, expected a saved `World`",
-    }
-}
-
-#[test]
-fn a_repeated_or_unknown_entry_is_named() {
-    let text = String::from_utf8(Format::Json.save(&sample())).unwrap();
-    for (before, extra, expected) in [
-        (r#""keys""#, r#""bound":200"#, "`bound` is given twice"),
-        (r#""keys""#, r#""colour":1"#, "a saved `World` has no field `colour`"),
-        (r#""score""#, r#""score":1"#, "in resource `score`: it is given twice"),
-        (r#""score""#, r#""mana":1,"mana":1"#, "in resource `mana`: it is given twice"),
-        (r#""Chest""#, r#""Chest":{}"#, "in archetype `Chest`: it is given twice"),
-    ] {
-        let text = text.replacen(before, &format!("{extra},{before}"), 1);
-        let message = Format::Json.refusal::<World>(text.as_bytes());
-        assert!(message.starts_with(expected), "{message}");
-    }
+    assert!((100..bytes.len()).contains(&opened), "{opened}");
 }
 
 #[test]
 fn a_newer_version_is_refused_whatever_follows() {
-    let expected = "the save has format version 3, and this release reads versions 1 to 2: a newer release wrote it";
+    let expected = "the save has format version 4, and this release reads versions 1 to 3: a newer release wrote it";
     for (format, bytes) in [
-        (Format::Json, &br#"{"version":3,"components":"new"}"#[..]),
-        (Format::Value, br#"{"version":3,"addition":[]}"#),
-        (Format::Ron, b"(version:3,components:3)"),
-        (Format::Postcard, &[3, 255, 255]),
+        (Format::Json, &br#"{"version":4,"components":"new"}"#[..]),
+        (Format::Value, br#"{"version":4,"addition":[]}"#),
+        (Format::Ron, b"(version:4,components:3)"),
+        (Format::Postcard, &[4, 255, 255]),
     ] {
         assert_eq!(format.refusal::<World>(bytes), expected);
     }
-    let plain = serde_json::from_str::<World>(r#"{"version":3}"#).unwrap_err();
-    assert!(plain.to_string().starts_with(expected));
+    let sealed = resealed(b"ECSW\x04 anything ....".to_vec());
+    assert_eq!(World::from_bytes(&sealed).unwrap_err().to_string(), expected);
 }
 
 #[test]
-fn every_truncation_is_refused() {
-    for format in [Format::Json, Format::Ron, Format::Postcard] {
-        let bytes = format.save(&sample());
-        for len in
-            (0..bytes.len()).filter(|&len| format != Format::Ron || bytes[len] & 0xC0 != 0x80)
-        {
-            let message = format.refusal::<World>(&bytes[..len]);
-            if format == Format::Postcard {
-                assert!(
-                    message.ends_with("Hit the end of buffer, expected more data"),
-                    "{message}"
-                );
-            }
-        }
-    }
+fn bytes_of_another_kind_are_told_apart_from_damage() {
+    let refusal = World::from_bytes(&Format::Postcard.save(&sample())).unwrap_err().to_string();
+    assert!(
+        refusal.ends_with("one that was written through serde is read through serde"),
+        "{refusal}"
+    );
 }
 
 #[test]
-fn a_changed_byte_is_refused_or_gives_a_whole_world() {
-    let (bytes, mut opened) = (Format::Postcard.save(&sample()), 0);
-    for (at, change) in (0..bytes.len()).flat_map(|at| [1, 2, 0x80, 0xFF].map(|bits| (at, bits))) {
-        let mut bytes = bytes.clone();
-        bytes[at] ^= change;
-        let (loaded, usage) = measure(|| Format::Postcard.load::<World>(&bytes));
-        assert!(usage.peak < 200_000, "byte {at}: {usage:?}");
-        if let Ok(mut world) = loaded {
-            assert_eq!(Format::Postcard.reopen::<World>(&world).checksum(), world.checksum());
-            play(&mut world, at as u64, 5);
-            opened += 1;
-        }
-    }
-    assert!((100..bytes.len() * 3).contains(&opened), "{opened}");
-}
-
-#[test]
-fn a_tiny_file_cannot_ask_for_much_memory() {
-    let (unbounded, no_changes) = (None::<u32>, None::<()>);
-    let (none, far, endless) = ([(); 0].as_slice(), [(FAR, 1u32)], u64::from(FAR));
-    // Postcard writes a tuple as its parts, and a list or a map as its length and then its parts.
-    let head = (1u32, unbounded, none, none, none);
-    let column = |name, slots| (head, 1u8, name, slots);
-    let files = [
-        postcard::to_allocvec(&(column("player", &far[..]), 0u8, no_changes, [0u8; 3])),
-        postcard::to_allocvec(&(column("player", &[]), endless, no_changes, [0u8; 3])),
-        postcard::to_allocvec(&(column("bag", &[]), endless)),
-        postcard::to_allocvec(&(1u32, Some(2_000_000_000u32), [0u8; 7])),
-        postcard::to_allocvec(&(1u32, unbounded, endless)),
-        postcard::to_allocvec(&(1u32, unbounded, none, endless, endless)),
-        postcard::to_allocvec(&(head, [0u8; 3], 1u8, "hit", 0u8, endless)),
+fn bad_text_is_named() {
+    let cases: &[(&str, Value, &str)] = &[
+        ("/components/name/values/0", json!(5), "in component `name`: invalid type: integer `5`"),
+        (
+            "/components/health/values/0",
+            json!(1i64 << 40),
+            "in component `health`: expected an i32, found 1099511627776",
+        ),
+        (
+            "/components/position/values/0/x",
+            json!(1e40),
+            "in component `position`: expected an f32, found 1e40",
+        ),
+        (
+            "/components/position/values/0",
+            json!({"x": 1}),
+            "in component `position`: missing field `y`",
+        ),
+        (
+            "/components/position/values/0",
+            json!({"z": 1}),
+            "in component `position`: the saved shape has no field `z`",
+        ),
+        (
+            "/components/velocity/values/0",
+            json!([1, 2, 3]),
+            "in component `velocity`: a list has another length",
+        ),
+        (
+            "/components/velocity/values",
+            json!([[1, 1]]),
+            "in component `velocity`: the number of values, 1,",
+        ),
+        (
+            "/components/target/values/0",
+            json!([5]),
+            "in component `target`: 5 is not an entity handle",
+        ),
+        (
+            "/components/bag/values/0/items/0",
+            json!("Cup"),
+            "in component `bag`: the saved shape has no place for Cup",
+        ),
+        ("/components/bag/shape", json!("0f"), "in component `bag`: the save is damaged"),
+        (
+            "/components/player/slots",
+            json!([[65, 1]]),
+            "in component `player`: slot 65 holds no entity",
+        ),
+        ("/resources/score/values", json!([]), "in resource `score`: it has 0 values, and not one"),
+        ("/events/hit/closed", json!(9), "in event `hit`: 9 of its 2 events are of the last tick"),
+        ("/templates/names", json!([]), "in a template: in component `velocity`: slot 0"),
+        (
+            "/generations/0/1",
+            json!(u32::MAX),
+            "in `generations`: the load needs more than its limit",
+        ),
+        ("/bound", json!(2_000_000_000), "the load needs more than its limit"),
+        ("/about/game", json!(2), "the save is from version 2 of the game, and this is version 0"),
     ];
-    let messages = files.map(|file| {
-        let file = file.unwrap();
-        let (message, usage) = measure(|| Format::Postcard.refusal::<World>(&file));
-        assert!(file.len() < 30 && usage.peak < 4_096, "{message}: {usage:?}");
-        message
-    });
-    assert_eq!(messages[0], "in component `player`: slot 4000000000 holds no entity");
-    assert_eq!(messages[1], "in component `player`: it has more values than the 0 slots");
+    for (pointer, value, expected) in cases {
+        let mut save = serde_json::to_value(sample()).unwrap();
+        *save.pointer_mut(pointer).unwrap() = value.clone();
+        let refusal = World::load(save).unwrap_err().to_string();
+        assert!(refusal.starts_with(expected), "{pointer}: {refusal}");
+    }
 }
 
 #[test]
-fn memory_grows_in_proportion_to_the_file() {
-    // The worst case: each byte is a slot, for which a bounded world reserves every column.
-    let per_slot = size_of::<(Position, Velocity, Health, Name, Target, Bag, Glow)>() + 32;
-    for bound in [10_000, 100_000] {
-        let bytes = Format::Postcard.save(&World::bounded(bound));
-        let (world, usage) = measure(|| Format::Postcard.load::<World>(&bytes));
-        assert_eq!(world.unwrap().room(), bound);
-        assert!((usage.peak as usize) < bytes.len() * per_slot, "{usage:?}");
+fn an_error_in_writing_names_its_place() {
+    #[derive(Default, serde::Serialize)]
+    struct Shelf {
+        borrowed: std::cell::RefCell<u8>,
     }
+    define_world! {
+        #[derive(Serialize)]
+        struct Shop { components { shelf: Shelf } resources { stock: Shelf } }
+    }
+    let mut shop = Shop::new();
+    let entity = shop.spawn(Shelf::default());
+    let held = shop.resource::<Shelf>().borrowed.borrow_mut();
+    let expected = "in resource `stock`: in field `borrowed`: already mutably borrowed";
+    assert_eq!(shop.to_bytes().unwrap_err().to_string(), expected);
+    drop(held);
+    let _held = shop.get::<Shelf>(entity).unwrap().borrowed.borrow_mut();
+    let refusal = serde_json::to_string(&shop).unwrap_err().to_string();
+    assert!(refusal.starts_with("in component `shelf`: in field `borrowed`"), "{refusal}");
 }

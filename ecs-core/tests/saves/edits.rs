@@ -123,7 +123,7 @@ fn an_alias_finds_what_was_renamed() {
 #[test]
 fn a_name_beside_its_alias_is_refused() {
     let mut save = serde_json::to_value(old_game().0).unwrap();
-    save["resources"]["points"] = 1.into();
+    save["resources"]["points"] = save["resources"]["score"].clone();
     let message = renamed::World::load(save).err().unwrap().to_string();
     assert_eq!(message, "in resource `score`: it is given twice, perhaps once under an alias");
 }
@@ -179,15 +179,8 @@ fn retired_names_are_skipped() {
     let (old, ..) = old_game();
     for format in Format::ALL {
         assert_the_rest_is_kept(format.reopen::<retired_with_types::World>(&old));
-    }
-    for format in Format::SELF_DESCRIBING {
         assert_the_rest_is_kept(format.reopen::<retired_by_name::World>(&old));
     }
-    assert_refused::<retired_by_name::World>(
-        &[Format::Postcard],
-        "in component `health`: this format cannot skip a value of unknown type; write \
-         `retired { health: OldType }`",
-    );
 }
 
 version!(now_unsaved {
@@ -206,31 +199,12 @@ version!(now_unsaved_with_types {
 #[test]
 fn what_has_become_transient_or_local_is_skipped() {
     let (old, orc, _) = old_game();
-    for format in Format::SELF_DESCRIBING {
+    for format in Format::ALL {
         let new: now_unsaved::World = format.reopen(&old);
         assert!(!new.has::<Health>(orc) && new.resource::<Lives>().0 == 0);
         assert_the_rest_is_kept(new);
     }
     assert_the_rest_is_kept(Format::Postcard.reopen::<now_unsaved_with_types::World>(&old));
-}
-
-data! {
-    pub struct Place { pub y: f32, #[serde(alias = "x")] pub east: f32, #[serde(default)] pub z: f32 }
-}
-version!(new_fields {
-    components { position: Place, health: Health, player: Player }
-    retired { score: Score, lives: Lives, hit: Hit, Orc, Hero }
-});
-
-#[test]
-fn editing_a_types_fields_needs_a_self_describing_format() {
-    let (old, orc, _) = old_game();
-    for format in [Format::Json, Format::Value] {
-        let new: new_fields::World = format.reopen(&old);
-        assert_eq!(new.get(orc), Some(&Place { y: 0.0, east: 4.0, z: 0.0 }));
-    }
-    assert_eq!(Format::Ron.reopen::<new_fields::World>(&old).get::<Place>(orc).unwrap().east, 4.0);
-    assert_refused::<new_fields::World>(&[Format::Postcard], "in ");
 }
 
 version!(stricter {
@@ -243,3 +217,73 @@ fn a_new_requirement_that_a_saved_entity_breaks_is_an_error() {
     let message = "in entity 64v0: `player` requires `velocity`";
     assert_refused::<stricter::World>(&Format::ALL, message);
 }
+
+version!(rebalanced {
+    components { position: Position, health: Health, player: Player }
+    retired { score, lives, hit }
+    archetypes {
+        Orc { position: Position { x: 7.0, y: 0.0 }, health: Health(50) }
+        Hero { position: Position { x: 8.0, y: 0.0 }, player }
+    }
+});
+
+#[test]
+fn a_rebalance_reaches_each_component_that_was_not_edited_unless_all_were_kept() {
+    let (old, ..) = old_game();
+    for format in Format::ALL {
+        let values = |new: rebalanced::World| {
+            let (orc, hero) =
+                (new.template::<rebalanced::Orc>(), new.template::<rebalanced::Hero>());
+            (orc.health.0, orc.position.x, hero.position.x)
+        };
+        assert_eq!(values(format.reopen(&old)), (25, 7.0, 8.0));
+        assert_eq!(values(format.reopen(&old.with_all_templates())), (25, 0.0, 0.0));
+    }
+}
+
+#[test]
+fn a_template_that_was_not_edited_keeps_its_skipped_fields_and_its_hash_map_is_no_edit() {
+    type Odds = std::collections::HashMap<u8, u8>;
+    data! { struct Sprite { scale: f32, #[serde(skip)] texture: u32 } }
+    define_world! {
+        #[derive(Serialize, Deserialize)]
+        struct World {
+            components { sprite: Sprite, odds: Odds }
+            archetypes { Imp { sprite: Sprite { scale: 1.0, texture: 7 }, odds: (0..40).zip(1..).collect() } }
+        }
+    }
+    assert_eq!(Format::Json.reopen::<World>(&World::new()).template::<Imp>().sprite.texture, 7);
+    let save = serde_json::to_value(World::new()).unwrap();
+    assert_eq!(save["templates"]["names"], serde_json::json!([]));
+}
+
+#[test]
+fn kinds_are_saved_whole_and_count_in_the_checksum() {
+    use crate::game::World;
+    let file = r#"{ "Wisp": { "extends": "Monster", "health": 3, "name": "wisp" } }"#;
+    let mut world = World::new();
+    world.load_templates([&serde_json::from_str(file).unwrap()]).unwrap();
+    assert_ne!(world.checksum(), World::new().checksum());
+    for format in Format::ALL {
+        let mut loaded: World = format.reopen(&world);
+        assert_eq!(loaded.checksum(), world.checksum());
+        let wisp = loaded.stamp_named("Wisp").unwrap();
+        assert_eq!(
+            (loaded.get(wisp), loaded.get(wisp)),
+            (Some(&Health(3)), Some(&Velocity(1.0, 0.5)))
+        );
+    }
+}
+
+#[test]
+fn a_value_that_is_now_unique_is_refused_if_two_hold_it() {
+    let mut old = shared::World::new();
+    let first = old.spawn(7u32);
+    assert!(Format::Postcard.reopen::<unique::World>(&old).find(&7u32).eq([first]));
+    old.spawn(7u32);
+    let refusal = unique::World::from_bytes(&old.to_bytes().unwrap()).err().unwrap().to_string();
+    assert!(refusal.starts_with("in entity 1v0: ") && refusal.contains("`uid`"), "{refusal}");
+}
+
+version!(shared { components { uid: u32 } });
+version!(unique { components { #[index(unique)] uid: u32 } });

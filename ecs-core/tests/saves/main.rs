@@ -13,9 +13,14 @@ mod heap;
 
 mod checksums;
 mod damage;
+mod earlier_damage;
 mod edits;
+mod every_shape;
+mod limits;
 mod other_formats;
+mod patches;
 mod pinned;
 mod repair;
 mod round_trips;
 mod stored;
+mod type_edits;

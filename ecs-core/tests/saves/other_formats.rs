@@ -1,8 +1,7 @@
-//! The formats that the manual lists beside JSON, RON and postcard, and its limits on each.
+//! The formats that the manual lists beside JSON, RON and postcard.
 
 use crate::game::*;
 use ecs_core::prelude::*;
-use serde::{Deserialize, Serialize};
 
 #[track_caller]
 fn assert_round_trips(reopen: impl Fn(&World) -> World) {
@@ -47,39 +46,8 @@ fn yaml() {
 }
 
 #[test]
-fn toml_leaves_out_what_is_none_and_loads() {
-    for mut world in [World::new(), World::bounded(9)] {
-        let monster = world.spawn_monster();
-        world.spawn_chest();
-        world.spawn(Target(Some(monster)));
-        world.send(Hit { victim: None, damage: 1 });
-        let loaded: World = toml::from_str(&toml::to_string(&world).unwrap()).unwrap();
-        assert_eq!((observe(&loaded), loaded.diff(&world)), (observe(&world), None));
-    }
-}
-
-#[test]
-fn toml_refuses_to_write_a_marker_or_an_emptied_block() {
-    let (mut marked, mut emptied) = (World::new(), World::new());
-    marked.spawn(Player);
-    let chest = emptied.spawn_chest();
-    emptied.despawn(chest).unwrap();
-    assert!(toml::to_string(&marked).is_err() && toml::to_string(&emptied).is_err());
-}
-
-#[test]
-fn ron_cannot_load_a_handle_inside_a_tagged_enum() {
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    #[serde(tag = "kind")]
-    enum Order {
-        Follow { leader: Entity },
-    }
-    let order = Order::Follow { leader: Entity::DANGLING };
-    assert!(ron::from_str::<Order>(&ron::to_string(&order).unwrap()).is_err());
-    assert_eq!(
-        serde_json::from_value::<Order>(serde_json::to_value(&order).unwrap()).unwrap(),
-        order
-    );
+fn toml() {
+    assert_round_trips(|world| toml::from_str(&toml::to_string(world).unwrap()).unwrap());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::formats::Format;
 use crate::game::*;
 use ecs_core::prelude::*;
-use ecs_core::{AddedThisTick, LoadError, Loadable, Repair};
+use ecs_core::{AddedThisTick, LoadError, Loadable};
 use serde::{Deserialize, Serialize};
 
 fn repaired<W: Loadable>(

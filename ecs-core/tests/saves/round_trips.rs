@@ -90,8 +90,10 @@ fn transient_and_local_state_is_not_saved_and_starts_as_declared() {
     lit.template_mut::<Monster>().glow.0 = 9;
     lit.resource_mut::<Glow>().0 = 9;
     lit.resource_mut::<Speaker>().0 = 9;
+    // How many were sent is saved, for the sake of cursors.
     lit.send(Glow(9));
     assert_eq!((lit.checksum(), lit.diff(&plain)), (plain.checksum(), None));
+    plain.send(Glow(1));
 
     for format in Format::ALL {
         assert_eq!(format.save(&lit), format.save(&plain));
@@ -115,7 +117,7 @@ fn a_prefab_is_saved_by_name() {
 }
 
 #[test]
-fn extreme_floats_survive_except_that_json_has_only_finite_ones() {
+fn extreme_floats_survive() {
     let mut world = World::new();
     let entity = world.spawn(Position { x: -0.0, y: f32::from_bits(1) });
     world.spawn(Position { x: f32::MAX, y: f32::MIN_POSITIVE });
@@ -124,11 +126,9 @@ fn extreme_floats_survive_except_that_json_has_only_finite_ones() {
     }
 
     world.insert(entity, Position { x: f32::NAN, y: f32::NEG_INFINITY }).unwrap();
-    for format in [Format::Ron, Format::Postcard] {
+    for format in Format::ALL {
         assert_eq!(observe(&format.reopen(&world)), observe(&world));
     }
-    let message = Format::Json.refusal::<World>(&Format::Json.save(&world));
-    assert!(message.starts_with("in component `position`: invalid type: null"), "{message}");
 }
 
 #[test]
@@ -143,4 +143,33 @@ fn the_order_of_a_hash_map_does_not_reach_the_checksum() {
     assert_eq!(loaded.checksum(), shop.checksum());
     loaded.get_mut::<HashMap<u8, u8>>(entity).unwrap().extend([(1, 2), (2, 1)]);
     assert_ne!(loaded.checksum(), shop.checksum());
+}
+
+#[test]
+fn text_shows_names_and_values() {
+    let mut world = World::new();
+    let items = vec![Item::Key, Item::Coins(3), Item::Wand { charge: 0.25 }];
+    world.spawn((Position { x: 1.5, y: f32::NAN }, Target(None)));
+    world.spawn(Bag { items, notes: [("luck".into(), u64::MAX)].into() });
+    let save = serde_json::to_value(&world).unwrap();
+    let shown = |name: &str| save["components"][name]["values"].to_string();
+    assert_eq!(
+        (shown("position"), shown("target")),
+        (r#"[{"x":1.5,"y":"NaN"}]"#.into(), "[[]]".into())
+    );
+    assert_eq!(
+        shown("bag"),
+        r#"[{"items":["Key",{"Coins":3},{"Wand":{"charge":0.25}}],"notes":[["luck","18446744073709551615"]]}]"#
+    );
+}
+
+#[test]
+fn a_world_that_was_once_large_saves_small() {
+    let mut world = World::new();
+    let wave: Vec<_> = world.stamp_many::<Monster>(200_000, |_, _| {}).collect();
+    world.despawn_batch(wave.iter().copied().filter(|entity| entity.slot() % 20_000 != 7));
+    (0..2).for_each(|_| world.end_tick());
+    let bytes = world.to_bytes().unwrap();
+    assert!(world.len() == 10 && bytes.len() < 4_000, "{} bytes", bytes.len());
+    assert_eq!(World::from_bytes(&bytes).unwrap().spawn_chest(), world.spawn_chest());
 }

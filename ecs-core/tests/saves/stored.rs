@@ -44,13 +44,88 @@ fn version_1_opens_whole() {
     }
 }
 
+macro_rules! fixture {
+    ($name:literal) => {
+        &include_bytes!(concat!("../fixtures/", $name))[..]
+    };
+}
+
 #[test]
-fn version_1_is_still_what_is_written() {
-    let world = sample();
-    assert_eq!(world.checksum(), CHECKSUM);
-    for (format, bytes) in VERSION_1 {
+fn version_1_opens_in_the_other_formats() {
+    let config = bincode::config::standard();
+    let worlds: [World; 5] = [
+        bincode::serde::decode_from_slice(fixture!("version-1.bincode"), config).unwrap().0,
+        rmp_serde::from_slice(fixture!("version-1.msgpack")).unwrap(),
+        rmp_serde::from_slice(fixture!("version-1.named.msgpack")).unwrap(),
+        ciborium::from_reader(fixture!("version-1.cbor")).unwrap(),
+        serde_yaml_ng::from_slice(fixture!("version-1.yaml")).unwrap(),
+    ];
+    for mut world in worlds {
+        assert_eq!((observe(&world), world.checksum()), (observe(&sample()), CHECKSUM));
+        assert_eq!(play(&mut world, 1, 30), play(&mut sample(), 1, 30));
+    }
+
+    // TOML could not hold a marker then.
+    let mut world = World::bounded(9);
+    let monster = world.spawn_monster();
+    world.spawn_chest();
+    world.spawn(Target(Some(monster)));
+    world.send(Hit { victim: None, damage: 1 });
+    assert_eq!(toml::from_slice::<World>(fixture!("version-1.toml")).unwrap().diff(&world), None);
+}
+
+#[test]
+fn version_1_in_postcard_needs_the_type_of_what_is_retired() {
+    define_world! {
+        #[derive(Deserialize)]
+        struct Bare { components { position: Position } retired { bag } }
+    }
+    let refusal = Format::Postcard.refusal::<Bare>(VERSION_1[2].1);
+    let expected = "in component `bag`: this format cannot skip a value of unknown type; write \
+                    `retired { bag: OldType }`";
+    assert!(refusal.starts_with(expected), "{refusal}");
+}
+
+/// The sample, with what only version 3 holds.
+fn later_sample() -> World {
+    let mut world = sample();
+    let file = r#"{ "Wisp": { "extends": "Monster", "health": 3 } }"#;
+    world.load_templates([&serde_json::from_str(file).unwrap()]).unwrap();
+    world.template_mut::<Monster>().velocity.1 = f32::NEG_INFINITY;
+    world.send(Glow(1));
+    world
+}
+
+#[test]
+fn version_3_opens_whole_and_is_what_is_written() {
+    const CHECKSUM: u64 = 0x73395E5158345FB0;
+    let world = later_sample();
+    let bytes = fixture!("version-3.save");
+    assert_eq!(world.to_bytes().unwrap(), bytes);
+    assert_eq!(World::from_bytes(bytes).unwrap().checksum(), CHECKSUM);
+    for (format, bytes) in [
+        (Format::Json, fixture!("version-3.json")),
+        (Format::Ron, fixture!("version-3.ron")),
+        (Format::Postcard, fixture!("version-3.postcard")),
+    ] {
+        let loaded: World = format.load(bytes).unwrap();
+        assert_eq!((observe(&loaded), loaded.checksum()), (observe(&world), CHECKSUM));
         assert_eq!(format.save(&world), bytes, "{format:?}");
     }
+}
+
+#[test]
+fn a_scene_of_version_2_opens_whole() {
+    let pasted = |scene: &ecs_core::Scene<World>| {
+        let mut world = World::new();
+        world.paste(scene).unwrap();
+        (world.len(), observe(&world))
+    };
+    let world = later_sample();
+    let expected = pasted(&world.copy_out(world.query::<Entity>()));
+    assert_eq!(expected.0, 8);
+    assert_eq!(pasted(&serde_json::from_slice(fixture!("scene-2.json")).unwrap()), expected);
+    assert_eq!(pasted(&postcard::from_bytes(fixture!("scene-2.postcard")).unwrap()), expected);
 }
 
 /// The fixtures use few of serde's forms, and a replay may depend on any.

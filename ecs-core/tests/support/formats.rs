@@ -55,12 +55,18 @@ impl Format {
     }
 }
 
-/// The world that a save of `world` gives after an edit by hand.
+/// The world that a save of `world` gives after an edit by hand. `edit` sees one generation for
+/// each slot, where the file has runs.
 pub fn edited<W: Loadable + Serialize>(
     world: &W,
     edit: impl FnOnce(&mut Value),
 ) -> Result<W, LoadError> {
     let mut save = serde_json::to_value(world).unwrap();
+    let runs: Vec<(u32, usize)> = serde_json::from_value(save["generations"].take()).unwrap();
+    save["generations"] = runs.iter().flat_map(|&(value, count)| vec![value; count]).collect();
     edit(&mut save);
+    for generation in save["generations"].as_array_mut().unwrap() {
+        *generation = serde_json::json!([generation, 1]);
+    }
     W::load(save)
 }

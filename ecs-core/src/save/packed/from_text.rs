@@ -20,7 +20,7 @@ fields! {
     ListField of "List" {
         Shape = "shape",
         Values = "values",
-        Packed = "packed",
+        Packed = "values_hex",
     } optional [Values, Packed]
 }
 

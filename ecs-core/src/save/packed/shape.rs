@@ -123,8 +123,9 @@ pub(super) struct Form<'a> {
 pub(super) enum Fit {
     Same,
     Edited,
-    /// A saved field is unknown, and a name that is known was not saved.
-    PerhapsRenamed,
+    /// A saved field is unknown, and a name that is known was not saved. It holds how many saved
+    /// fields are known.
+    PerhapsRenamed(usize),
 }
 
 impl<'a> Form<'a> {

@@ -31,7 +31,7 @@ impl Unpacker<'_> {
             Kind::Struct | Kind::Sparse
                 if saved().any(is_lost) && unsaved(form, known).is_some() =>
             {
-                Fit::PerhapsRenamed
+                Fit::PerhapsRenamed(saved().filter(|name| known.contains(name)).count())
             }
             _ => Fit::Edited,
         };
@@ -139,10 +139,9 @@ impl<'r, 'a> Fields<'r, 'a> {
     /// one for each field. So `ordinal` is the number of fields, and they may all have been saved. Any
     /// other answer counts as a gain.
     #[cold]
-    fn check_rename(&self, ordinal: Ordinal) -> Outcome<()> {
+    fn check_rename(&self, matched: usize, ordinal: Ordinal) -> Outcome<()> {
         let (name, entry) = (self.current.0, self.from.rules.entry);
-        let matched = self.form.links.iter().filter(|link| self.known.contains(&link.name));
-        if self.known.contains(&name) || ordinal.0 == Some(matched.count()).filter(|&n| n > 0) {
+        if self.known.contains(&name) || matched > 0 && ordinal.0 == Some(matched) {
             return Ok(());
         }
         let new = unsaved(self.form, self.known).unwrap_or_default();
@@ -183,8 +182,8 @@ impl<'a> de::MapAccess<'a> for &mut Fields<'_, 'a> {
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
         let Some(name) = self.next()? else { return Ok(None) };
         let key = seed.deserialize(BorrowedStrDeserializer::<Fault>::new(name))?;
-        if self.fit == Fit::PerhapsRenamed {
-            self.check_rename(Ordinal::of(&key))?;
+        if let Fit::PerhapsRenamed(matched) = self.fit {
+            self.check_rename(matched, Ordinal::of(&key))?;
         }
         Ok(Some(key))
     }

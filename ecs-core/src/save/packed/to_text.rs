@@ -64,7 +64,7 @@ impl Serialize for Hex<'_> {
 }
 
 impl List<'_> {
-    /// Writes two fields: `shape` and `values`, or `shape` and `packed`.
+    /// Writes two fields: `shape` and `values`, or `shape` and `values_hex`.
     pub(crate) fn show_in<S: SerializeStruct>(&self, record: &mut S) -> Result<(), S::Error> {
         let shape = Shape::from_bytes(&self.shape).map_err(S::Error::custom)?;
         let bytes = self.all_bytes(&shape);
@@ -75,7 +75,7 @@ impl List<'_> {
         let mut packed = Vec::new();
         self.count.put(&mut packed);
         self.bytes.put(&mut packed);
-        record.serialize_field("packed", &Hex(&packed))
+        record.serialize_field("values_hex", &Hex(&packed))
     }
 }
 

@@ -1,12 +1,12 @@
-//! A damaged version 2 save or scene is refused, or else gives a world that is whole.
+//! A damaged save or scene is refused, or else gives a world that is whole.
 
 use super::game::*;
 use ecs_core::prelude::*;
-use ecs_core::{Scene, Scenes};
+use ecs_core::{Load, Loadable, Scene};
 use serde::{Serialize, de::DeserializeOwned};
 
 define_world! {
-    /// The same game before it adopted any attribute. It reads no table of rows, and writes version 1.
+    /// The same game before it adopted any attribute. It has no table of rows, and no order of children.
     #[derive(Serialize, Deserialize)]
     struct Plain {
         components {
@@ -37,13 +37,13 @@ pub fn try_damage(bytes: &[u8]) -> bool {
 
     if form & 2 == 0 {
         let save = damaged(format.write(&world), edits);
-        if let Some(plain) = format.read::<Plain>(&save) {
+        if let Some(plain) = format.load::<Plain>(&save) {
             assert_eq!(plain.query::<Entity>().count(), plain.len());
-            if let Some(world) = format.read(&format.write(&plain)) {
+            if let Some(world) = format.load(&format.write(&plain)) {
                 check(world);
             }
         }
-        return format.read(&save).map(check).is_some();
+        return format.load(&save).map(check).is_some();
     }
 
     let scene = world.copy_out(everyone(&world).into_iter().step_by(5));
@@ -72,6 +72,15 @@ impl Format {
         }
     }
 
+    /// A changed count can ask for a world that is whole and very large.
+    fn load<W: Loadable>(self, bytes: &[u8]) -> Option<W> {
+        let load = Load::new().memory_limit(1 << 20);
+        match self {
+            Self::Postcard => load.deserialize(&mut postcard::Deserializer::from_bytes(bytes)).ok(),
+            Self::Json => load.deserialize(&mut serde_json::Deserializer::from_slice(bytes)).ok(),
+        }
+    }
+
     fn read<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
         match self {
             Self::Postcard => postcard::from_bytes(bytes).ok(),
@@ -80,7 +89,8 @@ impl Format {
     }
 }
 
-/// In JSON only the digits are damaged, since nearly any other change is a syntax error.
+/// In JSON only the digits are damaged, since nearly any other change is a syntax error. In
+/// postcard the CRC is made to fit, so that the reader behind it is reached.
 fn damaged(mut file: Vec<u8>, edits: &[u8]) -> Vec<u8> {
     let is_json = file[0] == b'{';
     let places: Vec<_> =
@@ -88,6 +98,10 @@ fn damaged(mut file: Vec<u8>, edits: &[u8]) -> Vec<u8> {
     for &[low, high, byte] in edits.as_chunks().0 {
         let place = places[usize::from(u16::from_le_bytes([low, high])) % places.len()];
         file[place] = if is_json { b'0' + byte % 10 } else { byte };
+    }
+    let start = file.windows(3).position(|magic| magic == b"ECS").filter(|_| !is_json);
+    if let Some((sealed, crc)) = start.and_then(|start| file[start..].split_last_chunk_mut()) {
+        *crc = crc32fast::hash(sealed).to_le_bytes();
     }
     file
 }

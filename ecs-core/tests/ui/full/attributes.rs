@@ -200,3 +200,15 @@ disablers!(
     a 0 b 1 c 2 d 3 e 4 f 5 g 6 h 7 i 8 j 9 k 10 l 11 m 12 n 13 o 14 p 15 q 16 r 17 s 18 t 19 u 20
     v 21 w 22 x 23 y 24 z 25 aa 26 bb 27 cc 28 dd 29 ee 30 ff 31 gg 32 hh 33
 );
+
+//@ indexed_relation
+define_world! { struct World { components { #[index] #[relation] link: Link } } }
+//                                            ^ `link` is a relation, so it cannot be indexed | `children` already finds
+
+//@ indexed_local
+define_world! { struct World { components { #[index] #[local] a: u8 } } }
+//                                            ^ `a` is `#[local]`, so it cannot be indexed | remove `#[index]`
+
+//@ indexed_unique_transient
+define_world! { struct World { components { #[index(unique)] #[transient] a: u8 } } }
+//                                                  ^ `a` is `#[transient]`, so it cannot be unique | write `#[index]`
