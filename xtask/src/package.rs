@@ -1,6 +1,8 @@
 //! `cargo xtask package`: packages the libraries, then uses the project as a stranger would, from a
 //! folder outside the checkout.
 
+mod starter;
+
 use crate::process::{self, cargo, output, root, target_dir};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -8,7 +10,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const LIBRARIES: [&str; 4] = ["ecs-macros", "ecs-core", "ecs-tiled", "ecs-inspector"];
+const LIBRARIES: [&str; 5] = ["ecs-macros", "ecs-core", "ecs-tiled", "ecs-inspector", "ecs-net"];
+/// Not all features, since each version of egui takes minutes to build.
+const FEATURES: &str = "ecs-core/serde,ecs-core/rayon,ecs-net/replication,ecs-net/rollback";
 const DEMOS: [&str; 2] = ["demo-catch", "demo-pinball"];
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
@@ -32,6 +36,9 @@ pub fn run(args: Args) -> Result<()> {
     let from_git = format!("ecs-core = {{ git = {} }}\n", json!(url));
     run_readme_example(&outside.join("from-git"), &from_git)?;
     println!("The README's example runs against a git URL.");
+
+    copy_tracked_files(&outside.join("ecs"))?;
+    starter::check(outside, &builds())?;
 
     if args.demos {
         DEMOS.into_iter().try_for_each(|demo| install_and_play(demo, &url, outside))?;
@@ -58,7 +65,7 @@ fn package_and_build(folder: &Path) -> Result<String> {
     }
     let workspace = "[workspace]\nresolver = \"3\"\nmembers = [\"ecs-*\"]";
     fs::write(folder.join("Cargo.toml"), format!("{workspace}\n\n{patch}"))?;
-    process::run(cargo_in(folder).args(["build", "--quiet", "--all-features"]))?;
+    process::run(cargo_in(folder).args(["build", "--quiet", "--features", FEATURES]))?;
     println!("The libraries package, and their packages build.");
     Ok(patch)
 }
@@ -144,6 +151,16 @@ fn run_readme_example(project: &Path, dependencies: &str) -> Result<()> {
     process::run(cargo_in(project).args(["run", "--quiet"]))
 }
 
+fn copy_tracked_files(folder: &Path) -> Result<()> {
+    let tracked = output(Command::new("git").args(["ls-files", "-z"]).current_dir(root()))?;
+    for file in tracked.split('\0').filter(|file| root().join(file).is_file()) {
+        let copy = folder.join(file);
+        fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+        fs::copy(root().join(file), copy).with_context(|| format!("could not copy {file}"))?;
+    }
+    Ok(())
+}
+
 /// Commits the tracked files, edits included, to a new repository, and returns its URL. The
 /// checkout's own history would miss the edits, and may be too shallow to fetch from.
 fn commit_tracked_files() -> Result<String> {
@@ -151,12 +168,7 @@ fn commit_tracked_files() -> Result<String> {
     if repository.exists() {
         fs::remove_dir_all(&repository)?;
     }
-    let tracked = output(Command::new("git").args(["ls-files", "-z"]).current_dir(root()))?;
-    for file in tracked.split('\0').filter(|file| root().join(file).is_file()) {
-        let copy = repository.join(file);
-        fs::create_dir_all(copy.parent().unwrap_or(&repository))?;
-        fs::copy(root().join(file), copy).with_context(|| format!("could not copy {file}"))?;
-    }
+    copy_tracked_files(&repository)?;
     // With a fixed date the same files make the same commit, which cargo need not build again.
     let date = "2000-01-01T00:00:00Z";
     for step in ["init --quiet", "add --all --force", "commit --quiet --no-gpg-sign -m Snapshot"] {
