@@ -15,7 +15,6 @@ static NAME: &str = match str::from_utf8(NAME_STORAGE.split_at("Cursor".len()).0
 impl Cursor<()> {
     /// Whether a struct that is being serialised under this name is a cursor. It compares addresses,
     /// so a game's own type called `Cursor` is not taken for one.
-    #[allow(dead_code)]
     pub(crate) fn is_named(name: &str) -> bool {
         core::ptr::eq(name, NAME)
     }

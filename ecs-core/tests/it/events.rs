@@ -197,3 +197,61 @@ fn a_system_answers_one_event_with_another_and_reads_its_own() {
     });
     assert_eq!(read_back, 2);
 }
+
+mod transient {
+    use crate::game::Hit;
+    use ecs_core::prelude::*;
+
+    define_world! {
+        #[derive(Clone, Serialize, Deserialize)]
+        struct World {
+            components {}
+            resources { cursors: Vec<Cursor<Hit>> = vec![Cursor::default()] }
+            events { #[transient] hit: Hit }
+        }
+    }
+
+    /// Sends events, and gives how many each cursor then reads and has missed.
+    fn tick(world: &mut World, count: u32) -> Vec<(usize, u64)> {
+        (0..count).for_each(|n| world.send(Hit(n)));
+        let read = world.run(|hits: Events<Hit>, mut cursors: ResMut<Vec<Cursor<Hit>>>| {
+            cursors.iter_mut().map(|cursor| (hits.read(cursor).count(), cursor.missed())).collect()
+        });
+        world.end_tick();
+        read
+    }
+
+    #[test]
+    fn a_late_joiner_stays_in_step() {
+        let mut host = World::new();
+        tick(&mut host, 3);
+        host.end_tick();
+        let text = serde_json::to_string(&host).unwrap();
+        let bytes = host.to_bytes().unwrap();
+        for mut joiner in [serde_json::from_str(&text).unwrap(), World::from_bytes(&bytes).unwrap()] {
+            let mut host = host.clone();
+            for world in [&mut host, &mut joiner] {
+                world.resource_mut::<Vec<Cursor<Hit>>>().push(Cursor::default());
+                assert_eq!(tick(world, 5), [(5, 0), (5, 3)]);
+            }
+            assert_eq!(host.checksum(), joiner.checksum());
+        }
+    }
+
+    #[test]
+    fn events_that_a_save_left_out_count_as_missed() {
+        let mut world = World::new();
+        world.send(Hit(0));
+        let mut loaded = World::from_bytes(&world.to_bytes().unwrap()).unwrap();
+        assert_eq!(tick(&mut loaded, 2), [(2, 1)]);
+    }
+
+    #[test]
+    fn a_cursor_from_a_save_without_counts_skips_nothing() {
+        let version_1 = r#"{"version": 1, "bound": null, "generations": [], "keys": [], "blocks": [],
+            "components": {}, "resources": {"cursors": [{"next": 3, "missed": 0}]},
+            "templates": {}, "events": {}}"#;
+        let mut world: World = serde_json::from_str(version_1).unwrap();
+        assert_eq!([tick(&mut world, 5), tick(&mut world, 2)], [[(5, 0)], [(2, 0)]]);
+    }
+}

@@ -1,9 +1,11 @@
 //! A struct that is being derived, and the tuple that it lowers to.
 
 use crate::errors::error;
+use crate::model::generated_at;
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{GenericParam, Ident, Index, ItemStruct};
+use quote::{ToTokens, format_ident, quote};
+use syn::spanned::Spanned;
+use syn::{Field, GenericParam, Ident, Index, ItemStruct};
 
 /// The longest tuple that `ecs-core` has impls for.
 const LONGEST_TUPLE: usize = 16;
@@ -80,8 +82,10 @@ impl<'a> Record<'a> {
     /// An expression that moves the elements of such a tuple into the struct called `name`.
     pub fn assemble(&self, name: &Ident, tuple: TokenStream) -> TokenStream {
         let members = &self.members;
-        let values: Vec<_> =
-            (0..members.len()).map(|n| quote::format_ident!("__ecs_{n}")).collect();
+        let value = |(n, field): (usize, &Field)| {
+            format_ident!("__ecs_{n}", span = generated_at(field.ty.span()))
+        };
+        let values: Vec<_> = self.item.fields.iter().enumerate().map(value).collect();
         let pattern = nest(values.iter().map(Ident::to_token_stream).collect());
         quote!({
             let #pattern = #tuple;

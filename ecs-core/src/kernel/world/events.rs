@@ -56,7 +56,6 @@ impl<E> EventQueue<E> {
     }
 
     /// The queue of a `#[transient]` event, in a save that does not say how many were sent.
-    #[allow(dead_code)]
     pub(crate) fn uncounted() -> Self {
         Self { was_recounted: true, ..Self::EMPTY }
     }
