@@ -1,16 +1,19 @@
-//! Keeping health bars in step with the world, and redrawing only those that changed.
+//! Reacting to changes: a rule of the game uses tracking, and the health bars use a `Watcher`.
 
-use ecs_core::prelude::*;
+use ecs_core::{Watcher, prelude::*};
 use std::collections::BTreeMap;
 
+#[derive(Clone, PartialEq)]
 struct Health(usize);
 
 define_world! {
+    #[derive(Clone)]
     struct World {
         components {
             #[track]
             health: Health,
         }
+        resources { mana_spent: usize }
     }
 }
 
@@ -23,33 +26,44 @@ fn heal(mut healths: Query<Mut<Health>>) {
     }
 }
 
-/// Applies the last closed tick to the bars, and returns how many it drew.
-fn redraw(world: &World, bars: &mut BTreeMap<Entity, String>) -> usize {
-    // Removals come first: an entity can lose a component and regain it within one tick.
-    for entity in world.removed::<Health>() {
-        bars.remove(&entity);
+/// Marks are saved and rolled back with the world, so a rule can depend on them.
+fn pay(healed: Query<Entity, ChangedThisTick<Health>>, mut mana_spent: ResMut<usize>) {
+    *mana_spent += healed.len();
+}
+
+/// What is on screen, which no restore rewinds.
+#[derive(Default)]
+struct Screen {
+    watcher: Watcher<Health>,
+    bars: BTreeMap<Entity, String>,
+}
+
+impl Screen {
+    fn redraw(&mut self, world: &World) {
+        self.watcher.update(world, |entity, _old, new| match new {
+            Some(health) => _ = self.bars.insert(entity, "#".repeat(health.0)),
+            None => _ = self.bars.remove(&entity),
+        });
+        println!("{:?}", self.bars);
     }
-    let mut drawn = 0;
-    for (entity, health) in world.query_filtered::<(Entity, &Health), Changed<Health>>() {
-        bars.insert(entity, "#".repeat(health.0));
-        drawn += 1;
-    }
-    drawn
 }
 
 fn main() -> Result<(), ecs_core::Error> {
-    let mut world = World::new();
-    let mut bars = BTreeMap::new();
+    let (mut world, mut screen) = (World::new(), Screen::default());
     let [_knight, _archer, goblin] = [5, 2, 5].map(|health| world.spawn(Health(health)));
     world.end_tick();
-    assert_eq!(redraw(&world, &mut bars), 3, "a new component counts as changed");
+    let snapshot = world.clone();
 
     world.run(heal);
+    world.run(pay);
     world.despawn(goblin)?;
     world.end_tick();
-    assert_eq!(redraw(&world, &mut bars), 1, "only the archer healed");
+    screen.redraw(&world);
+    assert_eq!(*world.resource::<usize>(), 1, "only the archer healed");
+    assert!(screen.bars.values().eq(["#####", "###"]));
 
-    println!("{bars:?}");
-    assert!(bars.values().eq(["#####", "###"]));
+    world.clone_from(&snapshot);
+    screen.redraw(&world);
+    assert!(screen.bars.values().eq(["#####", "##", "#####"]));
     Ok(())
 }

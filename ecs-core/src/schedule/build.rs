@@ -4,7 +4,7 @@ use super::error::Outcome;
 use super::name::name_of;
 use super::parallel::Group;
 use super::{Action, Condition, Node, Schedule, ScheduleEntry};
-use crate::kernel::system::{self, Param, ReadOnlyParam, Reusable, Takes};
+use crate::kernel::system::{self, ReadOnlyParam, Reusable, ReusableWith, Takes};
 use crate::{Ecs, HasResource, Ticks};
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -24,17 +24,14 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
         const { system::check_params::<W, S::Params>() };
         self.push::<S>(Box::new(move |world, _| {
             // SAFETY: the parameters are checked.
-            unsafe {
-                system::lend::<W, S::Params, Out>(world, |params| system.apply_again((), params))
-            }
-            .settle()
+            unsafe { system::lend::<W, S::Params, Out>(world, |params| system.apply_again(params)) }
+                .settle()
         }))
     }
 
     /// Adds a system whose first parameter is the context, as `&mut C`.
     ///
     #[doc = example!()]
-    /// # use ecs_core::Schedule;
     /// struct Canvas(Vec<u32>);
     ///
     /// fn draw(canvas: &mut Canvas, sprites: Query<&Sprite>) {
@@ -50,16 +47,16 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     #[track_caller]
     pub fn system_with<S, P, Out, Marker>(self, system: S) -> Self
     where
-        S: Takes<P, Out, &'static mut C> + Send + Sync + 'static,
-        S: for<'c> Reusable<W, P, Out, &'c mut C, Params = P>,
-        P: Param<W>,
+        S: Takes<P, Out, &'static mut C> + ReusableWith<W, C, P, Out> + Send + Sync + 'static,
         Out: Outcome<Marker>,
     {
-        const { system::check_params::<W, P>() };
+        const { system::check_params::<W, S::Params>() };
         self.push::<S>(Box::new(move |world, context| {
             // SAFETY: the parameters are checked.
             unsafe {
-                system::lend::<W, P, Out>(world, |params| system.apply_again(context, params))
+                system::lend::<W, S::Params, Out>(world, |params| {
+                    system.apply_with(context, params)
+                })
             }
             .settle()
         }))
@@ -92,7 +89,6 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     /// and every system in it runs even if one fails. The error is that of the first in the tuple.
     ///
     #[doc = example!()]
-    /// # use ecs_core::Schedule;
     /// fn fall(mut positions: Query<&mut Position>) {
     ///     positions.for_each(|position| position.y += 1.0);
     /// }
@@ -156,7 +152,7 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
         S::Params: ReadOnlyParam<W>,
     {
         self.last("run_if").conditions.push(Box::new(move |world, _| {
-            condition.apply_again((), system::lend_ref::<W, S::Params>(W::__storage(world)))
+            condition.apply_again(system::lend_ref::<W, S::Params>(W::__storage(world)))
         }));
         self
     }
@@ -209,7 +205,6 @@ impl<W: Ecs, C: ?Sized + 'static> Schedule<W, C> {
     /// part, for conditions and for systems.
     ///
     #[doc = example!()]
-    /// # use ecs_core::Schedule;
     /// struct Frame { number: u32 }
     ///
     /// let library: Schedule<World, u32> = Schedule::new().call_with(|_, number| *number += 1);

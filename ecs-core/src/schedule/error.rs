@@ -48,7 +48,6 @@ impl Outcome<String> for Result<(), Box<dyn Error>> {
 /// A system of a [`Schedule`](crate::Schedule) returned an error.
 ///
 #[doc = example!()]
-/// # use ecs_core::Schedule;
 /// fn follow(players: Query<&Player>) -> Result<(), ecs_core::Error> {
 ///     players.single()?;
 ///     Ok(())

@@ -25,8 +25,6 @@ type Condition<W, C> = Box<dyn Fn(&W, &C) -> bool + Send + Sync>;
 /// a time, and times each.
 ///
 #[doc = example!()]
-/// use ecs_core::Schedule;
-///
 /// fn fall(mut movers: Query<(&mut Position, &Velocity)>) {
 ///     movers.for_each(|(position, velocity)| position.y += velocity.y);
 /// }
@@ -124,7 +122,6 @@ impl<W, C: ?Sized> Schedule<W, C> {
     /// [`Stepper`] numbers entries by their place here.
     ///
     #[doc = example!()]
-    /// # use ecs_core::Schedule;
     /// fn fall(_: Query<&mut Position>) {}
     /// let tick: Schedule<World> = Schedule::new().nest("play", Schedule::new().system(fall));
     /// assert!(tick.entries().map(|entry| (entry.depth(), entry.name())).eq([(0, "play"), (1, "fall")]));

@@ -44,7 +44,7 @@ where
     type Params = S::Params;
 
     fn bind(&self, params: Items<'_, W, S::Params>) -> impl FnOnce() -> Settled + Send {
-        move || self.apply_again((), params).settle()
+        move || self.apply_again(params).settle()
     }
 }
 

@@ -17,7 +17,7 @@ use core::time::Duration;
 /// the snapshot stood, and in a new or loaded world it starts a pass.
 ///
 #[doc = example!()]
-/// use ecs_core::{Schedule, Stepper};
+/// use ecs_core::Stepper;
 ///
 /// let tick = Schedule::new().system(|mut score: ResMut<Score>| score.0 += 1).call(World::end_tick);
 /// let start = std::time::Instant::now();

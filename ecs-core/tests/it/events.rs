@@ -228,7 +228,8 @@ mod transient {
         host.end_tick();
         let text = serde_json::to_string(&host).unwrap();
         let bytes = host.to_bytes().unwrap();
-        for mut joiner in [serde_json::from_str(&text).unwrap(), World::from_bytes(&bytes).unwrap()] {
+        for mut joiner in [serde_json::from_str(&text).unwrap(), World::from_bytes(&bytes).unwrap()]
+        {
             let mut host = host.clone();
             for world in [&mut host, &mut joiner] {
                 world.resource_mut::<Vec<Cursor<Hit>>>().push(Cursor::default());

@@ -27,7 +27,7 @@ pub trait Chunked: QueryData {
 impl<T: 'static> Chunked for &T {
     type Chunk<'a> = &'a [T];
 
-    #[inline(always)]
+    #[inline]
     unsafe fn chunk<'a>(state: &ColumnState, run: Range<usize>) -> &'a [T] {
         // SAFETY: every row of the run is present, so it is in bounds and initialised.
         unsafe { slice::from_raw_parts(state.values.cast::<T>().add(run.start), run.len()) }
@@ -37,7 +37,7 @@ impl<T: 'static> Chunked for &T {
 impl<T: 'static> Chunked for &mut T {
     type Chunk<'a> = &'a mut [T];
 
-    #[inline(always)]
+    #[inline]
     unsafe fn chunk<'a>(state: &ColumnState, run: Range<usize>) -> &'a mut [T] {
         // SAFETY: as for `&T`, and the caller promises that nothing else borrows the values.
         unsafe { slice::from_raw_parts_mut(state.values.cast::<T>().add(run.start), run.len()) }
@@ -50,7 +50,7 @@ macro_rules! tuple_chunk {
         impl<$($term: Chunked),+> Chunked for ($($term,)+) {
             type Chunk<'a> = ($($term::Chunk<'a>,)+);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn chunk<'a>(state: &Self::State, run: Range<usize>) -> Self::Chunk<'a> {
                 // SAFETY: the run matches each term, and `Access::check` showed that no two alias.
                 unsafe { ($($term::chunk(&state.$index, run.clone()),)+) }

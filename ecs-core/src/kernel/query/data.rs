@@ -36,7 +36,7 @@ column_term!(&mut T, Has, Write, {
         state.word(block)
     }
 
-    #[inline(always)]
+    #[inline]
     fn marks_changes(state: &ColumnState) -> bool {
         state.notes_writes()
     }
@@ -102,14 +102,14 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
 impl<T> Deref for Mut<'_, T> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         self.value
     }
 }
 
 impl<T> DerefMut for Mut<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
         self.touch.now();
         self.value
@@ -142,7 +142,7 @@ unsafe impl Term for Entity {
 unsafe impl<W: Layout> Borrows<W> for Entity {
     const ACCESS: Access = Access::NOTHING;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn borrow(data: &Data<W>) -> Self::State {
         // SAFETY: as the caller promises.
         unsafe { LentDirectory::new(data.entities.directory()) }
@@ -196,7 +196,7 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
         holders != 0 && (holders != bits || Q::is_mixed(state, block, holders))
     }
 
-    #[inline(always)]
+    #[inline]
     fn marks_changes(state: &Q::State) -> bool {
         Q::marks_changes(state)
     }
@@ -216,7 +216,7 @@ fn matches_among<Q: Term>(state: &Q::State, block: usize, bits: u64) -> u64 {
 unsafe impl<W: Layout, Q: QueryData + Borrows<W>> Borrows<W> for Option<Q> {
     const ACCESS: Access = Access::Optional(&Q::ACCESS);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn borrow(data: &Data<W>) -> Q::State {
         // SAFETY: as the caller promises.
         unsafe { Q::borrow(data) }

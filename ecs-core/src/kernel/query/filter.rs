@@ -92,7 +92,7 @@ macro_rules! or_filter {
         unsafe impl<W: Layout, $($filter: QueryFilter + Borrows<W>),+> Borrows<W> for Or<($($filter,)+)> {
             const ACCESS: Access = Access::Any(&[$($filter::ACCESS),+]);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn borrow(data: &Data<W>) -> Self::State {
                 // SAFETY: the caller's promise covers each branch.
                 unsafe { ($($filter::borrow(data),)+) }

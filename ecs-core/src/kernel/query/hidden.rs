@@ -41,7 +41,7 @@ impl Hidden {
     /// # Safety
     ///
     /// The result is not used once the borrow of `columns` has ended.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn from<W: Layout, T: Borrows<W>>(columns: &Columns<W>) -> Self {
         if !Roles::<W>::HAS_DISABLERS {
             return Self::NONE;
@@ -57,7 +57,7 @@ impl Hidden {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_none(&self) -> bool {
         self.blocks == 0
     }

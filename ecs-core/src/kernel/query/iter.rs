@@ -38,13 +38,13 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     /// # Safety
     ///
     /// For `'w`, the world stays borrowed and nothing aliases what the matches' items borrow.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn new(selection: Selection<Q, F>) -> Self {
         Self { walk: selection.walk(), selection, world: PhantomData }
     }
 
     /// Marks what is left as changed in a pass of its own, which keeps that out of the tuned loop.
-    #[inline(always)]
+    #[inline]
     pub(super) fn touched(self) -> Self {
         if Q::marks_changes(&self.selection.data) {
             self.walk.clone().touch_all(&{ self.selection });

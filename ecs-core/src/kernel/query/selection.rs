@@ -84,7 +84,7 @@ impl<Q: Term, F: Term> Selection<Q, F> {
         Q::sift(&self.data, row.block(), self.word_if_alive(row.block()) & row.bit()) != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn walk(&self) -> Walk {
         Walk::new(self, self.live.blocks())
     }
@@ -94,7 +94,7 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
     /// # Safety
     ///
     /// The result is not used once the borrow of `data` has ended.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new<W: Layout>(data: &Data<W>) -> Self
     where
         Q: Within<W>,
@@ -111,7 +111,7 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn hides_nothing(&self) -> bool {
         self.hidden.is_none()
     }
@@ -123,12 +123,12 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
     }
 
     /// Stops hiding disabled entities.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn with_disabled(self) -> Self {
         Self { hidden: Hidden::NONE, ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read_only(&self) -> Selection<Q::ReadOnly, F> {
         Selection { data: self.data, filter: self.filter, live: self.live, hidden: self.hidden }
     }

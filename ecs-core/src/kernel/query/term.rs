@@ -49,7 +49,7 @@ pub unsafe trait Term {
     }
 
     /// Whether `touch` does anything.
-    #[inline(always)]
+    #[inline]
     fn marks_changes(_state: &Self::State) -> bool {
         false
     }
@@ -218,7 +218,7 @@ macro_rules! tuple_term {
                 false $(|| $term::is_mixed(&state.$index, block, bits))*
             }
 
-            #[inline(always)]
+            #[inline]
             fn marks_changes(state: &Self::State) -> bool {
                 false $(|| $term::marks_changes(&state.$index))*
             }
@@ -238,7 +238,7 @@ macro_rules! tuple_term {
         unsafe impl<W: Layout, $($term: Borrows<W>),*> Borrows<W> for ($($term,)*) {
             const ACCESS: Access = Access::All(&[$($term::ACCESS),*]);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn borrow(data: &Data<W>) -> Self::State {
                 // SAFETY: the caller's promise covers each term.
                 unsafe { ($($term::borrow(data),)*) }
@@ -305,7 +305,7 @@ macro_rules! column_term {
         unsafe impl<W: $crate::$bound<T>, T: 'static> Borrows<W> for $term {
             const ACCESS: Access = Access::$access(<W as $crate::Has<T>>::INDEX);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn borrow(data: &Data<W>) -> ColumnState {
                 // SAFETY: as the caller promises.
                 unsafe { ColumnState::new::<W, T>(data) }

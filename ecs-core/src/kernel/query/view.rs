@@ -43,7 +43,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     /// # Safety
     ///
     /// `Q` has passed `check`. For `'w`, nothing aliases what the matches' items borrow.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new<W: Layout>(data: &'w Data<W>) -> Self
     where
         Q: Within<W>,
@@ -55,21 +55,21 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     }
 
     /// Iterates, reading only.
-    #[inline(always)]
+    #[inline]
     pub fn iter(&self) -> QueryIter<'_, Q::ReadOnly, F> {
         // SAFETY: while `self` is shared, it hands out shared references only.
         unsafe { QueryIter::new(self.selection.read_only()) }
     }
 
     /// Iterates.
-    #[inline(always)]
+    #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, Q, F> {
         // SAFETY: the iterator borrows `self` mutably.
         unsafe { QueryIter::new(self.selection) }
     }
 
     /// Visits every match on the tuned path. On a query that is not `mut`, use `iter().for_each`.
-    #[inline(always)]
+    #[inline]
     pub fn for_each<'a>(&'a mut self, visit: impl FnMut(Q::Item<'a>)) {
         self.iter_mut().for_each(visit);
     }
@@ -120,7 +120,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     }
 
     /// Whether the entity is alive and matches.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.matching_row(entity).is_some()
     }
@@ -246,7 +246,7 @@ impl<'w, Q: QueryData, F: QueryFilter> IntoIterator for Query<'w, Q, F> {
     type Item = Q::Item<'w>;
     type IntoIter = QueryIter<'w, Q, F>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the iterator takes over this query's borrow.
         unsafe { QueryIter::new(self.selection) }
@@ -257,7 +257,7 @@ impl<'a, Q: QueryData, F: QueryFilter> IntoIterator for &'a Query<'_, Q, F> {
     type Item = ReadItem<'a, Q>;
     type IntoIter = QueryIter<'a, Q::ReadOnly, F>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
@@ -267,7 +267,7 @@ impl<'a, Q: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, Q, F> 
     type Item = Q::Item<'a>;
     type IntoIter = QueryIter<'a, Q, F>;
 
-    #[inline(always)]
+    #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()
     }

@@ -50,7 +50,7 @@ pub(crate) struct Walk {
 
 impl Walk {
     /// Walks the first `blocks` blocks.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(matcher: &impl Matcher, blocks: usize) -> Self {
         Self::over(matcher, 0..blocks)
     }
@@ -261,7 +261,7 @@ impl Walk {
     }
 
     /// Counts what is left, without touching it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count(mut self, matcher: &impl Matcher) -> usize {
         let mut count = self.run.len() + self.bits.count_ones() as usize;
         while self.advance(matcher) {
@@ -286,7 +286,7 @@ fn has_long_runs(bits: u64, count: u32) -> bool {
     count >= WORTHWHILE_RUN && count >= (bits & !(bits << 1)).count_ones() * WORTHWHILE_RUN
 }
 
-#[inline(always)]
+#[inline]
 fn touch_run(matcher: &impl Matcher, run: Range<usize>) {
     for (block, bits) in words_of(run) {
         matcher.touch(block, bits);

@@ -24,29 +24,6 @@ pub trait Takes<P, Out, First = ()> {
     fn spread(self, first: First, params: P) -> Out;
 }
 
-macro_rules! takes {
-    ($($param:ident $index:tt),*) => {
-        impl<S: FnOnce($($param),*) -> Out, Out, $($param),*> Takes<($($param,)*), Out> for S {
-            #[inline]
-            fn spread(self, (): (), _params: ($($param,)*)) -> Out {
-                self($(_params.$index),*)
-            }
-        }
-
-        impl<'c, C: ?Sized, S, Out, $($param),*> Takes<($($param,)*), Out, &'c mut C> for S
-        where
-            S: FnOnce(&'c mut C, $($param),*) -> Out,
-        {
-            #[inline]
-            fn spread(self, context: &'c mut C, _params: ($($param,)*)) -> Out {
-                self(context, $(_params.$index),*)
-            }
-        }
-    };
-}
-
-for_each_tuple!(takes);
-
 /// A function or closure that [`Ecs::run`](crate::Ecs::run) can call on the world `W`, and that
 /// returns `Out`. `Params` is the tuple of its parameters' types, and is always inferred.
 ///
@@ -78,18 +55,6 @@ pub trait System<W: Ecs, Params, Out>: Takes<Params, Out> {
     fn apply(self, params: Items<'_, W, Self::Params>) -> Out;
 }
 
-impl<W: Layout, P: Param<W>, Out, S> System<W, P, Out> for S
-where
-    S: Takes<P, Out> + for<'w> Takes<Items<'w, W, P>, Out>,
-{
-    type Params = P;
-
-    #[inline]
-    fn apply(self, params: Items<'_, W, P>) -> Out {
-        Takes::<Items<'_, W, P>, Out>::spread(self, (), params)
-    }
-}
-
 /// A [`System`] that changes nothing, which [`Ecs::run_ref`](crate::Ecs::run_ref) can call.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a read-only system for `{W}`",
@@ -101,11 +66,6 @@ pub trait ReadOnlySystem<W: Ecs, Params, Out>:
 {
 }
 
-impl<W: Layout, P, Out, S: System<W, P, Out, Params: ReadOnlyParam<W>>> ReadOnlySystem<W, P, Out>
-    for S
-{
-}
-
 /// A system that keeps no state between calls, as a schedule's must not.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system that a schedule of `{W}` can hold",
@@ -113,21 +73,87 @@ impl<W: Layout, P, Out, S: System<W, P, Out, Params: ReadOnlyParam<W>>> ReadOnly
     note = "it takes only system parameters; use `call` for a function of `&mut World`, and `system_with` for one that takes the context first",
     note = "a closure must be `Fn`: keep its state in a resource, where a rollback can reach it"
 )]
-pub trait Reusable<W: Layout, P, Out, First = ()> {
+pub trait Reusable<W: Layout, P, Out> {
     /// See [`System::Params`].
     type Params: Param<W>;
 
-    fn apply_again(&self, first: First, params: Items<'_, W, Self::Params>) -> Out;
+    fn apply_again(&self, params: Items<'_, W, Self::Params>) -> Out;
 }
 
-impl<W: Layout, P: Param<W>, Out, First, S> Reusable<W, P, Out, First> for S
+impl<W: Layout, P: Param<W>, Out, S> Reusable<W, P, Out> for S
 where
-    for<'s, 'w> &'s S: Takes<Items<'w, W, P>, Out, First>,
+    for<'s, 'w> &'s S: Takes<Items<'w, W, P>, Out>,
 {
     type Params = P;
 
     #[inline]
-    fn apply_again(&self, first: First, params: Items<'_, W, P>) -> Out {
-        Takes::spread(self, first, params)
+    fn apply_again(&self, params: Items<'_, W, P>) -> Out {
+        Takes::spread(self, (), params)
     }
 }
+
+/// Like [`Reusable`], with `&mut C` before the parameters.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system of `{W}` that takes `&mut {C}` first",
+    label = "not a system with a context"
+)]
+pub trait ReusableWith<W: Layout, C: ?Sized, P, Out> {
+    /// See [`System::Params`].
+    type Params: Param<W>;
+
+    fn apply_with(&self, context: &mut C, params: Items<'_, W, Self::Params>) -> Out;
+}
+
+// An impl for each tuple, so that the error for a function of unknown parameters is its trait's own.
+macro_rules! systems {
+    ($($param:ident $index:tt),*) => {
+        impl<S: FnOnce($($param),*) -> Out, Out, $($param),*> Takes<($($param,)*), Out> for S {
+            #[inline]
+            fn spread(self, (): (), _params: ($($param,)*)) -> Out {
+                self($(_params.$index),*)
+            }
+        }
+
+        impl<'c, C: ?Sized, S, Out, $($param),*> Takes<($($param,)*), Out, &'c mut C> for S
+        where
+            S: FnOnce(&'c mut C, $($param),*) -> Out,
+        {
+            #[inline]
+            fn spread(self, context: &'c mut C, _params: ($($param,)*)) -> Out {
+                self(context, $(_params.$index),*)
+            }
+        }
+
+        impl<W: Layout, S, Out, $($param: Param<W>),*> System<W, ($($param,)*), Out> for S
+        where
+            S: Takes<($($param,)*), Out> + for<'w> Takes<($($param::Item<'w>,)*), Out>,
+        {
+            type Params = ($($param,)*);
+
+            #[inline]
+            fn apply(self, params: Items<'_, W, Self::Params>) -> Out {
+                Takes::<Items<'_, W, Self::Params>, Out>::spread(self, (), params)
+            }
+        }
+
+        impl<W: Layout, S, Out, $($param: ReadOnlyParam<W>),*> ReadOnlySystem<W, ($($param,)*), Out> for S
+        where
+            S: System<W, ($($param,)*), Out, Params = ($($param,)*)>,
+        {
+        }
+
+        impl<W: Layout, C: ?Sized, S, Out, $($param: Param<W>),*> ReusableWith<W, C, ($($param,)*), Out> for S
+        where
+            for<'s, 'c, 'w> &'s S: Takes<($($param::Item<'w>,)*), Out, &'c mut C>,
+        {
+            type Params = ($($param,)*);
+
+            #[inline]
+            fn apply_with(&self, context: &mut C, params: Items<'_, W, Self::Params>) -> Out {
+                Takes::spread(self, context, params)
+            }
+        }
+    };
+}
+
+for_each_tuple!(systems);

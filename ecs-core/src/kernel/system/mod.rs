@@ -8,7 +8,7 @@ mod param;
 mod queue;
 mod run;
 
-pub(crate) use call::{Items, Reusable, Takes};
+pub(crate) use call::{Items, Reusable, ReusableWith, Takes};
 pub use call::{ReadOnlySystem, System};
 pub(crate) use claim::{Claim, check_group};
 pub use commands::Commands;
