@@ -33,7 +33,15 @@ impl Section {
 
     /// Whether the section compares every peer, and so is incomplete without them.
     pub fn needs_peers(self) -> bool {
-        matches!(self, Self::Peers | Self::Native | Self::Debug | Self::Relations | Self::Small)
+        matches!(
+            self,
+            Self::Peers
+                | Self::Native
+                | Self::Debug
+                | Self::Relations
+                | Self::Small
+                | Self::Queries
+        )
     }
 
     /// The page in `docs/` that shows the section.

@@ -69,8 +69,13 @@ pub fn place(transform: &mut Transform, Position(at): &Position) {
 
 /// Heavy work: inverts the matrix 100 times by Gauss-Jordan elimination.
 #[inline]
-pub fn invert(Transform(rows): &mut Transform) {
-    for _ in 0..100 {
+pub fn invert(transform: &mut Transform) {
+    invert_times(transform, 100);
+}
+
+#[inline(always)]
+pub(crate) fn invert_times(Transform(rows): &mut Transform, times: usize) {
+    for _ in 0..times {
         for pivot in 0..4 {
             let scale = std::mem::replace(&mut rows[pivot][pivot], 1.0).recip();
             let scaled = rows[pivot].map(|value| value * scale);

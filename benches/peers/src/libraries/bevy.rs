@@ -15,7 +15,7 @@ pub struct Bevy {
 }
 
 /// A query's item as a plain reference.
-trait Untracked {
+pub(crate) trait Untracked {
     type Plain<'a>
     where
         Self: 'a;

@@ -58,7 +58,7 @@ macro_rules! declare_staging {
 components!(declare_staging);
 
 /// Borrows the next field of a table.
-macro_rules! column {
+macro_rules! next_field {
     ($name:ident = $table:ident[$index:ident] as mut $C:ident) => {
         let mut $name = $table.field_mut::<$C>($index.next().unwrap());
         let $name = $name.as_mut_slice();
@@ -68,6 +68,7 @@ macro_rules! column {
         let $name = $name.as_slice();
     };
 }
+pub(crate) use next_field;
 
 macro_rules! impl_systems {
     ($($system:ident($($field:ident: [$($mut:tt)?] $C:ident),+))*) => {
@@ -90,7 +91,7 @@ macro_rules! impl_systems {
                 query.run(|mut table| {
                     while table.next() {
                         let mut index = 0..;
-                        $(column!($field = table[index] as $($mut)? $C);)+
+                        $(next_field!($field = table[index] as $($mut)? $C);)+
                         over_slices!(systems::$system, $($field),+);
                     }
                 });

@@ -1,7 +1,7 @@
 //! The other libraries, a file each.
 
 #[cfg(feature = "peers")]
-mod bevy;
+pub(crate) mod bevy;
 #[cfg(feature = "peers")]
 pub(crate) mod flecs;
 #[cfg(feature = "peers")]
