@@ -26,14 +26,18 @@ impl<W: SerdeWorld> Prefab<W> {
     /// is asked once for each handle that a component holds, and a component whose handles all stay is
     /// not written. The `#[children]` that the prefab carries are left alone.
     ///
-    #[doc = example!(serde)]
-    /// let mut prefab = world.template_prefab("Good").unwrap();
-    /// let mut named = Vec::new();
-    /// prefab.map_entities(|component, handle| {
-    ///     named.push((component.name(), handle));
-    ///     handle
-    /// })?;
-    /// assert!(named.is_empty());
+    /// ```
+    /// use ecs_core::prelude::*;
+    ///
+    /// define_world! {
+    ///     #[derive(Serialize, Deserialize)]
+    ///     struct World { components { bag: Vec<Entity> } }
+    /// }
+    ///
+    /// let wand = World::new().spawn(());
+    /// let mut hero = Prefab::<World>::new().with(vec![Entity::DANGLING]);
+    /// hero.map_entities(|_, _| wand)?;
+    /// assert_eq!(hero.get(), Some(&vec![wand]));
     /// # Ok::<(), ecs_core::reflect::ValueError>(())
     /// ```
     ///
