@@ -40,7 +40,7 @@ pub(crate) use diff::diff;
 pub use fault::{LoadError, SaveError};
 pub use load::{Load, deserialize};
 pub(crate) use open::unpack_prefabs;
-pub(crate) use prefab::{read_prefab, read_unversioned_prefab, replace_template};
+pub(crate) use prefab::{is_loading, read_prefab, read_unversioned_prefab, replace_template};
 pub(crate) use record::FieldName;
 pub use write::{AllTemplates, serialize};
 pub(crate) use write::{about, pack_prefabs};

@@ -1,29 +1,53 @@
 //! A prefab as a map from component names to values, and as a template.
 
-use super::catalog::{Catalog, Versions};
+use super::catalog::{Catalog, Seen, Values, Versions};
 use super::checksum::{Section, SectionMap};
+use super::earlier::{self, Context, is_guarded};
+use super::file::About;
 use super::limits::Budget;
+use super::record::{ReadEntries, read_map};
 use super::report::Report;
-use super::{Loadable, Savable, earlier};
+use super::{Loadable, Savable, about, packed};
 use crate::kernel::declare::bundle::{Shape, Shaped, Source};
 use crate::kernel::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
 use crate::kernel::storage::Data;
 use crate::{Prefab, Template};
-use serde::de::Deserializer;
-use serde::{Serialize, Serializer};
+use alloc::vec::Vec;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A map from component names to values. `#[transient]` components are left out.
 impl<W: Savable> Serialize for Prefab<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SectionMap(Section::Prefab(self)).serialize(serializer)
+        let components = SectionMap(Section::Prefab(self));
+        if W::SAVED_VERSIONS.iter().any(|it| it.version > 0) && packed::is_packing::<S>() {
+            return Dated { about: about::<W>(), components }.serialize(serializer);
+        }
+        components.serialize(serializer)
     }
+}
+
+/// A prefab inside a saved value. Its `Deserialize` is told nothing of the save, so it says the game's
+/// version itself, under the empty name. Without that it is of version 0.
+#[derive(Serialize)]
+struct Dated<T> {
+    #[serde(rename = "")]
+    about: About<'static>,
+    #[serde(flatten)]
+    components: T,
+}
+
+/// Whether a deserializer is reading a value of a save or a scene.
+pub(crate) fn is_loading<D>() -> bool {
+    is_guarded::<D>() || packed::is_unpacking::<D>()
 }
 
 /// Reads a map from component names to values, each as its own `Deserialize` does.
 pub(crate) fn read_prefab<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Prefab<W>, D::Error> {
-    read_as(deserializer, Versions::current::<W>())
+    let versions =
+        if is_loading::<D>() { Versions::assumed::<W>(0) } else { Versions::current::<W>() };
+    read_as(deserializer, versions)
 }
 
 /// Reads a prefab that was stored before a file could say the game's version.
@@ -37,12 +61,39 @@ fn read_as<'de, W: Loadable, D: Deserializer<'de>>(
     deserializer: D,
     versions: Versions,
 ) -> Result<Prefab<W>, D::Error> {
-    let (catalog, budget) = (Catalog::new(versions), Budget::new(None));
-    let cx = earlier::Context { budget: &budget, report: &Report::for_person() };
+    let cx = Context { budget: &Budget::new(None), report: &Report::for_person() };
+    let mut reader =
+        Reader { catalog: Catalog::new(versions), cx, seen: Seen::default(), parts: Vec::new() };
+    read_map(deserializer, "component", cx.report, &mut reader)?;
     let mut prefab = Prefab::new();
-    catalog.give_all(earlier::read_parts(deserializer, &catalog, cx)?, &mut prefab);
-    catalog.migrate(&mut prefab);
+    reader.catalog.give_all(reader.parts, &mut prefab);
+    reader.catalog.migrate(&mut prefab);
     Ok(prefab)
+}
+
+struct Reader<'a, W: Layout> {
+    catalog: Catalog<W>,
+    cx: Context<'a>,
+    seen: Seen,
+    parts: Vec<(usize, Values)>,
+}
+
+impl<W: Loadable> ReadEntries for Reader<'_, W> {
+    fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
+        if name.is_empty() && self.parts.is_empty() {
+            let versions = Versions::saved::<W>(&About::deserialize(value)?);
+            self.catalog = Catalog::new(versions.map_err(serde::de::Error::custom)?);
+        } else {
+            self.parts.extend(earlier::read_part(
+                name,
+                value,
+                &mut self.seen,
+                &self.catalog,
+                self.cx,
+            )?);
+        }
+        Ok(())
+    }
 }
 
 /// Sets the template of archetype number `index`. `values` has each of its components.

@@ -17,6 +17,7 @@ mod earlier_damage;
 mod edits;
 mod every_shape;
 mod limits;
+mod nested;
 mod other_formats;
 mod patches;
 mod pinned;

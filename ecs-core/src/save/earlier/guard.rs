@@ -16,7 +16,15 @@ pub(crate) struct Context<'a> {
 }
 
 /// Wraps each of the things that a format and a type hand to each other.
+#[repr(align(32))]
 pub(super) struct Guard<'a, X>(X, Limits<'a>);
+
+/// Whether a deserializer is a [`Guard`] already, as when a value holds a prefab or a world. Wrapping
+/// that again would make ever longer types, and fail the build. The alignment, which no format's
+/// deserializer has, is the only mark of a type that a constant can read.
+pub(crate) const fn is_guarded<D>() -> bool {
+    align_of::<D>() >= align_of::<Guard<'_, ()>>()
+}
 
 #[derive(Clone, Copy)]
 struct Limits<'a> {
@@ -26,7 +34,8 @@ struct Limits<'a> {
 
 impl<'a, X> Guard<'a, X> {
     pub(super) fn new(inner: X, cx: Context<'a>) -> Self {
-        Self(inner, Limits { cx, levels: MAX_DEPTH })
+        // A column's list is no level of its values.
+        Self(inner, Limits { cx, levels: MAX_DEPTH + 1 })
     }
 }
 

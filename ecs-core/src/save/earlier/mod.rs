@@ -19,7 +19,7 @@
 mod guard;
 mod values;
 
-pub(super) use guard::Context;
+pub(super) use guard::{Context, is_guarded};
 
 use super::Loadable;
 use super::catalog::{Catalog, Namespace, Seen, Values, unknown_component};
@@ -220,24 +220,28 @@ impl<W: Loadable> ReadEntries for Templates<'_, '_, W> {
         let World { gathered: Gathered { catalog, storage, .. }, cx, .. } = self.0;
         let found = find_archetype::<W>(name, &mut self.1);
         let found = found.map_err(|fault| cx.report.refuse::<D::Error>(fault))?;
-        let parts = read_parts(value, catalog, *cx)?;
+        let mut parts = Parts { catalog, cx: *cx, seen: Seen::default(), read: Vec::new() };
+        read_map(value, "component", cx.report, &mut parts)?;
         if let Some(index) = found {
             let mut saved = Prefab::new();
-            catalog.give_all(parts, &mut saved);
+            catalog.give_all(parts.read, &mut saved);
             edit_template(&mut storage.data, index, saved);
         }
         Ok(())
     }
 }
 
-/// Reads a map from component names to values. It gives each value's entry, and a list of that one.
-pub(super) fn read_parts<'de, W: Loadable, D: Deserializer<'de>>(
-    deserializer: D,
+/// Reads one component of a prefab. Unless it is passed over, this gives its entry and a list of one.
+pub(super) fn read_part<'de, W: Loadable, D: Deserializer<'de>>(
+    name: &str,
+    value: D,
+    seen: &mut Seen,
     catalog: &Catalog<W>,
     cx: Context<'_>,
-) -> Result<Vec<(usize, Values)>, D::Error> {
-    let mut parts = Parts { catalog, cx, seen: Seen::default(), read: Vec::new() };
-    read_map(deserializer, "component", cx.report, &mut parts).map(|()| parts.read)
+) -> Result<Option<(usize, Values)>, D::Error> {
+    let found = find((Namespace::Component, name), value, seen, catalog, cx)?;
+    let Some((entry, value)) = found else { return Ok(None) };
+    Ok(Some((entry, read_entry(&catalog.entries[entry], One::<true>, value, cx)?.values)))
 }
 
 struct Parts<'a, W: Loadable> {
@@ -249,11 +253,7 @@ struct Parts<'a, W: Loadable> {
 
 impl<W: Loadable> ReadEntries for Parts<'_, W> {
     fn entry<'de, D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        let found =
-            find((Namespace::Component, name), value, &mut self.seen, self.catalog, self.cx)?;
-        let Some((entry, value)) = found else { return Ok(()) };
-        let read = read_entry(&self.catalog.entries[entry], One::<true>, value, self.cx)?;
-        self.read.push((entry, read.values));
+        self.read.extend(read_part(name, value, &mut self.seen, self.catalog, self.cx)?);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Reading an entry's values with the type that the save holds.
 
-use super::guard::{Context, Guard};
+use super::guard::{Context, Guard, is_guarded};
 use crate::Prefab;
 use crate::kernel::declare::layout::Layout;
 use crate::save::catalog::{Entry, Namespace, Values};
@@ -48,9 +48,9 @@ impl<const IS_COMPONENT: bool> Arrangement for One<IS_COMPONENT> {
     fn read<'de, T: DeserializeOwned + 'static, D: Deserializer<'de>>(
         self,
         from: D,
-        cx: Context<'_>,
+        _: Context<'_>,
     ) -> Result<Read, D::Error> {
-        Ok(Read::of(vec![T::deserialize(Guard::new(from, cx))?]))
+        Ok(Read::of(vec![T::deserialize(from)?]))
     }
 }
 
@@ -82,9 +82,8 @@ impl<'de, T: DeserializeOwned + 'static> Visitor<'de> for List<'_, T> {
         f.write_str("a list of values")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Read, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Read, A::Error> {
         let (Self(limit, cx, _), mut list) = (self, Vec::<T>::new());
-        let mut seq = Guard::new(seq, cx);
         while let Some(value) = seq.next_element()? {
             if list.len() == limit {
                 return Err(cx
@@ -114,9 +113,9 @@ impl Arrangement for Aged {
     fn read<'de, E: DeserializeOwned + 'static, D: Deserializer<'de>>(
         self,
         from: D,
-        cx: Context<'_>,
+        _: Context<'_>,
     ) -> Result<Read, D::Error> {
-        let Events::<E> { expired, kept } = serde::Deserialize::deserialize(Guard::new(from, cx))?;
+        let Events::<E> { expired, kept } = serde::Deserialize::deserialize(from)?;
         let (ages, events): (_, Vec<E>) = kept.into_iter().unzip();
         Ok(Read { queue: (expired, ages), ..Read::of(events) })
     }
@@ -124,6 +123,27 @@ impl Arrangement for Aged {
 
 /// Reads an entry's values, and converts them to today's type.
 pub(super) fn read_entry<'de, W: Loadable, A: Arrangement, D: Deserializer<'de>>(
+    entry: &Entry<W>,
+    arrangement: A,
+    from: D,
+    cx: Context<'_>,
+) -> Result<Read, D::Error> {
+    // Chosen in a constant, because the compiler also follows the branch of an `if` that is not taken.
+    let read: fn(&Entry<W>, A, D, Context<'_>) -> Result<Read, D::Error> =
+        const { if is_guarded::<D>() { read_guarded } else { guard_and_read } };
+    read(entry, arrangement, from, cx)
+}
+
+fn guard_and_read<'de, W: Loadable, A: Arrangement, D: Deserializer<'de>>(
+    entry: &Entry<W>,
+    arrangement: A,
+    from: D,
+    cx: Context<'_>,
+) -> Result<Read, D::Error> {
+    read_guarded(entry, arrangement, Guard::new(from, cx), cx)
+}
+
+fn read_guarded<'de, W: Loadable, A: Arrangement, D: Deserializer<'de>>(
     entry: &Entry<W>,
     arrangement: A,
     from: D,

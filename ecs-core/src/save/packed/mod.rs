@@ -24,6 +24,7 @@ use super::wire::{Input, Wire, wire_struct};
 use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::any::type_name;
 use learn::{Draft, Learner};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -59,6 +60,16 @@ pub fn unpack<T: DeserializeOwned>(bytes: &[u8], memory_limit: usize) -> Result<
     let rules = Rules { budget: &budget, entry: "_", retired: &[] };
     let list = List::take(&mut input).and_then(|list| input.finish().map(|()| list));
     list.and_then(|list| list.unpack(rules, |from| from.read_all())).map_err(Fault::in_loading)
+}
+
+/// Whether a serializer is one of this module's.
+pub(super) fn is_packing<S>() -> bool {
+    [type_name::<Writer<'_>>(), type_name::<Learner<'_>>()].contains(&type_name::<S>())
+}
+
+/// Whether a deserializer is this module's.
+pub(super) fn is_unpacking<D>() -> bool {
+    type_name::<D>() == type_name::<read::Reader<'_, '_>>()
 }
 
 /// Packed values.
