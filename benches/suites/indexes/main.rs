@@ -1,7 +1,6 @@
 //! Lookup by value, and kinds from data: the indexes section.
 
 mod find;
-mod kinds;
 
 use anyhow::Result;
 use benches::{Options, Report, Section, measure};
@@ -9,8 +8,7 @@ use benches::{Options, Report, Section, measure};
 fn main() -> Result<()> {
     let options = Options::from_args();
     let mut report = Report::new(Section::Indexes, &options)?;
-    let mut rows = find::rows();
-    rows.push(kinds::row());
+    let rows = find::rows();
     report.add_ratios(&measure(&options, rows)?);
     report.finish()
 }
