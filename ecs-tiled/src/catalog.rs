@@ -60,6 +60,16 @@ pub(crate) fn archetype_names(info: &ArchetypeInfo) -> impl Iterator<Item = &'st
     [info.name()].into_iter().chain(info.aliases().iter().copied())
 }
 
+/// Whether the value has a list or a tuple whose items could have skipped fields.
+fn has_records_in_list(data: &Data) -> bool {
+    match data {
+        Data::Seq(items) => items.iter().any(|it| matches!(it, Data::Struct(_) | Data::Seq(_))),
+        Data::Struct(fields) => fields.iter().any(|(_, field)| has_records_in_list(field)),
+        // serde makes the content of anything else afresh.
+        _ => false,
+    }
+}
+
 struct Collector<W: SerdeWorld> {
     components: Vec<Component<W>>,
     subjects: Vec<Subject>,
@@ -81,7 +91,11 @@ impl<W: SerdeWorld> ComponentVisitor<W> for Collector<W> {
             get: |prefab| prefab.get::<T>().map(Data::of),
             write: |prefab, data| {
                 match prefab.get_mut::<T>() {
-                    Some(inherited) => drop(data.write_into(inherited)?),
+                    // Only the slower way notices that the items of a list have moved.
+                    Some(inherited) if has_records_in_list(data) => {
+                        data.write_into(inherited).map(drop)?
+                    }
+                    Some(inherited) => data.read_into(inherited)?,
                     None => prefab.insert(data.to::<T>()?),
                 }
                 Ok(())

@@ -82,6 +82,16 @@ impl Cells {
         self.gids.iter().map(|&gid| Gid(gid).unflipped().0).fold(0, u32::max)
     }
 
+    /// Every cell, empty ones too, row by row. Much faster than [`iter`](Self::iter).
+    pub fn for_each(&self, mut visit: impl FnMut([i32; 2], Gid)) {
+        for run in &self.runs {
+            let gids = &self.gids[run.start as usize..][..run.length as usize];
+            for (step, &gid) in gids.iter().enumerate() {
+                visit([run.x.wrapping_add(step as i32), run.y], Gid(gid));
+            }
+        }
+    }
+
     /// The cells that are not empty, row by row.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 2], Gid)> {
         self.within([[i32::MIN; 2], [i32::MAX; 2]])

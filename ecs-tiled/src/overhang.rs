@@ -28,7 +28,7 @@ impl Overhang {
         // A layer shows few tiles many times, and finding one takes two searches.
         let mut recent = [(Gid(0), 0); 256];
         let mut larger = BinaryHeap::new();
-        cells.iter().for_each(|(cell, gid)| {
+        cells.for_each(|cell, gid| {
             let gid = gid.unflipped();
             let known = &mut recent[usize::from(gid.0 as u8)];
             if known.0 != gid {
