@@ -121,7 +121,7 @@ fn a_replay_with_tables_of_version_2_ends_on_its_checksum() {
     let summary = summary(&crate_file("tests/fixtures"), &["--replay", "pond-v2.replay"]);
     assert_eq!(
         (&summary["table"], &summary["checksum"]),
-        (&"Pond".into(), &"POND_CHECKSUM".into())
+        (&"Pond".into(), &"b3b5284095e1a8b4".into())
     );
 }
 

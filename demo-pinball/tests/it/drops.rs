@@ -84,8 +84,9 @@ fn a_dropped_table_finds_what_was_kept_under_its_place_in_the_drop() {
     let save = folder.join(format!("saves/untitled-{:08x}.json", crc32fast::hash(key.as_bytes())));
     fs::copy(crate_file("tests/fixtures/save-v1.json"), save).unwrap();
 
-    let mut cabinet = with_map(folder, "tables/mine.tmx", &map(TARGET));
-    cabinet.lose();
+    let text = fs::read_to_string(crate_file("tests/fixtures/faults/components-alone.tmx"));
+    let mut cabinet = with_map(folder, "tables/mine.tmx", &text.unwrap());
+    cabinet.finish(Game::autoplay);
     let kept: Value = serde_json::from_slice(&fs::read(folder.join(SCORE_FILE)).unwrap()).unwrap();
     let new = json!([old, {"score": cabinet.game.score(), "assisted": false}]);
     assert!(kept["data"].as_object().unwrap().values().any(|list| *list == new), "{kept}");

@@ -63,6 +63,7 @@ fn try_extremes(
         }
         then(&mut edited);
         if edit(cabinet, |world| *world = edited) {
+            // Shown only if the game then panics.
             eprintln!("{place:?} = {value:?}");
             play_and_draw(cabinet);
             assert!(edit(cabinet, |world| world.clone_from(start)));

@@ -47,7 +47,8 @@ fn a_copy_of_nova_leaves_novas_scores_and_save_alone() {
     cabinet.autoplay(51);
     cabinet.key(Key::F5);
     cabinet.lose();
-    let kept = json!([{"score": cabinet.game.score(), "assisted": false}]);
+    let id = scores(folder)[key("Nova", &copy)][0]["game"].take();
+    let kept = json!([{"score": cabinet.game.score(), "assisted": false, "game": id}]);
     assert_eq!((&scores(folder)["Nova"], &scores(folder)[key("Nova", &copy)]), (&stock, &kept));
     assert_eq!(after_f9(open(folder, Some(&copy))), Tick(50));
     assert_eq!(after_f9(open(folder, None)), Tick(900));
@@ -76,10 +77,10 @@ fn each_table_has_its_own_save_and_a_replay_writes_none() {
     replay.autoplay(51);
     replay.key(Key::F5);
 
-    let mut abyss = open(folder, None);
+    let (nova, mut abyss) = (open(folder, None), open(folder, None));
     abyss.hold(NEXT_TABLE, 1);
     let [one, two] = files.map(|file| open(folder, Some(&file)));
-    assert_eq!([open(folder, None), abyss, one, two].map(after_f9), [10, 20, 30, 40].map(Tick));
+    assert_eq!([nova, abyss, one, two].map(after_f9), [10, 20, 30, 40].map(Tick));
 }
 
 #[test]
