@@ -4,7 +4,7 @@ use super::ValueError;
 use super::erased::Component;
 use super::read::Reader;
 use crate::kernel::mask::bits::Bits;
-use crate::save::{REPEATED, read_prefab};
+use crate::save::{REPEATED, is_loading, read_prefab};
 use crate::{Prefab, SerdeWorld};
 use alloc::string::String;
 use core::fmt;
@@ -14,7 +14,8 @@ use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor}
 /// is an error, as in a [`TemplateFile`](crate::TemplateFile).
 impl<'de, W: SerdeWorld> Deserialize<'de> for Prefab<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
+        // Inside a saved value, a prefab loads by the save's rules.
+        if deserializer.is_human_readable() && !is_loading::<D>() {
             deserializer.deserialize_map(Components(Self::new()))
         } else {
             read_prefab(deserializer)
@@ -33,7 +34,8 @@ impl<'de, W: SerdeWorld> Visitor<'de> for Components<W> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Prefab<W>, A::Error> {
         while let Some(name) = map.next_key::<String>()? {
-            if W::SKIPPED.contains(&name.as_str()) {
+            // Inside a save, the empty name holds the game's version.
+            if name.is_empty() || W::SKIPPED.contains(&name.as_str()) {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             }
