@@ -107,6 +107,7 @@ fn case(tick: Tick) -> Tick {
 fn case(tick: Tick) -> Tick {
     tick.system_with(|| {})
     //~ the context comes first
+    //~ that takes `&mut ()` first
 }
 
 //@ context_and_a_value
