@@ -111,13 +111,26 @@ fn forward(
         method(quote!(touch), &[&usize, &u64], quote!(())),
         method(quote!(each_needed), &[&visitor], quote!(())),
     ];
-    // The item's type is written out. Inferred, its lifetime could stretch to fit a `'static` field.
-    let fields = quote!({
-        let __ecs_item: #data::Item<#any> =
-            unsafe { #data::item_at(__ecs_state, __ecs_base, __ecs_offset, __ecs_present) };
-        <#terms as #private::Field>::from_item(__ecs_item)
-    });
-    let item = record.assemble(name, fields);
+    let fetch = |method: TokenStream, extra: Option<TokenStream>| {
+        // The item's type is written out. Inferred, its lifetime could stretch to fit a `'static` field.
+        let fields = quote!({
+            let __ecs_item: #data::Item<#any> =
+                unsafe { #data::#method(__ecs_state, __ecs_base, __ecs_offset, #extra) };
+            <#terms as #private::Field>::from_item(__ecs_item)
+        });
+        let (body, extra) = (record.assemble(name, fields), extra.iter());
+        quote! {
+            #[inline(always)]
+            unsafe fn #method<#any>(
+                __ecs_state: &Self::State,
+                __ecs_base: #usize,
+                __ecs_offset: #usize,
+                #(#extra: #u64)*
+            ) -> Self::Item<#any> #body
+        }
+    };
+    let item_at = fetch(quote!(item_at), None);
+    let item_given = fetch(quote!(item_given), Some(quote!(__ecs_present)));
     quote! {
         unsafe impl<#params __EcsState: ::core::marker::Copy> #private::Term for #this
         where
@@ -148,15 +161,8 @@ fn forward(
             type Item<#any> = #this_at;
             type ReadOnly = #read_only;
 
-            #[inline(always)]
-            unsafe fn item_at<#any>(
-                __ecs_state: &Self::State,
-                __ecs_base: #usize,
-                __ecs_offset: #usize,
-                __ecs_present: #u64,
-            ) -> Self::Item<#any> {
-                #item
-            }
+            #item_at
+            #item_given
         }
 
         impl<#params> #private::Field for #this where #bounds {

@@ -21,7 +21,7 @@ impl<T: 'static> QueryData for &T {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> &'a T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a T {
         // SAFETY: the row came from this column's presence bits, so it is in bounds and initialised.
         unsafe { &*(state.values as *const T).add(base).add(offset) }
     }
@@ -52,7 +52,7 @@ impl<'q, T: 'static> QueryData for &'q mut T {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> &'a mut T {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> &'a mut T {
         // SAFETY: as for `&T`, and the caller promises that nothing else borrows the value.
         unsafe { &mut *(state.values as *mut T).add(base).add(offset) }
     }
@@ -92,7 +92,7 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
     type ReadOnly = &'q T;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize, _: u64) -> Mut<'a, T> {
+    unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
         let row = Row(base + offset);
         // SAFETY: as for `&mut T`, and the world stays borrowed for `'a`.
         unsafe { Mut { value: <&mut T>::item(state, row), touch: state.touch_later(row) } }
@@ -154,12 +154,7 @@ impl QueryData for Entity {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(
-        directory: &Self::State,
-        base: usize,
-        offset: usize,
-        _: u64,
-    ) -> Self::Item<'a> {
+    unsafe fn item_at<'a>(directory: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
         directory.get().at(Row(base + offset))
     }
 }
@@ -228,7 +223,18 @@ impl<Q: QueryData> QueryData for Option<Q> {
     type ReadOnly = Option<Q::ReadOnly>;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(
+    unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
+        let row = Row(base + offset);
+        let (block, bit) = (row.block(), row.bit());
+        if Q::word(state, block) & bit == 0 || Q::sift(state, block, bit) == 0 {
+            return None;
+        }
+        // SAFETY: the row matches `Q`, and the caller promises the rest.
+        Some(unsafe { Q::item_at(state, base, offset) })
+    }
+
+    #[inline(always)]
+    unsafe fn item_given<'a>(
         state: &Q::State,
         base: usize,
         offset: usize,
@@ -238,7 +244,7 @@ impl<Q: QueryData> QueryData for Option<Q> {
             return None;
         }
         // SAFETY: the row matches `Q`, and the caller promises the rest.
-        Some(unsafe { Q::item_at(state, base, offset, present >> 1) })
+        Some(unsafe { Q::item_given(state, base, offset, present >> 1) })
     }
 }
 

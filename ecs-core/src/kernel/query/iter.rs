@@ -63,15 +63,35 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
             if selection.hides_nothing() { (self.walk, 0..0) } else { self.walk.split() };
         let mut matches = Masked { matcher: selection.with_disabled(), shown: !0 };
         loop {
-            state = walk.fold(
-                &matches,
-                state,
-                #[inline(always)]
-                |state, base, offset, present| {
-                    // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
-                    visit(state, unsafe { Q::item_at(&selection.data, base, offset, present) })
-                },
-            );
+            state = if const { Q::OPTIONS == 0 } {
+                walk.fold(
+                    &matches,
+                    state,
+                    #[inline(always)]
+                    |state, base, offset| {
+                        // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
+                        visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+                    },
+                )
+            } else {
+                walk.fold_with_options(
+                    &matches,
+                    state,
+                    #[inline(always)]
+                    |state, base, offset, present| {
+                        // SAFETY: as above, and `present` is that of the row.
+                        let item = unsafe {
+                            match present {
+                                Some(present) => {
+                                    Q::item_given(&selection.data, base, offset, present)
+                                }
+                                None => Q::item_at(&selection.data, base, offset),
+                            }
+                        };
+                        visit(state, item)
+                    },
+                )
+            };
             if rest.is_empty() {
                 return state;
             }
@@ -119,7 +139,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         // The walks go over the read-only form, so that an entity with no partner is not marked.
         let matches = selection.read_only();
         while let Some(first) = walk.next(&matches).map(Row) {
-            walk.clone().fold(&matches, (), |(), base, offset, _| {
+            walk.clone().fold(&matches, (), |(), base, offset| {
                 let second = Row(base + offset);
                 selection.touch(first.block(), first.bit());
                 selection.touch(second.block(), second.bit());

@@ -29,8 +29,6 @@ impl<Q: Term, F: Term> Clone for Selection<Q, F> {
 impl<Q: Term, F: Term> Copy for Selection<Q, F> {}
 
 impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
-    const HAS_OPTIONS: bool = Q::OPTIONS > 0;
-
     #[inline(always)]
     fn summary(&self, group: usize) -> u64 {
         let terms = Q::summary(&self.data, group) & F::summary(&self.filter, group);
@@ -189,8 +187,6 @@ pub(super) struct Masked<M> {
 }
 
 impl<M: Matcher> Matcher for Masked<M> {
-    const HAS_OPTIONS: bool = M::HAS_OPTIONS;
-
     #[inline(always)]
     fn summary(&self, group: usize) -> u64 {
         self.matcher.summary(group)

@@ -98,11 +98,10 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         keys.reserve(count);
         matches.clear();
         matches.reserve(count);
-        walk.fold(&selection, (), |(), base, offset, present| {
+        walk.fold(&selection, (), |(), base, offset| {
             // SAFETY: the row matches. `key` cannot move a mutable reference out of the item, which
             // is gone before `Sorted` makes the row's next one.
-            let item =
-                ManuallyDrop::new(unsafe { Q::item_at(&selection.data, base, offset, present) });
+            let item = ManuallyDrop::new(unsafe { Q::item_at(&selection.data, base, offset) });
             keys.push((key(&item), matches.len() as u32));
             matches.push(((base + offset) as u32, 0));
         });

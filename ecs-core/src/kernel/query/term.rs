@@ -116,29 +116,35 @@ pub trait QueryData: Term {
     /// `row` matches. For `'a`, the world stays borrowed and nothing aliases what the item borrows.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn item<'a>(state: &Self::State, row: Row) -> Self::Item<'a> {
-        let present = if const { Self::OPTIONS == 0 } {
-            0
-        } else {
-            Self::present(state, row.block(), row.bit())
-        };
+    unsafe fn item<'a>(state: &Self::State, Row(row): Row) -> Self::Item<'a> {
         // SAFETY: as the caller promises.
-        unsafe { Self::item_at(state, row.0, 0, present) }
+        unsafe { Self::item_at(state, row, 0) }
     }
 
-    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop. So is
-    /// `present` found once for a block, which takes the test of an option out of the loop.
+    /// The item of row `base + offset`. Given apart, `base` is scaled once for a whole loop.
+    ///
+    /// # Safety
+    ///
+    /// As for `item`.
+    #[doc(hidden)]
+    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a>;
+
+    /// Like `item_at`, but told which options the row has, so that it need not look.
     ///
     /// # Safety
     ///
     /// As for `item`, and the low bits of `present` are what `Term::present` gives for the row.
     #[doc(hidden)]
-    unsafe fn item_at<'a>(
+    #[inline(always)]
+    unsafe fn item_given<'a>(
         state: &Self::State,
         base: usize,
         offset: usize,
-        present: u64,
-    ) -> Self::Item<'a>;
+        _present: u64,
+    ) -> Self::Item<'a> {
+        // SAFETY: as the caller promises.
+        unsafe { Self::item_at(state, base, offset) }
+    }
 }
 
 /// Query data that changes nothing.
@@ -251,19 +257,23 @@ macro_rules! tuple_term {
             type ReadOnly = ($($term::ReadOnly,)*);
 
             #[inline(always)]
+            unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Self::Item<'a> {
+                // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
+                unsafe { ($($term::item_at(&state.$index, base, offset),)*) }
+            }
+
+            #[inline(always)]
             #[allow(unused_mut, unused_assignments)]
-            unsafe fn item_at<'a>(
+            unsafe fn item_given<'a>(
                 state: &Self::State,
                 base: usize,
                 offset: usize,
                 mut present: u64,
             ) -> Self::Item<'a> {
                 ($({
-                    // SAFETY: the row matches each term, and `Access::check` showed that no two alias.
-                    let item = unsafe { $term::item_at(&state.$index, base, offset, present) };
-                    if const { $term::OPTIONS > 0 } {
-                        present >>= $term::OPTIONS;
-                    }
+                    // SAFETY: as in `item_at`, and the flags of the terms before have been shifted out.
+                    let item = unsafe { $term::item_given(&state.$index, base, offset, present) };
+                    present >>= $term::OPTIONS;
                     item
                 },)*)
             }

@@ -136,7 +136,7 @@ impl<R: 'static, Q: ReadOnly> QueryData for Via<R, Q> {
     type ReadOnly = Self;
 
     #[inline(always)]
-    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize, _: u64) -> Q::Item<'a> {
+    unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Q::Item<'a> {
         // SAFETY: the row matches, so `sift` found that it has a target, which matches `Q`. `Q` only
         // reads, and `Access::check_reach` showed that nothing writes to what it reads.
         unsafe { Q::item(&state.targets.data, state.target(Row(base + offset)).unwrap_unchecked()) }

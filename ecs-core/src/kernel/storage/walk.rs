@@ -5,9 +5,6 @@ use core::ops::Range;
 
 /// A set of rows, given a word at a time.
 pub(crate) trait Matcher {
-    /// Whether `present` can be anything but 0.
-    const HAS_OPTIONS: bool = false;
-
     /// A bit for each of 64 blocks, set at least for those that hold a match.
     fn summary(&self, group: usize) -> u64;
 
@@ -104,9 +101,9 @@ impl Walk {
     /// Takes the lowest run out of `bits`, and with it any full blocks below `limit` that follow
     /// without a gap. If `present` is given, their rows must all have just those options.
     #[inline(always)]
-    fn pop_run<M: Matcher>(
+    fn pop_run(
         &mut self,
-        matcher: &M,
+        matcher: &impl Matcher,
         limit: usize,
         present: Option<u64>,
     ) -> Range<usize> {
@@ -119,8 +116,7 @@ impl Walk {
         }
         let mut next = self.block + 1;
         while next < limit && matcher.word(next) == !0 {
-            if M::HAS_OPTIONS
-                && let Some(present) = present
+            if let Some(present) = present
                 && (matcher.is_mixed(next, !0) || matcher.present(next, !0) != present)
             {
                 break;
@@ -173,21 +169,17 @@ impl Walk {
     /// `visit` is called from only two places, one for runs and one for scattered rows, so that the
     /// compiler inlines it into both. It gets each row as a base and an offset to add. The base does not
     /// change within an inner loop, so the columns' addresses are worked out once per block.
-    /// Last comes the row's `Matcher::present`.
     #[inline(always)]
-    pub(crate) fn fold<A, M: Matcher>(
+    pub(crate) fn fold<A>(
         mut self,
-        matcher: &M,
+        matcher: &impl Matcher,
         mut state: A,
-        mut visit: impl FnMut(A, usize, usize, u64) -> A,
+        mut visit: impl FnMut(A, usize, usize) -> A,
     ) -> A {
-        if const { M::HAS_OPTIONS } {
-            return self.fold_with_options(matcher, state, visit);
-        }
         let Range { start: mut row, mut end } = self.run;
         loop {
             while row < end {
-                state = visit(state, 0, row, 0);
+                state = visit(state, 0, row);
                 row += 1;
             }
             while self.bits == 0 {
@@ -196,12 +188,14 @@ impl Walk {
                 }
                 let (base, mut bits) = (self.block * BLOCK, self.bits);
                 let count = bits.count_ones();
-                if has_long_runs(bits, count) {
+                let runs = (bits & !(bits << 1)).count_ones();
+                // The second test implies the first, which settles a sparse block sooner.
+                if count >= WORTHWHILE_RUN && count >= runs * WORTHWHILE_RUN {
                     break;
                 }
                 // Counted, so that the compiler unrolls it.
                 for _ in 0..count {
-                    state = visit(state, base, bits.trailing_zeros() as usize, 0);
+                    state = visit(state, base, bits.trailing_zeros() as usize);
                     bits &= bits - 1;
                 }
                 self.bits = 0;
@@ -210,21 +204,31 @@ impl Walk {
         }
     }
 
-    /// Rows of one kind have the same options, so in most blocks `present` is fixed for the inner loops,
-    /// and the compiler takes its tests out of them. Other blocks go row by row.
+    /// Like [`fold`](Self::fold), and gives `visit` the row's `Matcher::present` where it is known.
+    ///
+    /// Rows of one kind have the same options, so in most blocks it is fixed for the inner loops, and
+    /// the compiler takes its tests out of them.
     #[inline(always)]
-    fn fold_with_options<A>(
+    pub(crate) fn fold_with_options<A>(
         mut self,
         matcher: &impl Matcher,
         mut state: A,
-        mut visit: impl FnMut(A, usize, usize, u64) -> A,
+        mut visit: impl FnMut(A, usize, usize, Option<u64>) -> A,
     ) -> A {
         loop {
-            while self.bits != 0 || !self.run.is_empty() {
-                let row = if let Some(row) = self.run.next() { row } else { self.pop_bit() };
-                state = visit(state, 0, row, matcher.present(row / BLOCK, bit(row)));
+            // What `next` has loaded, or a block whose rows differ.
+            let (block, mut bits) = match words_of(self.run.clone()).next() {
+                Some((block, bits)) => {
+                    self.run.start = (block + 1) * BLOCK;
+                    (block, bits)
+                }
+                None => (self.block, core::mem::take(&mut self.bits)),
+            };
+            while bits != 0 {
+                state = visit(state, block * BLOCK, bits.trailing_zeros() as usize, None);
+                bits &= bits - 1;
             }
-            while self.bits == 0 {
+            while self.bits == 0 && self.run.is_empty() {
                 if !self.advance(matcher) {
                     return state;
                 }
@@ -234,15 +238,15 @@ impl Walk {
                 let present = matcher.present(self.block, self.bits);
                 let (base, mut bits) = (self.block * BLOCK, self.bits);
                 let count = bits.count_ones();
-                if has_long_runs(bits, count) {
+                if count >= (bits & !(bits << 1)).count_ones() * WORTHWHILE_RUN {
                     while self.bits != 0 {
                         for row in self.pop_run(matcher, self.limit, Some(present)) {
-                            state = visit(state, 0, row, present);
+                            state = visit(state, 0, row, Some(present));
                         }
                     }
                 } else {
                     for _ in 0..count {
-                        state = visit(state, base, bits.trailing_zeros() as usize, present);
+                        state = visit(state, base, bits.trailing_zeros() as usize, Some(present));
                         bits &= bits - 1;
                     }
                     self.bits = 0;
@@ -277,13 +281,6 @@ impl Walk {
         let rest = next.min(self.limit)..self.limit;
         (Self { pending: 0, limit: 0, ..self }, rest)
     }
-}
-
-/// Whether a block's `count` rows are better visited run by run than bit by bit.
-#[inline(always)]
-fn has_long_runs(bits: u64, count: u32) -> bool {
-    // The second test implies the first, which settles a sparse block sooner.
-    count >= WORTHWHILE_RUN && count >= (bits & !(bits << 1)).count_ones() * WORTHWHILE_RUN
 }
 
 #[inline]
