@@ -94,10 +94,12 @@ impl TileLayer {
         let near = self.cells.within([first, last]).filter_map(|cell| self.cell(cell));
         let is_far = |cell: &&[i32; 2]| (0..2).any(|i| cell[i] < first[i] || cell[i] > last[i]);
         let far = self.overhang.larger.iter().filter(is_far).filter_map(|&[x, y]| self.get(x, y));
-        let mut shown = Vec::from_iter(near.chain(far).filter(|cell| {
+        let is_in_view = |cell: &TileCell<'_>| {
             let [low, high] = cell.pose().bounds();
             (0..2).all(|i| low[i] < view[1][i] && high[i] > view[0][i])
-        }));
+        };
+        let mut shown = Vec::from_iter(near.filter(is_in_view));
+        shown.extend(far.filter(is_in_view));
         shown.sort_by_key(|cell| self.grid.draw_order([cell.x, cell.y]));
         shown.into_iter()
     }
