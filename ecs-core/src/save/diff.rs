@@ -1,13 +1,14 @@
 //! Finding where two worlds part.
 
-use super::checksum::{Entries, Section, checksum, templates};
+pub(crate) use super::checksum::Entries;
+use super::checksum::{Section, checksum, kinds, templates};
 use super::format::{SavedChanges, SavedHeld, held_marks};
 use super::hash::hash;
 use super::{EachSave, Savable};
 use crate::kernel::declare::layout::{Has, HasEvent, Layout, info};
-use crate::kernel::storage::{Data, Kind, Links, Row, Storage};
+use crate::kernel::storage::{Data, Links, Row, Storage};
 use crate::kernel::world::events::EventQueue;
-use crate::{Entity, Mask, Prefab};
+use crate::{Entity, Mask};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::fmt;
@@ -116,21 +117,6 @@ pub(crate) fn all<W: Savable>(ours: &W, theirs: &W) -> Vec<Difference> {
 fn lone_entities<W: Layout>(a: &Data<W>, b: &Data<W>) -> impl Iterator<Item = Entity> {
     let entities = a.entities.live().members().map(|row| a.entities.at(Row(row)));
     entities.filter(|&entity| !b.entities.contains(entity))
-}
-
-#[derive(Serialize)]
-struct KindValues<P> {
-    components: P,
-    /// The declared archetypes whose children it stamps.
-    children_of: Vec<&'static str>,
-}
-
-fn kinds<W: Savable>(data: &Data<W>) -> BTreeMap<&str, KindValues<Prefab<W>>> {
-    let values = |kind: &Kind<W>| KindValues {
-        components: Prefab::of_kind(data, kind),
-        children_of: kind.children_of.iter().map(|&index| W::ARCHETYPES[index].name()).collect(),
-    };
-    data.kinds.list().iter().map(|kind| (kind.name.as_str(), values(kind))).collect()
 }
 
 /// The parents whose children are in another order, among those that they have in both worlds.
@@ -244,17 +230,9 @@ impl Allocation {
     }
 }
 
-/// Receives what one world has where a difference lies.
-pub(crate) trait Witness {
-    /// The whole of it.
-    fn whole(&mut self, value: &impl Serialize);
-
-    /// One of the components of an entity that the other world lacks.
-    fn component(&mut self, name: &'static str, value: &impl Serialize);
-}
-
-/// Shows `witness` this world's side of a difference, if it has anything there.
-pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut impl Witness) {
+/// Shows `witness` this world's side of a difference, if it has anything there. That is one entry, but
+/// for an entity, which gives one for each of its components.
+pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut impl Entries) {
     let data = &W::__storage(world).data;
     match difference {
         Difference::Entity(_)
@@ -272,21 +250,24 @@ pub(crate) fn show<W: Savable>(world: &W, difference: Difference, witness: &mut 
         Difference::Children { parent, relation } => {
             if let Some(info) = W::COMPONENTS.iter().find(|info| info.name() == relation) {
                 let slots = data.links(info.index()).children(Some(parent.slot()));
-                witness.whole(&slots.map(|slot| data.entities.in_slot(slot)).collect::<Vec<_>>());
+                witness.entry(
+                    relation,
+                    &slots.map(|slot| data.entities.in_slot(slot)).collect::<Vec<_>>(),
+                );
             }
         }
-        Difference::Kinds => witness.whole(&kinds(data)),
-        Difference::Allocator => witness.whole(&Allocation::of(world)),
+        Difference::Kinds => witness.entry("kinds", &kinds(data)),
+        Difference::Allocator => witness.entry("allocator", &Allocation::of(world)),
     }
 }
 
 /// Passes on the entry with this name.
 struct Named<'a, V>(&'static str, &'a mut V);
 
-impl<V: Witness> Entries for Named<'_, V> {
+impl<V: Entries> Entries for Named<'_, V> {
     fn entry(&mut self, name: &'static str, value: &impl Serialize) {
         if name == self.0 {
-            self.1.whole(value);
+            self.1.entry(name, value);
         }
     }
 }
@@ -297,7 +278,7 @@ struct Lookup<'a, W: Layout, V> {
     witness: &'a mut V,
 }
 
-impl<W: Layout, V: Witness> EachSave<W> for Lookup<'_, W, V> {
+impl<W: Layout, V: Entries> EachSave<W> for Lookup<'_, W, V> {
     fn component<T: Serialize + 'static>(&mut self)
     where
         W: Has<T>,
@@ -306,13 +287,13 @@ impl<W: Layout, V: Witness> EachSave<W> for Lookup<'_, W, V> {
         let of = |entity| data.columns.of::<T>().get(data.entities.row(entity)?);
         match self.difference {
             Difference::Entity(entity) => {
-                of(entity).into_iter().for_each(|value| self.witness.component(name, value));
+                of(entity).into_iter().for_each(|value| self.witness.entry(name, value));
             }
             Difference::Component { entity, component } if component == name => {
-                of(entity).into_iter().for_each(|value| self.witness.whole(value));
+                of(entity).into_iter().for_each(|value| self.witness.entry(name, value));
             }
             Difference::Changes(component) if component == name => {
-                self.witness.whole(&changes::<W, T>(data));
+                self.witness.entry(name, &changes::<W, T>(data));
             }
             _ => {}
         }
@@ -332,7 +313,8 @@ impl<W: Layout, V: Witness> EachSave<W> for Lookup<'_, W, V> {
         if self.difference == Difference::Events(W::RESOURCE.name) {
             let queue = self.data.resource::<EventQueue<E>>();
             let (last_tick, this_tick) = queue.events.split_at(queue.closed);
-            self.witness.whole(&Queue { expired: queue.expired, last_tick, this_tick });
+            self.witness
+                .entry(W::RESOURCE.name, &Queue { expired: queue.expired, last_tick, this_tick });
         }
     }
 }

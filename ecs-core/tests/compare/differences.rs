@@ -124,7 +124,7 @@ fn a_kind_from_a_file_is_named() {
         world.load_templates([&serde_json::from_value(file).unwrap()]).unwrap();
         world
     });
-    let line = r#"the kinds from template files differ: ["Wisp"].components["health"] is 1 in ours and 2 in theirs"#;
+    let line = r#"the kinds from template files differ: ["Wisp"][0]["health"] is 1 in ours and 2 in theirs"#;
     assert_eq!(lines(&ours, &theirs), [line]);
 }
 

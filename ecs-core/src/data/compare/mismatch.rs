@@ -1,7 +1,7 @@
 //! A difference between two worlds, with both values.
 
 use crate::data::reflect::Value;
-use crate::save::diff::{self, Witness};
+use crate::save::diff::{self, Entries};
 use crate::{Difference, Ecs, Savable};
 use alloc::vec::Vec;
 use core::fmt;
@@ -29,10 +29,12 @@ pub struct Mismatch {
 
 pub(super) fn all<W: Savable + Ecs>(ours: &W, theirs: &W) -> Vec<Mismatch> {
     let side = |world: &W, difference| {
-        let is_lone = matches!(difference, Difference::Entity(entity) if world.contains(entity));
-        let mut value = is_lone.then(|| Value::Struct(Vec::new()));
-        diff::show(world, difference, &mut value);
-        value
+        let mut entries = Vec::new();
+        diff::show(world, difference, &mut entries);
+        match difference {
+            Difference::Entity(entity) => world.contains(entity).then_some(Value::Struct(entries)),
+            _ => entries.pop().map(|(_, value)| value),
+        }
     };
     let with_values = |difference| Mismatch {
         difference,
@@ -42,20 +44,11 @@ pub(super) fn all<W: Savable + Ecs>(ours: &W, theirs: &W) -> Vec<Mismatch> {
     diff::all(ours, theirs).into_iter().map(with_values).collect()
 }
 
-impl Witness for Option<Value> {
-    fn whole(&mut self, value: &impl Serialize) {
-        *self = Some(tree(value));
+impl Entries for Vec<(&'static str, Value)> {
+    fn entry(&mut self, name: &'static str, value: &impl Serialize) {
+        let unreadable = Value::Unset("a value that cannot be serialised");
+        self.push((name, Value::of(value).unwrap_or(unreadable)));
     }
-
-    fn component(&mut self, name: &'static str, value: &impl Serialize) {
-        if let Some(Value::Struct(components)) = self {
-            components.push((name, tree(value)));
-        }
-    }
-}
-
-fn tree(value: &impl Serialize) -> Value {
-    Value::of(value).unwrap_or(Value::Unset("a value that cannot be serialised"))
 }
 
 impl fmt::Display for Mismatch {
