@@ -8,14 +8,19 @@ use std::process::Command;
 pub struct Args {}
 
 /// A test binary of `ecs-core`, and a part of the names of the tests to run from it.
-const SUITES: [(&str, &str); 9] = [
+const SUITES: [(&str, &str); 14] = [
     ("it", "against_model::"),
     ("it", "drops::"),
     ("it", "panic"),
     ("it", "parallel"),
+    ("it", "named_queries::"),
+    ("it", "sorting::"),
+    ("it", "via::"),
     ("saves", "damage::"),
     ("snapshots", "soundness::"),
     ("snapshots", "restores::"),
+    ("snapshots", "incremental::"),
+    ("snapshots", "indexes::"),
     ("snapshots", "structure::"),
     ("snapshots", "mixed_game::"),
 ];
