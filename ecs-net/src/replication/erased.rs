@@ -3,7 +3,8 @@
 use super::bytes::{Fault, Reader};
 use super::codec::{Encoded, Encoder, Form, Id, decode};
 use super::shape::fingerprint;
-use ecs_core::{ComponentInfo, HasIndex, HasRelation, Watcher, prelude::*};
+use super::watch::{Copies, Watch};
+use ecs_core::{ComponentInfo, HasIndex, HasRelation, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
@@ -71,8 +72,6 @@ impl Named {
     }
 }
 
-/// Lists the entities whose component has changed, and those that have gained or lost it.
-pub(super) type Watch<W> = Box<dyn FnMut(&W, &mut Vec<Entity>, &mut Vec<Entity>) + Send>;
 /// Gives a resource if it has changed.
 pub(super) type WatchResource<W> =
     Box<dyn FnMut(&W, &mut Encoder) -> Option<Result<Encoded, Fault>> + Send>;
@@ -88,7 +87,7 @@ pub(super) struct Component<W: Ecs> {
     pub(super) is_private: bool,
     pub(super) relation: Option<Relation<W>>,
     pub(super) holders: Option<Holders<W>>,
-    pub(super) watch: fn() -> Watch<W>,
+    pub(super) watch: fn() -> Box<dyn Watch<W>>,
     pub(super) encode: fn(&W, Entity, &mut Encoder) -> Result<Encoded, Fault>,
     /// Returns whether the entity had something else. A value that comes again marks no change.
     pub(super) insert: fn(&mut W, Entity, Value<'_>, Lookup<'_>) -> Result<bool, ecs_core::Error>,
@@ -110,15 +109,7 @@ impl<W: Ecs> Component<W> {
             is_private: false,
             relation: None,
             holders: None,
-            watch: || {
-                let mut watcher = Watcher::<T>::default();
-                Box::new(move |world, changed, gained_or_lost| {
-                    watcher.update(world, |entity, old, new| match old.and(new) {
-                        Some(_) => changed.push(entity),
-                        None => gained_or_lost.push(entity),
-                    });
-                })
-            },
+            watch: || Box::new(Copies::<T>::new()),
             encode: |world, entity, encoder| {
                 encoder.encode(world.get::<T>(entity).expect("the entity has it"), T::eq)
             },

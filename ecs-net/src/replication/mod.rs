@@ -41,6 +41,7 @@ mod server;
 mod shape;
 mod table;
 mod transport;
+mod watch;
 mod wire;
 
 pub use client::Client;

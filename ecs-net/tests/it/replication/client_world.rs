@@ -71,6 +71,24 @@ fn one_more_child_in_a_large_family_costs_a_few_bytes() {
 }
 
 #[test]
+fn showing_all_and_showing_by_name_can_alternate_and_nothing_is_sent_twice() {
+    let mut pair = Pair::new(game::protocol);
+    let mut all: Vec<_> = pair.world.spawn_batch((0..100).map(Pos)).collect();
+    pair.tick(|view| view.show_all());
+    for shows_all in [true, true, false, false, true, false, true, true] {
+        pair.world.despawn_batch(all.pop());
+        pair.world.get_mut::<Pos>(all[0]).unwrap().0 -= 1;
+        let bytes = pair.tick(|view| match shows_all {
+            true => view.show_all(),
+            false => all.iter().for_each(|&entity| view.show(entity)),
+        });
+        let sum = |world: &World| world.query::<&Pos>().map(|pos| pos.0).sum::<i32>();
+        assert_eq!((pair.seen.len(), sum(&pair.seen)), (all.len(), sum(&pair.world)));
+        assert!(bytes.len() < 20, "{} bytes", bytes.len());
+    }
+}
+
+#[test]
 fn a_value_that_comes_again_marks_no_change() {
     let mut pair = Pair::new(game::protocol);
     pair.world.spawn(Pos(1));
@@ -85,7 +103,8 @@ fn a_value_that_comes_again_marks_no_change() {
 
 #[test]
 fn a_conflict_with_the_clients_own_changes_is_refused_whole() {
-    let conflicts: [(fn(&mut World, Entity), &str); 3] = [
+    type Meddle = fn(&mut World, Entity);
+    let conflicts: [(Meddle, &str); 3] = [
         (|seen, one| seen.despawn(one).unwrap(), "was despawned here"),
         (|seen, _| _ = seen.spawn(Rank(1)), "would have the same `rank`"),
         (|seen, _| _ = seen.spawn_batch([(); 2]), "there is room for 0"),

@@ -151,7 +151,7 @@ impl Sight {
             };
             world.query_mask(Mask::of::<Name>()).filter(is_picked).collect()
         };
-        Self { shown: some(0, 2), is_all: client == 2 && tick % 50 < 35, bags: some(1, 1) }
+        Self { shown: some(0, 2), is_all: client == 2 && tick % 16 < 9, bags: some(1, 1) }
     }
 
     pub fn tell(&self, view: &mut View<'_, World>) {

@@ -85,7 +85,9 @@ fn a_value_that_cannot_be_sent_drops_only_the_clients_who_may_see_it() {
         let entity = pair.world.spawn(value);
         pair.server.connect(1);
         pair.server.update(&pair.world, |client, view| {
-            (client == 1).then(|| view.show(entity)).unwrap_or(())
+            if client == 1 {
+                view.show(entity);
+            }
         });
         let dropped: Vec<_> = pair.server.dropped().collect();
         assert!(matches!(

@@ -43,20 +43,21 @@ impl Picture {
     fn compare_sights<W: Ecs>(
         &mut self,
         world: &W,
-        mirror: &Mirror<W>,
+        mirror: &mut Mirror<W>,
     ) -> (Vec<Entity>, Vec<Entity>) {
         let Self { sight, last_sight, ids, .. } = self;
+        mirror.wants_all |= sight.shows_all;
+        let mut coming = Vec::new();
+        for &entity in sight.shown.iter().filter(|&&entity| mirror.want(world, entity)) {
+            if !ids.mark(entity, true) {
+                coming.push(entity);
+            }
+        }
         let is_in_all = |entity| {
             let mut public = mirror.protocol.components.iter().filter(|it| !it.is_private);
             sight.shows_all
                 && world.mask(entity).is_some_and(|mask| public.any(|it| mask.contains(it.mask)))
         };
-        let mut coming = Vec::new();
-        for &entity in sight.shown.iter().filter(|&&entity| world.contains(entity)) {
-            if !ids.mark(entity, true) {
-                coming.push(entity);
-            }
-        }
         let is_going = |&entity: &Entity| ids.is_known_and_unmarked(entity) && !is_in_all(entity);
         let mut going: Vec<_> = last_sight.shown.iter().copied().filter(is_going).collect();
         match (last_sight.shows_all, sight.shows_all) {
