@@ -74,14 +74,13 @@ pub mod __private;
 pub use kernel::declare::bundle::Bundle;
 pub use kernel::declare::info::{ArchetypeInfo, ComponentInfo};
 pub use kernel::declare::layout::{Has, HasArchetype, HasEvent, HasResource, Tracks};
+pub use kernel::declare::relations::{Cascades, HasRelation};
 pub use kernel::entity::Entity;
 pub use kernel::error::{Error, Full};
 pub use kernel::find::{Found, HasIndex, Indexed};
 pub use kernel::mask::Mask;
 pub use kernel::query::public::*;
-pub use kernel::relation::{
-    Ancestors, Cascades, ChildIter, Descendants, HasRelation, Related, Tree,
-};
+pub use kernel::relation::{Ancestors, ChildIter, Descendants, Related, Tree};
 pub use kernel::spawn::faults::GroupFault;
 pub use kernel::spawn::prefab::Prefab;
 pub use kernel::spawn::template::Template;

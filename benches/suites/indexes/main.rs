@@ -1,4 +1,4 @@
-//! Lookup by value, and kinds from data: the indexes section.
+//! Lookup by value: the indexes section.
 
 mod find;
 

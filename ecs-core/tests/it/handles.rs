@@ -32,7 +32,8 @@ fn assert_dead(world: &mut World, entity: Entity) {
 fn worn(mut world: World, slots: usize) -> World {
     world.spawn_batch((0..slots).map(|_| Sprite(0)));
     let mut save = serde_json::to_value(&world).unwrap();
-    save["generations"].as_array_mut().unwrap()[..slots].fill(LAST.into());
+    assert_eq!(save["generations"][0], serde_json::json!([1, slots]));
+    save["generations"][0][0] = LAST.into();
     serde_json::from_str(&reordered(&save)).unwrap()
 }
 

@@ -275,7 +275,7 @@ fn the_checksum_is_pinned_and_follows_from_the_save() {
     }
     let ((world, all), (mut packed, _)) = (sample!(World), sample!(Packed));
     packed.compact();
-    assert_eq!((world.checksum(), packed.checksum()), (1, 2));
+    assert_eq!((world.checksum(), packed.checksum()), (3829216269782711760, 16949831466788228454));
     for format in Format::ALL {
         assert_eq!(format.reopen::<World>(&world).checksum(), world.checksum());
         assert_eq!(format.reopen::<Packed>(&packed).checksum(), packed.checksum());

@@ -6,5 +6,6 @@ mod define;
 pub(crate) mod info;
 pub(crate) mod key;
 pub(crate) mod layout;
+pub(crate) mod relations;
 pub(crate) mod requirements;
 pub(crate) mod roles;

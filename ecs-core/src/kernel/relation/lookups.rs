@@ -1,8 +1,9 @@
 //! Following a relation, in a system or in a tool.
 
-use super::{Ancestors, Cascades, ChildIter, Descendants, HasRelation};
+use super::{Ancestors, ChildIter, Descendants};
 use crate::Entity;
 use crate::kernel::declare::layout::{Layout, info};
+use crate::kernel::declare::relations::{Cascades, HasRelation};
 use crate::kernel::query::{Query, QueryData, QueryFilter, ReadItem};
 use crate::kernel::storage::{Data, Directory, Links};
 use core::fmt;

@@ -1,12 +1,12 @@
 //! Making and stamping a kind: an archetype that is defined while the game runs.
 
 use super::prefab::Prefab;
-use super::tree::{Stamp, fill_tree, reserve_tree};
+use super::tree::{fill_tree, reserve_tree};
 use crate::kernel::declare::layout::{Has, Layout};
 use crate::kernel::declare::roles::Roles;
 use crate::kernel::error::panic_full;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Cloneable, EachClone, Fresh, Kind, Original, Storage};
+use crate::kernel::storage::{Cloneable, Data, EachClone, Fresh, Kind, Original, Row, Storage};
 use crate::kernel::support::unwind::{finally, repair_on_panic};
 use crate::{Entity, Error};
 use alloc::boxed::Box;
@@ -17,7 +17,9 @@ impl<W: Layout> Kind<W> {
     /// A kind with a prefab's values, less any `#[local]` ones and the children that it carries.
     /// `None` if the world does not derive `Clone`.
     pub(crate) fn new(name: String, values: Prefab<W>, children_of: Vec<usize>) -> Option<Self> {
-        W::KIND_OF.map(|kind_of| Self { name, children_of, ..kind_of(values) })
+        let under = children_of.iter().map(|&index| W::ARCHETYPES[index].tree_size() - 1);
+        let tree_size = 1 + under.sum::<usize>();
+        W::KIND_OF.map(|kind_of| Self { name, children_of, tree_size, ..kind_of(values) })
     }
 }
 
@@ -42,7 +44,7 @@ pub fn kind_of<W: Cloneable>(mut prefab: Prefab<W>) -> Kind<W> {
     let (fault, mut take) = (prefab.check().err().or(unset), Take(prefab, Vec::new()));
     W::__each_clone(&mut take);
     let mask = take.1.iter().fold(W::Bits::NONE, |mask, &(index, _)| mask.with(index));
-    Kind { name: String::new(), values: take.1, mask, children_of: Vec::new(), fault }
+    Kind { name: String::new(), values: take.1, mask, children_of: Vec::new(), tree_size: 1, fault }
 }
 
 /// Panics unless a kind can be stamped in a world with this much room.
@@ -51,7 +53,7 @@ pub fn kind_of<W: Cloneable>(mut prefab: Prefab<W>) -> Kind<W> {
 pub(crate) fn assert_stampable<W: Layout>(kind: &Kind<W>, room: usize) {
     if let Some(fault) = &kind.fault {
         panic!("`{}` cannot be stamped: {fault}", kind.name);
-    } else if room < kind.tree_size() {
+    } else if room < kind.tree_size {
         panic_full();
     }
 }
@@ -62,8 +64,17 @@ pub(crate) fn assert_stampable<W: Layout>(kind: &Kind<W>, room: usize) {
 pub(crate) fn stamp_kind<W: Layout>(storage: &mut Storage<W>, place: usize) -> Entity {
     assert_stampable(&storage.data.kinds.list()[place], storage.allocator.room());
     with_kind(storage, place, |storage, kind| {
-        reserve_tree(storage, kind.mask, &kind.children_of[..]);
-        fill_kind(storage, kind)
+        if Roles::<W>::HAS_RELATIONS && kind.tree_size > 1 {
+            reserve_tree(storage, kind.mask, &kind.children_of[..]);
+            return fill_kind(storage, kind);
+        }
+        admit(storage, kind);
+        let slot = storage.allocator.take_slot(kind.mask);
+        let (entity, row) = storage.occupy(slot, kind.mask);
+        let place = |storage: &mut Storage<W>| place_values(&mut storage.data, kind, row);
+        repair_on_panic(storage, place, |storage| _ = storage.despawn(entity));
+        storage.settle(entity);
+        entity
     })
 }
 
@@ -84,24 +95,33 @@ pub(crate) fn with_kind<W: Layout, R>(
 /// Spawns a kind as the handles in `storage.tree`.
 #[inline]
 pub(crate) fn fill_kind<W: Layout>(storage: &mut Storage<W>, kind: &Kind<W>) -> Entity {
-    fill_tree(storage, &kind.children_of[..], |stamp| fill_root(stamp, kind))
+    fill_tree(storage, &kind.children_of[..], |stamp| {
+        admit(stamp.storage, kind);
+        let (entity, row) = stamp.occupy(kind.mask);
+        place_values(&mut stamp.storage.data, kind, row);
+        stamp.storage.data.file(entity);
+        entity
+    })
 }
 
+/// Panics if one of the kind's unique values is taken.
 #[inline]
-fn fill_root<W: Layout>(stamp: &mut Stamp<'_, W>, kind: &Kind<W>) -> Entity {
-    stamp.storage.watch_backlog(1);
+fn admit<W: Layout>(storage: &mut Storage<W>, kind: &Kind<W>) {
+    storage.watch_backlog(1);
     for (index, value) in kind.values.iter().filter(|_| Roles::<W>::HAS_UNIQUE) {
-        if let Some(Err(error)) =
-            (**value).key().map(|key| stamp.storage.data.check_key(Entity::DANGLING, *index, key))
-        {
+        let check = |key| storage.data.check_key(Entity::DANGLING, *index, key);
+        if let Some(Err(error)) = (**value).key().map(check) {
             panic!("`{}` cannot be stamped: {error}", kind.name);
         }
     }
-    let (entity, row) = stamp.occupy(kind.mask);
+}
+
+/// If a `Clone` panics, the row's mask is left with what has been placed, so that it can be despawned.
+#[inline]
+fn place_values<W: Layout>(data: &mut Data<W>, kind: &Kind<W>, row: Row) {
     repair_on_panic(
-        &mut Fresh { data: &mut stamp.storage.data, row },
+        &mut Fresh { data, row },
         |sink| kind.values.iter().for_each(|(_, value)| (**value).place_copy(sink)),
-        // A `Clone` has panicked. The entity is about to be despawned, which goes by its mask.
         |Fresh { data, .. }| {
             let placed = kind
                 .mask
@@ -110,6 +130,4 @@ fn fill_root<W: Layout>(stamp: &mut Stamp<'_, W>, kind: &Kind<W>) -> Entity {
             data.entities.masks_mut()[row.0] = placed.fold(W::Bits::NONE, Bits::with);
         },
     );
-    stamp.storage.data.file(entity);
-    entity
 }

@@ -136,12 +136,12 @@ impl<W: Ecs> Prefab<W> {
 
     /// The names of its cascading relations that were never set, apart from component number `given`.
     pub(super) fn unset_relations(&mut self, given: Option<usize>) -> Vec<&'static str> {
-        let mut unset = Vec::new();
-        self.each_target(|index, &mut target| {
+        let relations = self.parts.iter_mut().filter(|&(&index, _)| Some(index) != given);
+        let unset = relations.filter_map(|(&index, part)| {
             let info = &W::COMPONENTS[index];
-            unset.extend((info.is_unset(target) && Some(index) != given).then(|| info.name()));
+            info.is_unset(*(**part).target()?).then(|| info.name())
         });
-        unset
+        unset.collect()
     }
 
     /// Shows itself and all that it carries, parents first.

@@ -9,7 +9,9 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::hash::BuildHasher;
 use core::panic::{RefUnwindSafe, UnwindSafe};
+use rustc_hash::FxBuildHasher;
 
 /// A named set of values to stamp. `spawn/kind.rs` makes and stamps one.
 #[doc(hidden)]
@@ -20,6 +22,8 @@ pub struct Kind<W: Layout> {
     pub(crate) mask: W::Bits,
     /// The indices of the declared archetypes whose `#[children]` it stamps too.
     pub(crate) children_of: Vec<usize>,
+    /// How many entities one stamp makes.
+    pub(crate) tree_size: usize,
     /// Why it cannot be stamped as it is, as when a cascading relation was never set.
     pub(crate) fault: Option<Error>,
 }
@@ -39,15 +43,6 @@ impl<W: Layout> Kind<W> {
         let (_, value) = self.values.iter().find(|(index, _)| *index == <W as Has<T>>::INDEX)?;
         <dyn Any>::downcast_ref(&**value)
     }
-
-    /// How many entities one stamp makes.
-    pub(crate) fn tree_size(&self) -> usize {
-        1 + self
-            .children_of
-            .iter()
-            .map(|&index| W::ARCHETYPES[index].tree_size() - 1)
-            .sum::<usize>()
-    }
 }
 
 impl<W: Layout> Clone for Kind<W> {
@@ -60,12 +55,14 @@ impl<W: Layout> Clone for Kind<W> {
 /// A world's kinds, in order of name. In any world, a restore copies them only if they have changed.
 pub(crate) struct Kinds<W: Layout> {
     list: Vec<Kind<W>>,
+    /// The hash of each name with its place in `list`, in order of hash.
+    by_hash: Vec<(u32, usize)>,
     revision: Revision,
 }
 
 impl<W: Layout> Kinds<W> {
     pub(super) const fn new() -> Self {
-        Self { list: Vec::new(), revision: Revision::new() }
+        Self { list: Vec::new(), by_hash: Vec::new(), revision: Revision::new() }
     }
 
     #[inline]
@@ -80,8 +77,10 @@ impl<W: Layout> Kinds<W> {
     /// The place of the kind with this name.
     #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        // Byte by byte, since names are short and a call of `memcmp` is not.
-        self.list.binary_search_by(|kind| kind.name.bytes().cmp(name.bytes())).ok()
+        let hash = hash_of(name);
+        let from = &self.by_hash[self.by_hash.partition_point(|&(other, _)| other < hash)..];
+        let alike = from.iter().take_while(|&&(other, _)| other == hash);
+        alike.map(|&(_, place)| place).find(|&place| self.list[place].name == name)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Kind<W>> {
@@ -92,7 +91,8 @@ impl<W: Layout> Kinds<W> {
     pub(crate) fn replace(&mut self, mut kinds: Vec<Kind<W>>) {
         kinds.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         self.revision.erase();
-        self.list = kinds;
+        let _old = core::mem::replace(&mut self.list, kinds);
+        self.hash_names();
     }
 
     /// Adds a kind, or replaces the one with its name.
@@ -100,8 +100,16 @@ impl<W: Layout> Kinds<W> {
         self.revision.erase();
         match self.list.binary_search_by(|other| other.name.cmp(&kind.name)) {
             Ok(place) => self.list[place] = kind,
-            Err(place) => self.list.insert(place, kind),
+            Err(place) => {
+                self.list.insert(place, kind);
+                self.hash_names();
+            }
         }
+    }
+
+    fn hash_names(&mut self) {
+        self.by_hash = self.list.iter().map(|kind| hash_of(&kind.name)).zip(0..).collect();
+        self.by_hash.sort_unstable();
     }
 
     /// Swaps them with `list` and keeps the revision, so that one can be read while the world is
@@ -112,7 +120,10 @@ impl<W: Layout> Kinds<W> {
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
-        self.revision.copy_if_stale(&source.revision, || self.list = source.list.clone());
+        self.revision.copy_if_stale(&source.revision, || {
+            let _old = core::mem::replace(&mut self.list, source.list.clone());
+            self.by_hash.clone_from(&source.by_hash);
+        });
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -121,6 +132,11 @@ impl<W: Layout> Kinds<W> {
                 kind.values.iter().map(|&(index, _)| W::COMPONENTS[index].size).sum();
             values + kind.name.capacity() + bytes_of(&kind.values) + bytes_of(&kind.children_of)
         };
-        bytes_of(&self.list) + self.list.iter().map(bytes).sum::<usize>()
+        bytes_of(&self.list) + bytes_of(&self.by_hash) + self.list.iter().map(bytes).sum::<usize>()
     }
+}
+
+#[inline]
+fn hash_of(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
 }

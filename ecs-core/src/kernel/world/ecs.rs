@@ -245,11 +245,10 @@ pub trait Ecs: Layout {
             }
         }
 
-        let Some(index) = archetype_index::<Self>(archetype) else {
-            let storage = Self::__storage_mut(self);
-            return Some(stamp_kind(storage, storage.data.kinds.position(archetype)?));
-        };
-        let mut stamper = Stamper(self, index, None);
+        if let Some(place) = Self::__storage(self).data.kinds.position(archetype) {
+            return Some(stamp_kind(Self::__storage_mut(self), place));
+        }
+        let mut stamper = Stamper(self, archetype_index::<Self>(archetype)?, None);
         Self::__each_archetype(&mut stamper);
         stamper.2
     }

@@ -75,7 +75,8 @@ operations! {
     checksum: |lab| lab.checksum();
     diff: |lab, other| lab.diff(other), given Lab::clone;
     load: |_, bytes| postcard::from_bytes::<Lab>(bytes), given saved;
-    load_truncated: |_, bytes| postcard::from_bytes::<Lab>(&bytes[..bytes.len() - 1]), given saved;
+    // As text, since cut bytes are refused by their CRC before any value is read.
+    load_truncated: |_, text| serde_json::from_str::<Lab>(&text[..text.len() - 1]), given |lab| serde_json::to_string(lab).unwrap();
 }
 
 /// An iterator in which every method is user code.
