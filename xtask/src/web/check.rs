@@ -30,6 +30,10 @@ const LEFT: Control = Control("ArrowLeft", (0.1, 0.9));
 const RIGHT: Control = Control("ArrowRight", (0.6, 0.9));
 const PLUNGER: Control = Control("Space", (0.95, 0.9));
 
+/// Upright, pinball has its scores in a menu. These are places on a phone, in CSS pixels.
+const MENU: (f64, f64) = (315.0, 95.0);
+const SCORES_TAB: (f64, f64) = (150.0, 163.0);
+
 impl Control {
     fn set(self, page: &mut Page, down: bool) -> Result<()> {
         if page.device.touch { page.set_finger(self.1, down) } else { page.set_key(self.0, down) }
@@ -50,8 +54,9 @@ pub fn run(address: &str) -> Result<()> {
         println!("By {}:", if device.touch { "touch" } else { "keys" });
         let page = &mut Page::new(address, device)?;
         page.prepare(CLOCK)?;
-        keeps_its_score(page, CATCH, play_catch)?;
-        keeps_its_score(page, "pinball/?seed=1", play_pinball)?;
+        keeps_its_score(page, CATCH, &[], play_catch)?;
+        let to_scores: &[_] = if device.touch { &[MENU, SCORES_TAB] } else { &[] };
+        keeps_its_score(page, "pinball/?seed=1", to_scores, play_pinball)?;
         visit::buttons(page)?;
         if !device.touch {
             visit::browser_keys(page)?;
@@ -68,14 +73,18 @@ pub fn run(address: &str) -> Result<()> {
     Ok(())
 }
 
-/// Plays to a score, and looks for it after a reload.
+/// Plays to a score, and looks for it after a reload and these taps.
 fn keeps_its_score(
     page: &mut Page,
     path: &str,
+    taps: &[(f64, f64)],
     play: fn(&mut Page) -> Result<Value>,
 ) -> Result<()> {
-    let first_frame =
-        |page: &mut Page| page.open(&format!("{path}&ticks=0")).and_then(|()| page.picture());
+    let first_frame = |page: &mut Page| {
+        page.open(&format!("{path}&ticks=0"))?;
+        taps.iter().try_for_each(|&tap| page.click(tap).and_then(|()| page.wait_ticks(3)))?;
+        page.picture()
+    };
     let before = first_frame(page)?;
     ensure!(first_frame(page)? == before, "the first frame varies, so it cannot show a score");
     let density =

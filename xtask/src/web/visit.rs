@@ -69,9 +69,9 @@ pub fn back_and_forward(page: &mut Page) -> Result<()> {
 
 /// The panel is drawn on the canvas, so its widgets are found by their places on a laptop's screen.
 pub fn edit_save_and_drop(page: &mut Page) -> Result<()> {
-    const TEMPLATES_TAB: (f64, f64) = (1015.0, 110.0);
-    const SPEED_OF_GOOD: (f64, f64) = (1000.0, 400.0);
-    const SAVE: (f64, f64) = (850.0, 35.0);
+    const TEMPLATES_TAB: (f64, f64) = (1050.0, 116.0);
+    const SPEED_OF_GOOD: (f64, f64) = (982.0, 689.0);
+    const SAVE: (f64, f64) = (896.0, 17.0);
 
     let downloads = tempfile::tempdir()?;
     let allow = json!({ "behavior": "allow", "downloadPath": downloads.path() });
