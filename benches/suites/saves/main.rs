@@ -9,7 +9,7 @@ use anyhow::Result;
 use bench_peers::Entry;
 use bench_peers::saves::{self, Direction, Format};
 use benches::{OURS, Options, Report, Row, Section, measure};
-use ecs_core::prelude::{self, Saves as _};
+use ecs_core::{Saves, prelude};
 use world::World;
 
 fn main() -> Result<()> {
