@@ -175,7 +175,7 @@ impl Packer {
     }
 
     /// Nearly every value fits the shape so far, and is gone through once.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push<T: Packable + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
         let start = self.out.len();
         if value.write(self.writer()).is_err() {

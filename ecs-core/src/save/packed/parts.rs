@@ -3,22 +3,23 @@
 use super::read::Unpacker;
 use super::shape::{Form, Kind, Link};
 use crate::save::fault::Fault;
+use core::marker::PhantomData;
 use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, Expected, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Expected, Visitor};
 
 type Outcome<T> = Result<T, Fault>;
 
 /// A tuple's parts, or a list's items.
 pub(super) struct Items<'r, 'a> {
     from: &'r mut Unpacker<'a>,
-    parts: &'a [Link<'a>],
+    parts: core::slice::Iter<'a, Link<'a>>,
     /// After the parts, `repeats` values stand at this link.
     item: &'a Link<'a>,
     repeats: usize,
 }
 
 impl<'r, 'a> Items<'r, 'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn visit<V: Visitor<'a>>(
         from: &'r mut Unpacker<'a>,
         form: &'a Form<'a>,
@@ -26,22 +27,22 @@ impl<'r, 'a> Items<'r, 'a> {
     ) -> Outcome<V::Value> {
         let (parts, item, repeats) = match form.kind {
             Kind::Tuple => (form.links.as_slice(), &Link::UNUSED, 0),
-            Kind::List | Kind::Bytes => (&[][..], &form.links[0], from.input.length()?),
+            Kind::List | Kind::Bytes => (&[][..], &form.links[0], from.list_length()?),
             _ => return Err(from.mismatch(form, &visitor)),
         };
-        Self { from, parts, item, repeats }.show(visitor)
+        Self { from, parts: parts.iter(), item, repeats }.show(visitor)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn visit_parts<V: Visitor<'a>>(
         from: &'r mut Unpacker<'a>,
         parts: &'a [Link<'a>],
         visitor: V,
     ) -> Outcome<V::Value> {
-        Self { from, parts, item: &Link::UNUSED, repeats: 0 }.show(visitor)
+        Self { from, parts: parts.iter(), item: &Link::UNUSED, repeats: 0 }.show(visitor)
     }
 
-    #[inline]
+    #[inline(always)]
     fn show<V: Visitor<'a>>(mut self, visitor: V) -> Outcome<V::Value> {
         self.from.enter()?;
         let value = visitor.visit_seq(&mut self)?;
@@ -63,18 +64,23 @@ fn all_read(left: usize) -> Outcome<()> {
 impl<'a> de::SeqAccess<'a> for &mut Items<'_, 'a> {
     type Error = Fault;
 
-    #[inline]
+    #[inline(always)]
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Outcome<Option<S::Value>> {
-        let link = match self.parts.split_off_first() {
+        let link = match self.parts.next() {
             Some(link) => link,
             None if self.repeats == 0 => return Ok(None),
             None => {
                 self.repeats -= 1;
-                self.from.rules.budget.spend(1, size_of::<S::Value>())?;
+                self.from.charge(size_of::<S::Value>())?;
                 self.item
             }
         };
         seed.deserialize(self.from.at(link)).map(Some)
+    }
+
+    #[inline(always)]
+    fn next_element<T: Deserialize<'a>>(&mut self) -> Outcome<Option<T>> {
+        self.next_element_seed(PhantomData)
     }
 
     #[inline]
@@ -105,7 +111,7 @@ impl<'r, 'a> Entries<'r, 'a> {
     }
 
     fn read<S: DeserializeSeed<'a>>(&mut self, link: usize, seed: S) -> Outcome<S::Value> {
-        self.from.rules.budget.spend(1, size_of::<S::Value>())?;
+        self.from.charge(size_of::<S::Value>())?;
         seed.deserialize(self.from.at(&self.form.links[link]))
     }
 }

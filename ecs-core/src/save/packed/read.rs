@@ -68,6 +68,17 @@ impl<'a> Unpacker<'a> {
         self.levels += 1;
     }
 
+    // These two stay out of line, so that reading a tuple or a struct is small enough to inline.
+    #[inline(never)]
+    pub(super) fn list_length(&mut self) -> Outcome<usize> {
+        self.input.length()
+    }
+
+    #[inline(never)]
+    pub(super) fn charge(&self, size: usize) -> Outcome<()> {
+        self.rules.budget.spend(1, size)
+    }
+
     pub(super) fn skip(&mut self, link: &Link<'_>) -> Outcome<()> {
         self.shape.skip(link, &mut self.input, self.levels)
     }
@@ -80,6 +91,14 @@ impl<'a> Unpacker<'a> {
         skipped.err().unwrap_or_else(|| {
             Fault::new(format_args!("the save holds {found}, and the type expects {expected}"))
         })
+    }
+
+    fn tagged_form(&mut self, link: &Link<'_>) -> Outcome<&'a Form<'a>> {
+        let mut form = self.shape.form(link, &mut self.input)?;
+        while form.kind == Kind::Some {
+            form = self.shape.form(&form.links[0], &mut self.input)?;
+        }
+        Ok(form)
     }
 
     fn scalar(&mut self, kind: Kind) -> Outcome<Option<Scalar<'a>>> {
@@ -104,20 +123,12 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn form(&mut self) -> Outcome<&'a Form<'a>> {
         match self.from.shape.forms(self.link) {
             [only] if self.link.plain != Kind::Tagged => Ok(only),
-            _ => self.tagged_form(),
+            _ => self.from.tagged_form(self.link),
         }
-    }
-
-    fn tagged_form(&mut self) -> Outcome<&'a Form<'a>> {
-        let Unpacker { shape, input, .. } = self.from;
-        let mut form = shape.form(self.link, input)?;
-        while form.kind == Kind::Some {
-            form = shape.form(&form.links[0], input)?;
-        }
-        Ok(form)
     }
 
     /// A scalar that was saved as any kind, if `convert` knows it.
+    #[inline(never)]
     fn converted<T>(mut self, expected: &str, convert: fn(Scalar<'a>) -> Option<T>) -> Outcome<T> {
         let form = self.form()?;
         let scalar = match self.from.scalar(form.kind)? {
@@ -187,14 +198,15 @@ fn signed<T: TryFrom<i128>>(input: &mut Input<'_>) -> Outcome<T> {
 
 /// Each reads its own kind at once, and any other by way of a [`Scalar`].
 macro_rules! numbers {
-    ($($method:ident, $visit:ident, $kind:ident, $convert:ident, $read:expr;)*) => {$(
-        #[inline]
+    ($($method:ident, $visit:ident($type:ty), $kind:ident, $convert:ident, |$input:ident| $read:expr;)*) => {$(
+        #[inline(always)]
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Outcome<V::Value> {
-            let read: fn(&mut Input<'a>) -> Outcome<_> = $read;
-            visitor.$visit(match self.link.plain {
-                Kind::$kind => read(&mut self.from.input)?,
-                _ => self.converted(Kind::$kind.noun(), $convert)?,
-            })
+            #[cold]
+            fn converted(reader: Reader<'_, '_>) -> Outcome<$type> {
+                reader.converted(Kind::$kind.noun(), $convert)
+            }
+            let $input = &mut self.from.input;
+            visitor.$visit(if self.link.plain == Kind::$kind { $read } else { converted(self)? })
         }
     )*};
 }
@@ -215,19 +227,19 @@ impl<'a> de::Deserializer<'a> for Reader<'_, 'a> {
     type Error = Fault;
 
     numbers! {
-        deserialize_bool, visit_bool, Bool, boolean, |input| Ok(input.byte()? != 0);
-        deserialize_u8, visit_u8, U8, integer, Input::byte;
-        deserialize_u16, visit_u16, U16, integer, Input::number;
-        deserialize_u32, visit_u32, U32, integer, Input::number;
-        deserialize_u64, visit_u64, U64, integer, Input::varint;
-        deserialize_u128, visit_u128, U128, integer, Input::wide;
-        deserialize_i8, visit_i8, I8, integer, |input| Ok(input.byte()? as i8);
-        deserialize_i16, visit_i16, I16, integer, signed;
-        deserialize_i32, visit_i32, I32, integer, signed;
-        deserialize_i64, visit_i64, I64, integer, signed;
-        deserialize_i128, visit_i128, I128, integer, |input| input.wide().map(unzigzag);
-        deserialize_f32, visit_f32, F32, single, |input| input.array().map(f32::from_le_bytes);
-        deserialize_f64, visit_f64, F64, double, |input| input.array().map(f64::from_le_bytes);
+        deserialize_bool, visit_bool(bool), Bool, boolean, |input| input.byte()? != 0;
+        deserialize_u8, visit_u8(u8), U8, integer, |input| input.byte()?;
+        deserialize_u16, visit_u16(u16), U16, integer, |input| input.number()?;
+        deserialize_u32, visit_u32(u32), U32, integer, |input| input.number()?;
+        deserialize_u64, visit_u64(u64), U64, integer, |input| input.varint()?;
+        deserialize_u128, visit_u128(u128), U128, integer, |input| input.wide()?;
+        deserialize_i8, visit_i8(i8), I8, integer, |input| input.byte()? as i8;
+        deserialize_i16, visit_i16(i16), I16, integer, |input| signed(input)?;
+        deserialize_i32, visit_i32(i32), I32, integer, |input| signed(input)?;
+        deserialize_i64, visit_i64(i64), I64, integer, |input| signed(input)?;
+        deserialize_i128, visit_i128(i128), I128, integer, |input| unzigzag(input.wide()?);
+        deserialize_f32, visit_f32(f32), F32, single, |input| f32::from_le_bytes(input.array()?);
+        deserialize_f64, visit_f64(f64), F64, double, |input| f64::from_le_bytes(input.array()?);
     }
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Outcome<V::Value> {
@@ -282,23 +294,23 @@ impl<'a> de::Deserializer<'a> for Reader<'_, 'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Outcome<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_seq<V: Visitor<'a>>(mut self, visitor: V) -> Outcome<V::Value> {
         let form = self.form()?;
         Items::visit(self.from, form, visitor)
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_tuple<V: Visitor<'a>>(self, _: usize, visitor: V) -> Outcome<V::Value> {
         self.deserialize_seq(visitor)
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_tuple_struct<V>(self, _: &str, _: usize, visitor: V) -> Outcome<V::Value>
     where
         V: Visitor<'a>,

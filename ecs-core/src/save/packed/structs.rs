@@ -50,13 +50,16 @@ pub(super) struct Fields<'r, 'a> {
     form: &'a Form<'a>,
     known: Known,
     fit: Fit,
-    /// How many are still to come. In a sparse struct, 1 until its end.
+    /// Those still to come, if they are a struct's fields in order, and none is retired.
+    plain: core::slice::Iter<'a, Link<'a>>,
+    /// Otherwise, how many are still to come. In a sparse struct, 1 until its end.
     left: usize,
     current: (&'a str, &'a Link<'a>),
 }
 
 impl<'r, 'a> Fields<'r, 'a> {
     /// `of_struct` is given if the type is a struct.
+    #[inline(never)]
     pub(super) fn visit<V: Visitor<'a>>(
         from: &'r mut Unpacker<'a>,
         form: &'a Form<'a>,
@@ -75,7 +78,10 @@ impl<'r, 'a> Fields<'r, 'a> {
         of_struct: Option<(Known, Fit)>,
         expected: &dyn Expected,
     ) -> Outcome<Self> {
+        let is_plain = form.kind == Kind::Struct && from.rules.retired.is_empty();
+        let plain = if is_plain { form.links.iter() } else { [].iter() };
         let left = match form.kind {
+            _ if is_plain => 0,
             Kind::Struct => form.links.len(),
             Kind::Sparse => 1,
             Kind::Variant if of_struct.is_none() => 1,
@@ -85,14 +91,12 @@ impl<'r, 'a> Fields<'r, 'a> {
         };
         from.enter()?;
         let (known, fit) = of_struct.unwrap_or((&[], Fit::Edited));
-        Ok(Self { from, form, known, fit, left, current: ("", &Link::UNUSED) })
+        Ok(Self { from, form, known, fit, plain, left, current: ("", &Link::UNUSED) })
     }
 
     #[inline]
     fn close(&mut self) -> Outcome<()> {
-        if self.left > 0
-            && let Some(name) = self.next()?
-        {
+        if let Some(name) = self.next()? {
             return Err(Fault::new("the type did not read it").within("field", name));
         }
         self.from.leave();
@@ -100,8 +104,19 @@ impl<'r, 'a> Fields<'r, 'a> {
     }
 
     /// Goes on to the next field that is not retired.
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Outcome<Option<&'a str>> {
+        match self.plain.next() {
+            Some(link) => {
+                self.current = (link.name, link);
+                Ok(Some(link.name))
+            }
+            None if self.left == 0 => Ok(None),
+            None => self.search(),
+        }
+    }
+
+    fn search(&mut self) -> Outcome<Option<&'a str>> {
         while self.left > 0 {
             let links = &self.form.links;
             let link = match self.form.kind {
@@ -193,7 +208,7 @@ impl<'a> de::MapAccess<'a> for &mut Fields<'_, 'a> {
         let (name, link) = self.current;
         // What serde buffers, as for an untagged enum, takes memory for each field.
         if self.known.is_empty() {
-            self.from.rules.budget.spend(2, size_of::<S::Value>())?;
+            self.from.charge(2 * size_of::<S::Value>())?;
         }
         seed.deserialize(self.from.at(link)).map_err(|fault| fault.within_part("field", name))
     }

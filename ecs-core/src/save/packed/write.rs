@@ -34,11 +34,13 @@ pub(crate) struct Writer<'a> {
 }
 
 /// Finds a value's form, and writes its number if the link needs one.
+#[inline(never)]
 fn choose<'a>(
     out: &mut Vec<u8>,
     shape: &'a Shape<'static>,
     link: &Link<'_>,
-    (kind, name, len): (Kind, &str, usize),
+    (kind, len): (Kind, usize),
+    name: &str,
 ) -> Outcome<&'a Form<'static>> {
     let forms = shape.forms(link);
     let number = forms.iter().position(|form| form.holds(kind, name, len)).ok_or(Miss)?;
@@ -50,20 +52,20 @@ fn choose<'a>(
 
 impl<'a> Writer<'a> {
     /// Begins a value without parts, and gives the place for its bytes.
-    #[inline]
+    #[inline(always)]
     fn leaf(self, kind: Kind, name: &str) -> Outcome<&'a mut Vec<u8>> {
         if self.link.plain != kind {
-            choose(self.out, self.shape, self.link, (kind, name, 0))?;
+            choose(self.out, self.shape, self.link, (kind, 0), name)?;
         }
         Ok(self.out)
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, kind: Kind, name: &str, len: usize) -> Outcome<&'a Form<'static>> {
         self.levels = self.levels.checked_sub(1).ok_or(Miss)?;
         match self.shape.forms(self.link) {
             [only] if self.link.plain == kind => Ok(only),
-            _ => choose(self.out, self.shape, self.link, (kind, name, len)),
+            _ => choose(self.out, self.shape, self.link, (kind, len), name),
         }
     }
 
@@ -88,7 +90,7 @@ impl<'a> Writer<'a> {
         Ok(Items { first, last, length_at: start..self.out.len(), announced, count: 0, to: self })
     }
 
-    #[inline]
+    #[inline(always)]
     fn tuple(mut self, len: usize) -> Outcome<Tuple<'a>> {
         if len == 0 {
             self.open(Kind::List, "", 0)?;
@@ -99,7 +101,7 @@ impl<'a> Writer<'a> {
         if links.len() == len { Ok(Tuple { left: links, to: self }) } else { Err(Miss) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fields(mut self) -> Outcome<Fields<'a>> {
         let form = self.open(Kind::Struct, "", 0)?;
         let left = if form.kind == Kind::Struct { form.links.as_slice() } else { &[] };
@@ -109,7 +111,7 @@ impl<'a> Writer<'a> {
 
 macro_rules! scalars {
     ($($method:ident($type:ty) => $kind:ident, |$out:ident, $value:pat_param| $put:expr;)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, $value: $type) -> Outcome {
             let $out = self.leaf(Kind::$kind, "")?;
             $put;
@@ -169,7 +171,7 @@ impl<'a> ser::Serializer for Writer<'a> {
         self.leaf(Kind::UnitVariant, name).map(drop)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Outcome {
         value.serialize(self)
     }
@@ -187,7 +189,7 @@ impl<'a> ser::Serializer for Writer<'a> {
         self.items(Kind::List, len)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_tuple(self, len: usize) -> Outcome<Tuple<'a>> {
         self.tuple(len)
     }
@@ -213,7 +215,7 @@ impl<'a> ser::Serializer for Writer<'a> {
         self.items(Kind::Map, len)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_struct(self, _: &str, _: usize) -> Outcome<Fields<'a>> {
         self.fields()
     }
@@ -277,16 +279,28 @@ fn sparse_field(form: &Form<'_>, name: &str) -> Outcome<usize> {
     number.filter(|_| form.kind == Kind::Sparse).ok_or(Miss)
 }
 
+/// Begins a field that is not plainly the next one, which is `expected`.
+#[inline(never)]
+fn other_field<'a>(
+    out: &mut Vec<u8>,
+    form: &'a Form<'static>,
+    expected: Option<&'a Link<'static>>,
+    name: &str,
+) -> Outcome<&'a Link<'static>> {
+    if let Some(link) = expected.filter(|link| link.name == name) {
+        return Ok(link);
+    }
+    let number = sparse_field(form, name)?;
+    put_varint(out, number as u64 + 1);
+    Ok(&form.links[number])
+}
+
 impl Fields<'_> {
-    #[inline]
+    #[inline(always)]
     fn next(&mut self, name: &str) -> Outcome<Writer<'_>> {
         let link = match self.left.split_off_first() {
-            Some(link) if same_name(link.name, name) => link,
-            _ => {
-                let number = sparse_field(self.form, name)?;
-                put_varint(self.to.out, number as u64 + 1);
-                &self.form.links[number]
-            }
+            Some(link) if core::ptr::eq(link.name, name) => link,
+            expected => other_field(self.to.out, self.form, expected, name)?,
         };
         Ok(self.to.at(link))
     }
@@ -318,7 +332,7 @@ macro_rules! parts {
 
 macro_rules! counted {
     ($method:ident) => {
-        #[inline]
+        #[inline(always)]
         fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome {
             self.count += 1;
             value.serialize(self.to.at(self.first))
@@ -328,7 +342,7 @@ macro_rules! counted {
 
 macro_rules! by_position {
     ($method:ident) => {
-        #[inline]
+        #[inline(always)]
         fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Outcome {
             value.serialize(self.to.at(self.left.split_off_first().ok_or(Miss)?))
         }
@@ -337,7 +351,7 @@ macro_rules! by_position {
 
 macro_rules! by_name {
     () => {
-        #[inline]
+        #[inline(always)]
         fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Outcome {
             value.serialize(self.next(name)?)
         }
