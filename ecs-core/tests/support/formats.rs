@@ -16,7 +16,6 @@ pub enum Format {
 
 impl Format {
     pub const ALL: [Self; 4] = [Self::Json, Self::Value, Self::Ron, Self::Postcard];
-    pub const SELF_DESCRIBING: [Self; 3] = [Self::Json, Self::Value, Self::Ron];
 
     pub fn save(self, world: &impl Serialize) -> Vec<u8> {
         match self {
