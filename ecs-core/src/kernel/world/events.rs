@@ -1,6 +1,7 @@
 //! Events: values that one system sends and others read, kept for two ticks.
 
 use crate::kernel::storage::new_series;
+use crate::kernel::support::memory::reserve_total;
 use alloc::vec::{Drain, Vec};
 use core::fmt;
 use core::marker::PhantomData;
@@ -8,6 +9,9 @@ use core::slice::Iter;
 
 /// A debug build stops when this many events of one type have been sent in one tick.
 const MOST_UNCLOSED: usize = 1 << 20;
+
+/// Room for this many branches is taken at once, so that a game that rewinds does not allocate later.
+const USUAL_BRANCHES: usize = 8;
 
 /// The branch of events that were loaded, and of a cursor that is new or was loaded.
 const UNKNOWN: u32 = 0;
@@ -81,6 +85,7 @@ impl<E> EventQueue<E> {
 
     #[cold]
     fn begin_branch(&mut self) {
+        reserve_total(&mut self.branches, USUAL_BRANCHES);
         self.branches.push(Branch { start: self.sent(), serial: new_series() });
         self.owns_branch = true;
     }
@@ -121,8 +126,9 @@ impl<E> EventQueue<E> {
 
 impl<E: Clone> Clone for EventQueue<E> {
     fn clone(&self) -> Self {
-        let (events, branches) = (self.events.clone(), self.branches.clone());
-        Self { events, branches, owns_branch: false, ..*self }
+        let mut copy = Self::EMPTY;
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -130,6 +136,9 @@ impl<E: Clone> Clone for EventQueue<E> {
         (self.closed, self.owns_branch) = (0, false);
         self.branches.clear();
         self.events.clone_from(&source.events);
+        if !source.branches.is_empty() {
+            reserve_total(&mut self.branches, USUAL_BRANCHES);
+        }
         self.branches.extend_from_slice(&source.branches);
         (self.closed, self.expired) = (source.closed, source.expired);
         self.was_recounted = source.was_recounted;
