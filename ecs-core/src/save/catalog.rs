@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::file::About;
 use super::format::{Run, range};
 use super::limits::Budget;
-use super::packed::{List, Rules, Unpacker};
+use super::packed::{List, Repack, Rules, Unpacker};
 use super::suggest::unknown_name;
 use super::{EachLoad, Loadable};
 use crate::Prefab;
@@ -101,6 +101,8 @@ pub(super) struct Entry<W: Layout> {
     /// Which call of [`EachLoad`] gave the type that this save holds.
     pub(super) visit: usize,
     unpack: fn(&mut Unpacker<'_>) -> Result<Values, Fault>,
+    /// Only if that is today's type, and can be serialised. An old type's fields are not renamed.
+    repack: Option<Repack>,
     /// From that type to today's.
     pub(super) convert: fn(Values) -> Values,
 }
@@ -208,7 +210,11 @@ impl<W: Loadable> Catalog<W> {
         let fields = W::RETIRED_FIELDS.iter().filter(|(owner, _)| *owner == entry.name);
         let retired: Vec<_> = fields.map(|&(_, field)| field).collect();
         let rules = Rules { budget, entry: entry.name, retired: &retired };
-        Ok(Some((number, (entry.convert)(list.unpack(rules, entry.unpack)?))))
+        let values = match entry.repack {
+            Some(repack) => list.unpack_checked(rules, entry.unpack, repack)?,
+            None => list.unpack(rules, entry.unpack)?,
+        };
+        Ok(Some((number, (entry.convert)(values))))
     }
 
     /// Gives a prefab the last of a component's values.
@@ -243,7 +249,7 @@ impl<W: Layout> Catalog<W> {
         target: Target<W>,
     ) {
         let (visit, convert) = (self.visits, core::convert::identity);
-        self.entries.push(Entry { name, aliases, target, visit, unpack, convert });
+        self.entries.push(Entry { name, aliases, target, visit, unpack, repack: None, convert });
         self.visits += 1;
     }
 }
@@ -305,13 +311,17 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
         self.add((name, &[]), unpack::<T>, Target::Retired(give));
     }
 
+    fn repack(&mut self, repack: Option<Repack>) {
+        self.entries.last_mut().into_iter().for_each(|entry| entry.repack = repack);
+    }
+
     fn before<Old: DeserializeOwned + 'static, T: From<Old> + 'static>(
         &mut self,
         owner: usize,
         version: u32,
     ) {
         if let Some(entry) = self.entries.last_mut().filter(|_| self.versions.0[owner] < version) {
-            (entry.visit, entry.unpack) = (self.visits, unpack::<Old>);
+            (entry.visit, entry.unpack, entry.repack) = (self.visits, unpack::<Old>, None);
             entry.convert = |mut values| {
                 Box::new(typed::<Old>(&mut values).drain(..).map(T::from).collect::<Vec<_>>())
             };

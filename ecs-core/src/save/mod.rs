@@ -60,6 +60,7 @@ pub(crate) mod prelude {
 
 /// What generated code needs from this layer.
 pub(crate) mod private {
+    pub use super::packed::{NoRepack, RepackOf};
     pub use super::{EachLoad, EachSave, Lineage, Versioned, deserialize, serialize};
 }
 
@@ -176,6 +177,9 @@ saved_parts_visitor! {
             _handler: Option<fn(T, &mut Prefab<W>)>,
         ) {
         }
+
+        /// Follows the visit of each saved entry.
+        fn repack(&mut self, _repack: Option<packed::Repack>) {}
 
         /// Follows the visit of an entry of type `T`, the highest version first. `owner` is a place in
         /// [`Loadable::VERSIONS`].

@@ -11,6 +11,7 @@ mod formats;
 #[path = "../support/heap.rs"]
 mod heap;
 
+mod buffered_edits;
 mod checksums;
 mod damage;
 mod earlier_damage;

@@ -126,7 +126,11 @@ impl Context<'_> {
     pub(super) fn deserialize_impls(&self) -> TokenStream {
         let Self { world, core, private, model } = self;
         let declaration = &model.declaration;
-        let visits = self.saved_visits(|it| self.befores(&it.attributes, it.alias(), &it.origin));
+        let visits = self.saved_visits(|entry| {
+            let (ty, Entry { attributes, origin, .. }) = (entry.alias(), entry);
+            let befores = self.befores(attributes, &ty, origin);
+            quote!(__ecs_visitor.repack(#private::RepackOf::<#ty>::REPACK); #befores)
+        });
         let (versions, migrations) = (self.versions(), self.migration_visits());
         let fields = declaration.retired_fields.iter().map(|retired| {
             let (entry, field) = (name_of(&retired.entry), &retired.field);
@@ -158,6 +162,7 @@ impl Context<'_> {
                 const LINEAGE: &'static [#private::Lineage] = &[#(#lineages),*];
 
                 fn __each_load<__EcsV: #private::EachLoad<Self>>(__ecs_visitor: &mut __EcsV) {
+                    use #private::NoRepack as _;
                     #visits
                     #(#typed)*
                     #migrations

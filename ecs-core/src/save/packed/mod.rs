@@ -5,6 +5,7 @@
 //! new types. All three say that they are human-readable. serde says so too wherever it buffers a value,
 //! as for `flatten`, and a type such as an address must be told the same thing both ways.
 
+mod buffered;
 mod from_text;
 mod learn;
 mod parts;
@@ -15,6 +16,7 @@ mod structs;
 mod to_text;
 mod write;
 
+pub use buffered::{NoRepack, Repack, RepackOf};
 pub(super) use from_text::ListReader;
 pub(crate) use read::{Rules, Unpacker};
 
@@ -54,7 +56,8 @@ pub fn pack<'v, T: Serialize + 'v>(
 }
 
 /// Reads what [`pack`] wrote, by the rules of a load. It refuses bytes whose values, lists and strings
-/// would take more than `memory_limit` bytes.
+/// would take more than `memory_limit` bytes. Unlike a load, it cannot notice a renamed field of a type
+/// with `flatten`, `tag` or `untagged`, since that takes the type's `Serialize`.
 pub fn unpack<T: DeserializeOwned>(bytes: &[u8], memory_limit: usize) -> Result<Vec<T>, LoadError> {
     let (mut input, budget) = (Input(bytes), Budget::new(Some(memory_limit)));
     let rules = Rules { budget: &budget, entry: "_", retired: &[] };
@@ -117,13 +120,23 @@ impl List<'_> {
         }
     }
 
-    /// A failure is tried again with every struct read by name. That serves a hand-written
-    /// `Deserialize` that takes only a map, and otherwise puts the field's name into the error.
     pub(crate) fn unpack<R>(
         &self,
         rules: Rules<'_>,
         read: fn(&mut Unpacker<'_>) -> Result<R, Fault>,
     ) -> Result<R, Fault> {
+        self.unpack_noting(rules, read).map(|(values, _)| values)
+    }
+
+    /// Also tells whether serde buffered any of it.
+    ///
+    /// A failure is tried again with every struct read by name. That serves a hand-written
+    /// `Deserialize` that takes only a map, and otherwise puts the field's name into the error.
+    fn unpack_noting<R>(
+        &self,
+        rules: Rules<'_>,
+        read: fn(&mut Unpacker<'_>) -> Result<R, Fault>,
+    ) -> Result<(R, bool), Fault> {
         rules.budget.spend(self.count, 1)?;
         let refund = rules.budget.refund();
         let attempt = |by_name| {
@@ -133,10 +146,8 @@ impl List<'_> {
             if self.count > bytes.len() {
                 return Err(super::wire::damaged("it has fewer values than it counts"));
             }
-            let (input, count) = (Input(&bytes), self.count);
-            let mut from =
-                Unpacker { input, shape: &shape, rules, count, by_name, levels: MAX_DEPTH };
-            read(&mut from).and_then(|values| from.finish().map(|()| values))
+            let mut from = Unpacker::new(Input(&bytes), &shape, rules, self.count, by_name);
+            read(&mut from).and_then(|values| from.finish().map(|()| (values, from.was_buffered)))
         };
         attempt(false).or_else(|_| attempt(true))
     }

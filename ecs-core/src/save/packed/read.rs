@@ -32,9 +32,32 @@ pub(crate) struct Unpacker<'a> {
     pub(super) by_name: bool,
     /// How much deeper values may nest. A failure leaves it lower.
     pub(super) levels: usize,
+    /// Whether a value was read without its type, as serde does to buffer it.
+    pub(super) was_buffered: bool,
+    /// Taken once it is reached.
+    pub(super) spoilt: Option<Spoilt>,
+}
+
+/// A value that is to be given as nonsense, if it is read without its type. See `buffered.rs`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Spoilt {
+    /// How many bytes of the input are left at its start.
+    pub(super) left: usize,
+    pub(super) node: u32,
 }
 
 impl<'a> Unpacker<'a> {
+    pub(super) fn new(
+        input: Input<'a>,
+        shape: &'a Shape<'a>,
+        rules: Rules<'a>,
+        count: usize,
+        by_name: bool,
+    ) -> Self {
+        let (levels, was_buffered, spoilt) = (MAX_DEPTH, false, None);
+        Self { input, shape, rules, count, by_name, levels, was_buffered, spoilt }
+    }
+
     pub(crate) fn read_all<T: DeserializeOwned>(&mut self) -> Outcome<Vec<T>> {
         self.rules.budget.spend(self.count, size_of::<T>())?;
         let (mut values, link) = (Vec::with_capacity(self.count), &self.shape.root);
@@ -243,7 +266,12 @@ impl<'a> de::Deserializer<'a> for Reader<'_, 'a> {
     }
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Outcome<V::Value> {
-        let from = self.from;
+        let (from, node) = (self.from, self.link.node);
+        from.was_buffered = true;
+        if from.spoilt.take_if(|it| *it == Spoilt { left: from.input.0.len(), node }).is_some() {
+            from.skip(self.link)?;
+            return visitor.visit_borrowed_bytes(b"\xFF not UTF-8");
+        }
         let form = from.shape.form(self.link, &mut from.input)?;
         match (from.scalar(form.kind)?, form.kind) {
             (Some(Scalar::Unit), _) => visitor.visit_unit(),

@@ -159,12 +159,17 @@ impl<'r, 'a> Fields<'r, 'a> {
         if self.known.contains(&name) || matched > 0 && ordinal.0 == Some(matched) {
             return Ok(());
         }
-        let new = unsaved(self.form, self.known).unwrap_or_default();
-        Err(Fault::new(format_args!(
-            "the saved field `{name}` is gone, and `{new}` is new; if it was renamed, give the new \
-             field `#[serde(alias = \"{name}\")]`, and if not, list `{entry}.{name}` under `retired`"
-        )))
+        Err(renamed(entry, name, unsaved(self.form, self.known)))
     }
+}
+
+/// The refusal for a field that is gone, where `new` may have taken its place.
+pub(super) fn renamed(entry: &str, name: &str, new: Option<&str>) -> Fault {
+    let new = new.map(|new| alloc::format!(", and `{new}` is new")).unwrap_or_default();
+    Fault::new(format_args!(
+        "the saved field `{name}` is gone{new}; if it was renamed, give the new field \
+         `#[serde(alias = \"{name}\")]`, and if not, list `{entry}.{name}` under `retired`"
+    ))
 }
 
 /// Which variant of an enum a value is. Hashing is the only way to read a `Discriminant`.
