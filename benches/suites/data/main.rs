@@ -68,7 +68,7 @@ fn stamp() -> Row {
             world.load_templates([&file(&format!("{{{}}}", kinds.join(",")))]).unwrap();
             Steps::prepared(
                 world,
-                |world| _ = world.despawn_all(),
+                |world| world.despawn_all(),
                 step,
                 |world| digest(world.query::<(&Position, &Velocity, &Health, &Sprite)>()),
             )

@@ -34,7 +34,7 @@ fn main() -> Result<()> {
         report.add_chart(&section.name(), title, chart::ratios(title, &results));
     }
     let mut libraries = libraries(&results);
-    if section.needs_peers() {
+    if matches!(section, Section::Peers) {
         report.add("<details><summary>Every library, on its best idiom for the row</summary>");
         report.add(times_table(&results, &libraries));
         report.add("</details>");

@@ -133,7 +133,8 @@ fn an_extreme_value_in_a_template_is_refused_or_plays_and_draws() {
     let mut cabinet =
         in_game(Options { table: Some(crate_file("tables/starter.tmx")), ..Options::default() });
     let start = cabinet.game.world().clone();
-    let spawns: [(&str, fn(&mut World)); 2] = [
+    type Spawn = fn(&mut World);
+    let spawns: [(&str, Spawn); 2] = [
         ("SteelBall", |world| _ = place_ball(world, [200.0, 500.0], Vec2::ZERO)),
         ("Bumper", |world| _ = world.stamp::<world::Bumper>()),
     ];

@@ -159,7 +159,7 @@ fn change(world: &mut World, random: &mut fastrand::Rng) {
         5 => drop(world.insert(entity, Health(random.u8(..2)))),
         6 => drop(world.remove::<Position>(entity)),
         7 => drop(world.insert(entity, Glow)),
-        8 => drop(world.compact()),
+        8 => world.compact(),
         _ => world.end_tick(),
     }
 }

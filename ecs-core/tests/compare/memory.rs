@@ -49,8 +49,8 @@ fn assert_within(share: f64, error: f64) {
 fn a_world_and_its_copy_are_measured_to_a_hundredth() {
     let scenes: [fn(&mut World); 6] = [
         |_| {},
-        |world| drop(world.spawn_batch((0..3000u32).map(|it| it / 3))),
-        |world| drop(world.spawn_batch((0..5000).map(|_| (Position(0.0, 0.0), Glow([0; 100]))))),
+        |world| _ = world.spawn_batch((0..3000u32).map(|it| it / 3)),
+        |world| _ = world.spawn_batch((0..5000).map(|_| (Position(0.0, 0.0), Glow([0; 100])))),
         |world| {
             let first = world.spawn_batch((0..20_000).map(|_| Position(0.0, 0.0))).next().unwrap();
             world.spawn((ChildOf(first), Target(first)));

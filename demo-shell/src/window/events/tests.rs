@@ -236,8 +236,9 @@ fn a_dropped_replay_plays_and_then_the_game_goes_on() {
 
 #[test]
 fn a_restart_in_mid_game_waits_for_a_yes() {
-    let ways: [fn(&mut Rig); 2] = [|rig| _ = rig.app.press(Key::F2), |rig| rig.tap(142.0)];
-    let answers: [(fn(&mut Rig), bool); 4] = [
+    type Act = fn(&mut Rig);
+    let ways: [Act; 2] = [|rig| _ = rig.app.press(Key::F2), |rig| rig.tap(142.0)];
+    let answers: [(Act, bool); 4] = [
         (|rig| _ = rig.app.press(Key::Enter), true),
         (|rig| assert_eq!(rig.app.press(Key::Escape), None), false),
         (|rig| rig.tap(80.0), true),

@@ -147,6 +147,7 @@ impl Header {
 }
 
 impl<T> Column<T> {
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new column")]
     pub const EMPTY: Self = {
         assert!(size_of::<Self>() == size_of::<Column<()>>());
         let discard = if needs_drop::<T>() { Some(drop_value::<T> as Discard) } else { None };

@@ -129,7 +129,7 @@ pub(super) fn read_entry<'de, W: Loadable, A: Arrangement, D: Deserializer<'de>>
     cx: Context<'_>,
 ) -> Result<Read, D::Error> {
     // Chosen in a constant, because the compiler also follows the branch of an `if` that is not taken.
-    let read: fn(&Entry<W>, A, D, Context<'_>) -> Result<Read, D::Error> =
+    let read: fn(&Entry<W>, A, D, Context<'_>) -> _ =
         const { if is_guarded::<D>() { read_guarded } else { guard_and_read } };
     read(entry, arrangement, from, cx)
 }
