@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const FRONT_PAGES: [&str; 2] = ["../README.md", "../ARCHITECTURE.md"];
+const FRONT_PAGES: [&str; 3] = ["../README.md", "../ARCHITECTURE.md", "../CHANGELOG.md"];
 const EXAMPLES: &str = "../ecs-core/examples";
 /// A page with this line has its first Rust snippet put before each of the others.
 const CONTINUED: &str = "<!-- Each snippet continues the first. -->";

@@ -10,7 +10,7 @@ use core::iter::FusedIterator;
 
 /// A world whose component `T` is declared `#[index]` or `#[index(unique)]`.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no index of `{T}`",
+    message = "`{Self}` has no index of this component",
     label = "not an indexed component",
     note = "put `#[index]` on the component in `define_world!`"
 )]

@@ -38,13 +38,21 @@ pub(super) fn checksum<W: Savable>(world: &W) -> u64 {
     };
     let kinds = data.kinds.revision().hash(|| sum(data.kinds.list().iter().map(kind)));
     let values = Values::World(data).sum();
-    hash(&(allocator(storage), entities(&data.entities), values, sum(relations), sum(templates), kinds))
+    hash(&(
+        allocator(storage),
+        entities(&data.entities),
+        values,
+        sum(relations),
+        sum(templates),
+        kinds,
+    ))
 }
 
 /// The bound, and each block's key.
 fn allocator<W: Layout>(storage: &Storage<W>) -> u64 {
     let blocks = &storage.allocator.blocks;
-    let names = |key: W::Bits| hash(&Some(sum(key.ones().map(|index| hash(&W::COMPONENTS[index].name())))));
+    let names =
+        |key: W::Bits| hash(&Some(sum(key.ones().map(|index| hash(&W::COMPONENTS[index].name())))));
     // Neighbours mostly share a key.
     let mut last = (None, 0);
     let keys = blocks.keys().enumerate().map(|(block, key)| {
@@ -60,14 +68,18 @@ fn allocator<W: Layout>(storage: &Storage<W>) -> u64 {
 fn entities<W: Layout>(entities: &Entities<W>) -> u64 {
     let (directory, mut revisions) = (entities.directory(), entities.slot_revisions().reader());
     let generations = (0..entities.slot_blocks()).map(|block| {
-        let slots = (block * BLOCK..(block + 1) * BLOCK).map(|slot| (slot, directory.generation(slot)));
-        revisions.hash(block, || sum(slots.filter(|&(_, generation)| generation != 0).map(|used| hash(&used))))
+        let slots =
+            (block * BLOCK..(block + 1) * BLOCK).map(|slot| (slot, directory.generation(slot)));
+        revisions.hash(block, || {
+            sum(slots.filter(|&(_, generation)| generation != 0).map(|used| hash(&used)))
+        })
     });
     let (generations, mut revisions) = (sum(generations), entities.row_revisions().reader());
-    let rows = entities.live().filled_words().take_while(|_| W::COMPACTABLE).map(|(block, rows)| {
-        let tenants = rows_in(block, rows).map(|row| hash(&(row.0, directory.at(row).slot())));
-        revisions.hash(block, || sum(tenants))
-    });
+    let rows =
+        entities.live().filled_words().take_while(|_| W::COMPACTABLE).map(|(block, rows)| {
+            let tenants = rows_in(block, rows).map(|row| hash(&(row.0, directory.at(row).slot())));
+            revisions.hash(block, || sum(tenants))
+        });
     hash(&(generations, sum(rows)))
 }
 
@@ -114,7 +126,11 @@ impl<W: Layout> EachSave<W> for Total<'_, W> {
         let Values::World(data) = self.0 else { return };
         let cell = W::__cell(&data.resources);
         let value = || hash(cell.get());
-        let value = if const { W::RESOURCE_COPYING.skips() } { cell.revision().hash(value) } else { value() };
+        let value = if const { W::RESOURCE_COPYING.skips() } {
+            cell.revision().hash(value)
+        } else {
+            value()
+        };
         self.add(1, W::RESOURCE.name, Some(value));
     }
 
@@ -134,7 +150,9 @@ fn column<T: Serialize>(column: &Column<T>) -> u64 {
     let blocks = header.present().filled_words().map(|(block, rows)| {
         revisions.hash(block, || match column.full_block(block) {
             Some(values) => hash(&(block, rows, values)),
-            None => hash(&(block, rows, Each(rows_in(block, rows).filter_map(|row| column.get(row))))),
+            None => {
+                hash(&(block, rows, Each(rows_in(block, rows).filter_map(|row| column.get(row)))))
+            }
         })
     });
     sum(blocks).wrapping_add(changes(header))
@@ -142,7 +160,8 @@ fn column<T: Serialize>(column: &Column<T>) -> u64 {
 
 fn changes(header: &Header) -> u64 {
     let Some(changes) = header.changes() else { return 0 };
-    let marks = changes.marks.iter().map(|marks| (Mark::ALL.map(|mark| marks.get(mark)), marks.held));
+    let marks =
+        changes.marks.iter().map(|marks| (Mark::ALL.map(|mark| marks.get(mark)), marks.held));
     let marked = marks.enumerate().filter(|(_, marks)| *marks != Default::default());
     let removals = (&changes.removed, &changes.removed_this_tick);
     let has_removals = !removals.0.is_empty() || !removals.1.is_empty();

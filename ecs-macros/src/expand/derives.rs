@@ -6,7 +6,7 @@ use super::{Context, visits};
 use crate::errors::error;
 use crate::model::{Entry, Stamp, name_of};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::{Ident, Index, Path};
 
@@ -104,21 +104,30 @@ impl Context<'_> {
     fn debug_impls(&self) -> TokenStream {
         let Self { world, core, private, model } = self;
         let declaration = &model.declaration;
-        let components = state(&declaration.components).map(Entry::alias);
-        let resources = state(&declaration.resources).map(Entry::alias);
-        let events = declaration.events.iter().map(Entry::alias);
+        // With the whole call at the user's type, so is the error if that is not `Debug`.
+        let show = |entry: &Entry, function: TokenStream, arguments: TokenStream| {
+            let ty = entry.alias();
+            let call = quote_spanned!(ty.span()=> __ecs_show::<#ty, Self>(#arguments));
+            quote!({ use #private::#function as __ecs_show; #call })
+        };
+        let components = state(&declaration.components)
+            .map(|it| show(it, quote!(show_component), quote!(self, __ecs_entity, __ecs_values)));
+        let resources = state(&declaration.resources)
+            .map(|it| show(it, quote!(show_resource), quote!(self, __ecs_values)));
+        let events = (declaration.events.iter())
+            .map(|it| show(it, quote!(show_events), quote!(self, __ecs_values)));
         let (name, archetypes) = (name_of(world), model.stamps.iter().map(Stamp::ty));
         quote! {
             impl #core::Debuggable for #world {
                 #[inline]
                 fn __show_components<'__ecs>(&'__ecs self, __ecs_entity: #core::Entity, __ecs_values: &mut #private::Values<'__ecs>) {
-                    #(#private::show_component::<#components, Self>(self, __ecs_entity, __ecs_values);)*
+                    #(#components)*
                 }
                 #[inline]
                 fn __show_resources<'__ecs>(&'__ecs self, __ecs_values: &mut #private::Values<'__ecs>) {
-                    #(#private::show_resource::<#resources, Self>(self, __ecs_values);)*
+                    #(#resources)*
                     #(#private::show_resource::<#core::Template<#archetypes>, Self>(self, __ecs_values);)*
-                    #(#private::show_events::<#events, Self>(self, __ecs_values);)*
+                    #(#events)*
                 }
             }
 

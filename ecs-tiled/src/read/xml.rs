@@ -213,7 +213,7 @@ fn layer(element: Element<'_>, with_tiles: bool) -> Option<raw::Layer> {
     });
     // Old versions of Tiled kept an image layer's offset there. In JSON the editor ignores it.
     if sort == "imagelayer" && !element.has_attribute("offsetx") {
-        [this.offsetx, this.offsety] = [this.x, this.y].map(Option::unwrap_or_default);
+        [this.offsetx, this.offsety] = [this.x.unwrap_or(0.0), this.y.unwrap_or(this.offsety)];
     }
     for (name, child) in children(element) {
         match name {

@@ -75,8 +75,8 @@ operations! {
     checksum: |lab| lab.checksum();
     diff: |lab, other| lab.diff(other), given Lab::clone;
     load: |_, bytes| postcard::from_bytes::<Lab>(bytes), given saved;
-    // As text, since cut bytes are refused by their CRC before any value is read.
-    load_truncated: |_, text| serde_json::from_str::<Lab>(&text[..text.len() - 1]), given |lab| serde_json::to_string(lab).unwrap();
+    // A cut save is refused before any value is made. This one fails at its last events.
+    load_damaged: |_, text| serde_json::from_str::<Lab>(text).unwrap_err(), given |lab| serde_json::to_string(lab).unwrap().replace("\"q\"", "\"x\"");
 }
 
 /// An iterator in which every method is user code.

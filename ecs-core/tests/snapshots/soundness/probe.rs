@@ -94,7 +94,8 @@ impl<const KIND: char> Serialize for Probe<KIND> {
 
 impl<'de, const KIND: char> Deserialize<'de> for Probe<KIND> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        char::deserialize(deserializer).map(|_| Self::default())
+        let is_its_kind = char::deserialize(deserializer)? == KIND;
+        is_its_kind.then(Self::default).ok_or_else(|| serde::de::Error::custom("another kind"))
     }
 }
 

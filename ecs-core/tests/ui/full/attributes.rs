@@ -165,7 +165,7 @@ define_world! {
 //@ relation_without_an_entity
 struct Maybe(Option<Entity>);
 define_world! { struct World { components { #[relation] maybe: Maybe } } }
-//                                                             ^ field 0 must be an `Entity`, not `Option< | `pub struct ChildOf(pub Entity);`
+//                                                             ^ field 0 must be an `Entity`, not | Option< | `pub struct ChildOf(pub Entity);`
 
 //@ relation_with_named_fields
 struct Named {

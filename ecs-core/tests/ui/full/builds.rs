@@ -34,7 +34,7 @@ fn main() {
 full::define_world! { #[derive(Serialize, Deserialize)] struct World { components { n: u8 } } }
 
 fn main() {
-    use full::Ecs;
+    use full::{Ecs, ecs_core::Saves};
     assert_eq!(World::new().checksum(), World::new().checksum());
 }
 

@@ -16,9 +16,10 @@ fn main() {
 define_world! { struct World { components { tile: Tile } } }
 fn main() {
     World::new().find(&Tile(1)).count();
-    //~ has no index of `Tile` | put `#[index]` on the component
+    //~ has no index of this component | put `#[index]` on the component
 }
 
 //@ index_of_floats
 define_world! { struct World { components { tile: Tile, #[index] x: f32 } } }
 //~ `f32` is declared `#[index]`, so it must be `Hash` and `Eq`
+fn main() {}
