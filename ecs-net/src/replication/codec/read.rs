@@ -60,19 +60,18 @@ impl<'de> Decoder<'de, '_> {
     }
 
     #[inline]
-    fn parts<T>(
-        &mut self,
-        length: Length,
-        visit: impl FnOnce(&mut Parts<'_, 'de, '_>) -> Outcome<T>,
-    ) -> Outcome<T> {
+    fn list<V: Visitor<'de>>(&mut self, length: Length, visitor: V) -> Outcome<V::Value> {
         self.deeper(|decoder| {
             let mut parts = Parts { decoder, length, unread: usize::MAX };
-            let value = visit(&mut parts)?;
-            if parts.has_next()? {
-                Err(Fault::new("a value has too many parts"))
-            } else {
-                Ok(value)
-            }
+            visitor.visit_seq(&mut parts).and_then(|value| parts.end_with(value))
+        })
+    }
+
+    #[inline]
+    fn entries<V: Visitor<'de>>(&mut self, length: Length, visitor: V) -> Outcome<V::Value> {
+        self.deeper(|decoder| {
+            let mut parts = Parts { decoder, length, unread: usize::MAX };
+            visitor.visit_map(&mut parts).and_then(|value| parts.end_with(value))
         })
     }
 
@@ -92,8 +91,8 @@ impl<'de> Decoder<'de, '_> {
             tag::BYTES => visitor.visit_borrowed_bytes(self.reader.bytes()?),
             tag::NONE => visitor.visit_none(),
             tag::SOME => self.deeper(|decoder| visitor.visit_some(decoder)),
-            tag::LIST => self.length().and_then(|it| self.parts(it, |all| visitor.visit_seq(all))),
-            tag::MAP => self.length().and_then(|it| self.parts(it, |all| visitor.visit_map(all))),
+            tag::LIST => self.length().and_then(|it| self.list(it, visitor)),
+            tag::MAP => self.length().and_then(|it| self.entries(it, visitor)),
             tag::HANDLE => {
                 let id = self.reader.number::<Id>()?.checked_sub(1);
                 visitor.visit_newtype_struct(U64Deserializer::new((self.handle)(id).to_bits()))
@@ -196,7 +195,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de, '_> {
     #[inline]
     fn deserialize_tuple<V: Visitor<'de>>(self, len: usize, visitor: V) -> Outcome<V::Value> {
         match self.form {
-            Form::Positional => self.parts(Length::AtMost(len), |all| visitor.visit_seq(all)),
+            Form::Positional => self.list(Length::AtMost(len), visitor),
             Form::Named => self.deserialize_any(visitor),
         }
     }
@@ -253,6 +252,11 @@ struct Parts<'a, 'de, 'h> {
 }
 
 impl Parts<'_, '_, '_> {
+    #[inline]
+    fn end_with<T>(&mut self, value: T) -> Outcome<T> {
+        if self.has_next()? { Err(Fault::new("a value has too many parts")) } else { Ok(value) }
+    }
+
     /// Whether the bytes hold another part, which is then counted as read.
     #[inline]
     fn has_next(&mut self) -> Outcome<bool> {
