@@ -3,7 +3,8 @@
 use crate::Has;
 
 /// A world whose component `R` is declared `#[relation]` or `#[relation(cascade)]`. Field 0 of `R` names
-/// another entity, its target or parent. In a system, take [`Related`] or [`Tree`].
+/// another entity, its target or parent. In a system, take [`Related`](crate::Related) or
+/// [`Tree`](crate::Tree).
 ///
 /// No relation ever names a dead entity. When the target dies, the source of a `#[relation(cascade)]`
 /// dies too, and that of a plain `#[relation]` loses the component.

@@ -5,7 +5,8 @@ use crate::{Entity, Has};
 use core::fmt;
 use core::iter::FusedIterator;
 
-/// The iterator from [`Ecs::reclaim`], which is also a system parameter. What it does not yield
+/// The iterator from [`Ecs::reclaim`](crate::Ecs::reclaim), which is also a system parameter.
+/// What it does not yield
 /// goes on waiting.
 ///
 /// ```
