@@ -10,6 +10,7 @@ use crate::data::reflect::Destination;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::Roles;
 use crate::kernel::mask::bits::Bits;
+use crate::kernel::spawn::group::spawn_group;
 use crate::{Bundle, Cloneable, Ecs, Entity, Error, Mask, Prefab, SerdeWorld};
 use alloc::vec::Vec;
 use core::fmt;
@@ -132,7 +133,7 @@ pub trait Scenes: Ecs {
         prefabs: Vec<Prefab<Self>>,
         link: impl FnOnce(&[Entity], &mut [Prefab<Self>]) -> Result<(), E>,
     ) -> Result<Vec<Entity>, E> {
-        Self::__storage_mut(self).spawn_group(prefabs, link)
+        spawn_group(Self::__storage_mut(self), prefabs, link)
     }
 }
 

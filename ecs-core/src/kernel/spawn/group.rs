@@ -121,19 +121,17 @@ impl<W: Layout> Group<W> {
     }
 }
 
-impl<W: Layout> Storage<W> {
-    /// Spawns `prefabs` now, as [`Group::reserve`] describes, and returns their handles.
-    pub(crate) fn spawn_group<E: From<Error>>(
-        &mut self,
-        prefabs: Vec<Prefab<W>>,
-        link: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
-    ) -> Result<Vec<Entity>, E> {
-        finally(
-            &mut (self, Group::new(prefabs)),
-            |(Storage { allocator, data, .. }, group)| {
-                group.reserve(allocator, &data.entities, link, |group| group.check_keys(data))
-            },
-            |(storage, group)| group.spawn(storage),
-        )
-    }
+/// Spawns `prefabs` now, as [`Group::reserve`] describes, and returns their handles.
+pub(crate) fn spawn_group<W: Layout, E: From<Error>>(
+    storage: &mut Storage<W>,
+    prefabs: Vec<Prefab<W>>,
+    link: impl FnOnce(&[Entity], &mut [Prefab<W>]) -> Result<(), E>,
+) -> Result<Vec<Entity>, E> {
+    finally(
+        &mut (storage, Group::new(prefabs)),
+        |(Storage { allocator, data, .. }, group)| {
+            group.reserve(allocator, &data.entities, link, |group| group.check_keys(data))
+        },
+        |(storage, group)| group.spawn(storage),
+    )
 }

@@ -3,7 +3,7 @@
 pub(crate) mod faults;
 pub(crate) mod group;
 pub(crate) mod kind;
-mod live;
+pub(crate) mod live;
 pub(crate) mod prefab;
 pub(crate) mod template;
 pub(crate) mod tree;

@@ -8,7 +8,9 @@ use crate::kernel::error::panic_full;
 use crate::kernel::find::{Found, HasIndex, Lookup};
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::query::{self, Query, QueryData, QueryFilter, QueryIter, ReadOnly, Within};
+use crate::kernel::spawn::group::spawn_group;
 use crate::kernel::spawn::kind::stamp_kind;
+use crate::kernel::spawn::live::{insert_prefab, take_prefab};
 use crate::kernel::spawn::tree::{stamp_tree, tree_size};
 use crate::kernel::storage::{Allocator, Cloneable, DeadTarget, Spawned, Storage};
 use crate::kernel::system::{self, ReadOnlySystem, Removed, System, Takes};
@@ -367,7 +369,7 @@ pub trait Ecs: Layout {
     ///
     /// As for `insert`.
     fn insert_prefab(&mut self, entity: Entity, prefab: Prefab<Self>) -> Result<(), Error> {
-        Self::__storage_mut(self).insert_prefab(entity, prefab)
+        insert_prefab(Self::__storage_mut(self), entity, prefab)
     }
 
     /// Takes off an entity whichever of some components it has.
@@ -388,7 +390,7 @@ pub trait Ecs: Layout {
         entity: Entity,
         components: Mask<Self>,
     ) -> Result<Prefab<Self>, Error> {
-        Self::__storage_mut(self).take_prefab(entity, components.0)
+        take_prefab(Self::__storage_mut(self), entity, components.0)
     }
 
     /// Whether an entity is alive.
@@ -731,8 +733,7 @@ pub trait Ecs: Layout {
     /// [`Error::Requirement`], [`Error::UnsetTarget`], [`Error::Duplicate`] or [`Error::Full`]. The prefab
     /// is dropped, except for the values that wait for [`reclaim`](Self::reclaim).
     fn spawn_prefab(&mut self, prefab: Prefab<Self>) -> Result<Entity, Error> {
-        Self::__storage_mut(self)
-            .spawn_group(alloc::vec![prefab], |_, _| Ok(()))
+        spawn_group(Self::__storage_mut(self), alloc::vec![prefab], |_, _| Ok(()))
             .map(|roots| roots[0])
     }
 
