@@ -25,7 +25,9 @@ pub(crate) use overlay::error as draw_error;
 pub(crate) use panel::misfit_rules;
 pub(crate) use prompts::{Hands, Prompts};
 pub(crate) use renderer::Renderer;
-pub(crate) use scene::{Notice, Scene};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use scene::Notice;
+pub(crate) use scene::Scene;
 pub(crate) use sprite::{Look, Pen};
 pub(crate) use view::View;
 pub(crate) use words::with_commas;
