@@ -344,10 +344,11 @@ fn a_layer_begins_at_its_x_and_y() {
         assert_eq!(cells_of(tiles), [(3, 2, 1), (4, 2, 2)]);
         assert_eq!(tiles.cell_center(3, 2), [56.0, 40.0]);
     }
-    let images = r#"<imagelayer x="7" y="9"/><imagelayer x="7" y="9" offsetx="1"/>"#;
+    let images = r#"<imagelayer x="7" y="9"/><imagelayer x="7" y="9" offsetx="1"/>
+        <imagelayer offsety="5"/>"#;
     let layers = read(tmx("", images)).unwrap().layers;
     let offsets = Vec::from_iter(layers.iter().map(|it| it.layer().screen_offset));
-    assert_eq!(offsets, [[7.0, 9.0], [1.0, 0.0]]);
+    assert_eq!(offsets, [[7.0, 9.0], [1.0, 0.0], [0.0, 5.0]]);
 }
 
 #[test]
