@@ -24,6 +24,17 @@ pub(super) fn open<'a, W: Loadable>(
     budget: &'a Budget,
 ) -> Outcome<Gathered<'a, W>> {
     let mut world = Gathered::<W>::new(Versions::saved::<W>(&save.about)?, budget);
+    let Err(fault) = gather(&mut world, save, budget) else { return Ok(world) };
+    // By hand, since a `Drop` that panics during a return leaks the result.
+    drop(world);
+    Err(fault)
+}
+
+fn gather<'a, W: Loadable>(
+    world: &mut Gathered<'a, W>,
+    save: Save<'a>,
+    budget: &'a Budget,
+) -> Outcome<()> {
     let placed = |field| move |fault| Fault::from(format!("in `{field}`: {fault}"));
     world.columns = unpack_columns(save.components, &world.catalog, budget)?;
     world.places = Places {
@@ -37,14 +48,13 @@ pub(super) fn open<'a, W: Loadable>(
     world.children = save.children;
     let mut seen = Seen::default();
     for (name, list) in &save.resources.0 {
-        resource(&mut world, name, list, &mut seen).map_err(|it| it.within("resource", name))?;
+        resource(world, name, list, &mut seen).map_err(|it| it.within("resource", name))?;
     }
     for (name, queue) in &save.events.0 {
-        events(&mut world, name, queue, &mut seen).map_err(|it| it.within("event", name))?;
+        events(world, name, queue, &mut seen).map_err(|it| it.within("event", name))?;
     }
-    templates(&mut world, save.templates)?;
-    kinds(&mut world, save.kinds)?;
-    Ok(world)
+    templates(world, save.templates)?;
+    kinds(world, save.kinds)
 }
 
 /// In the catalog's order, so the retired ones come last.

@@ -195,15 +195,18 @@ impl<W: Savable> Table<W> {
             }
             all.retain(|(_, template)| template.mask().0 != W::Bits::NONE);
         }
-        self.prefabs(&all)
+        // Dropped by hand here and below: a `Drop` that panics during a return leaks the result.
+        let prefabs = self.prefabs(&all);
+        drop(all);
+        prefabs
     }
 
     /// For each template, the components that are not as declared.
     fn edits(&self, templates: &[(&str, Prefab<W>)]) -> Outcome<Vec<W::Bits>> {
-        let declared: Vec<_> =
+        let originals: Vec<_> =
             templates.iter().filter_map(|(name, _)| Prefab::declared(name)).collect();
         let (ours, declared): (Vec<_>, Vec<_>) =
-            templates.iter().map(|it| &it.1).zip(&declared).unzip();
+            templates.iter().map(|it| &it.1).zip(&originals).unzip();
         let mut edits = alloc::vec![W::Bits::NONE; ours.len()];
         for component in self.components.iter().filter(|_| !ours.is_empty()) {
             if component.list(&ours)? != component.list(&declared)? {
@@ -212,6 +215,7 @@ impl<W: Savable> Table<W> {
                 }
             }
         }
+        drop(originals);
         Ok(edits)
     }
 
