@@ -14,7 +14,6 @@ pub use crate::kernel::storage::Kind;
 pub use crate::kernel::storage::{
     Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate,
 };
-#[allow(unused_imports)]
 pub use crate::kernel::system::private::*;
 pub use crate::kernel::world::debug::{Values, debug, show_component, show_events, show_resource};
 pub use crate::kernel::world::events::EventQueue;

@@ -8,7 +8,6 @@ mod templates;
 
 /// What the crate's root exports from this layer.
 pub(crate) mod public {
-    #[allow(unused_imports)]
     pub use super::compare::public::*;
     pub use super::reflect::{self, ByName};
     pub use super::scene::{Pasted, Scene, Scenes};
@@ -18,7 +17,6 @@ pub(crate) mod public {
 
 /// What the prelude takes from this layer.
 pub(crate) mod prelude {
-    #[allow(unused_imports)]
     pub use super::compare::prelude::*;
     pub use super::public::{ByName as _, Scenes as _, SerdeWorld as _, TemplateFiles as _};
 }
