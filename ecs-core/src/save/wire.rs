@@ -76,12 +76,15 @@ impl<'a> Input<'a> {
         let mut value = 0;
         for shift in (0..u64::BITS).step_by(7) {
             let byte = self.byte()?;
+            if shift == u64::BITS - 1 && byte > 1 {
+                break;
+            }
             value |= u64::from(byte & 0x7F) << shift;
             if byte < 0x80 {
                 return Ok(value);
             }
         }
-        Err(damaged("a number has no end"))
+        Err(damaged("a number is too large"))
     }
 
     #[inline]

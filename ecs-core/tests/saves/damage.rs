@@ -65,6 +65,15 @@ fn a_newer_version_is_refused_whatever_follows() {
 }
 
 #[test]
+fn a_number_of_over_64_bits_is_refused_and_does_not_wrap() {
+    // The version, 3, with a 65th bit.
+    let (bytes, version) =
+        (sample().to_bytes().unwrap(), b"\x83\x80\x80\x80\x80\x80\x80\x80\x80\x02");
+    let refusal = World::from_bytes(&resealed([&bytes[..4], version, &bytes[5..]].concat()));
+    assert_eq!(refusal.unwrap_err().to_string(), "the save is damaged: a number is too large");
+}
+
+#[test]
 fn bytes_of_another_kind_are_told_apart_from_damage() {
     let refusal = World::from_bytes(&Format::Postcard.save(&sample())).unwrap_err().to_string();
     assert!(
