@@ -4,16 +4,13 @@ pub use crate::kernel::declare::bundle::{Holds, One, Shape, Sink, Source};
 pub use crate::kernel::declare::copying::{Copying, LacksTrait, Traits};
 pub use crate::kernel::declare::info::{Declared, IndexKind, LocalKind, RelationKind, archetype};
 pub use crate::kernel::declare::key::Key;
-pub use crate::kernel::declare::layout::{
-    EachArchetype, EachChild, EachComponent, Layout, ResourceInfo,
-};
+pub use crate::kernel::declare::layout::{Layout, ResourceInfo};
+pub use crate::kernel::declare::visitor::Visitor;
 pub use crate::kernel::mask::set::ComponentSet;
 pub use crate::kernel::spawn::kind::kind_of;
 pub use crate::kernel::spawn::template::template;
 pub use crate::kernel::storage::Kind;
-pub use crate::kernel::storage::{
-    Column, EachClone, Local, Shared, Storage, clone, clone_from, duplicate,
-};
+pub use crate::kernel::storage::{Column, Local, Shared, Storage, clone, clone_from, duplicate};
 pub use crate::kernel::system::private::*;
 pub use crate::kernel::world::debug::{Values, debug, show_component, show_events, show_resource};
 pub use crate::kernel::world::events::EventQueue;

@@ -4,8 +4,9 @@ use super::Loadable;
 use super::catalog::UNKNOWN;
 use super::file::Named;
 use super::format::{Run, joined, range};
-use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
-use crate::kernel::storage::{BLOCK, Data, Row, Storage, find_cycle};
+use crate::kernel::declare::layout::{Has, Layout, info};
+use crate::kernel::declare::visitor::Visitor;
+use crate::kernel::storage::{BLOCK, Data, Row, Storage, find_cycle, settle};
 use crate::{Entity, Error};
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
@@ -93,7 +94,7 @@ pub(super) fn link<W: Layout>(
         link_one(&mut storage.data, index, &targets, orders).map_err(|error| error.to_string())?;
     }
     for slot in 0..slots {
-        storage.settle(storage.data.entities.in_slot(slot));
+        settle(storage, storage.data.entities.in_slot(slot));
     }
     Ok(())
 }
@@ -102,7 +103,7 @@ pub(super) fn link<W: Layout>(
 fn targets<W: Layout>(data: &mut Data<W>, index: usize, slots: usize) -> Vec<Option<Entity>> {
     struct Find<'a, W: Layout>(&'a mut Data<W>, usize, &'a mut [Option<Entity>]);
 
-    impl<W: Layout> EachComponent<W> for Find<'_, W> {
+    impl<W: Layout> Visitor<W> for Find<'_, W> {
         fn component<T: 'static>(&mut self)
         where
             W: Has<T>,

@@ -33,12 +33,12 @@ pub(super) fn joined(ranges: impl Iterator<Item = Range<usize>>) -> Vec<Run> {
 
 /// The slots of the entities in `rows`, ascending.
 pub(super) fn slots_of(rows: &impl Matcher, blocks: usize, directory: Directory<'_>) -> Vec<Run> {
-    let mut walk = Walk::new(rows, blocks);
+    let mut walk = Walk::new(blocks);
     if directory.rows_are_slots() {
         return joined(core::iter::from_fn(|| walk.next_run(rows)));
     }
     let mut slots = BitSet::new();
-    while let Some(row) = walk.next(rows) {
+    while let Some(row) = walk.next_row(rows) {
         let slot = directory.at(Row(row)).slot();
         slots.grow(slot / BLOCK + 1);
         slots.add(slot / BLOCK, bit(slot));

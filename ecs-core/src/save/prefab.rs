@@ -9,7 +9,8 @@ use super::record::{ReadEntries, read_map};
 use super::report::Report;
 use super::{Loadable, Savable, about, packed};
 use crate::kernel::declare::bundle::{Shape, Shaped, Source};
-use crate::kernel::declare::layout::{EachArchetype, Has, HasArchetype, Layout};
+use crate::kernel::declare::layout::{Has, HasArchetype, Layout};
+use crate::kernel::declare::visitor::{Visitor, visit_archetype};
 use crate::kernel::storage::Data;
 use crate::{Prefab, Template};
 use alloc::vec::Vec;
@@ -98,24 +99,21 @@ impl<W: Loadable> ReadEntries for Reader<'_, W> {
 
 /// Sets the template of archetype number `index`. `values` has each of its components.
 pub(crate) fn replace_template<W: Layout>(data: &mut Data<W>, index: usize, values: Prefab<W>) {
-    W::__each_archetype(&mut Replace { data, index, values });
+    visit_archetype(index, &mut Replace { data, values });
 }
 
 struct Replace<'a, W: Layout> {
     data: &'a mut Data<W>,
-    index: usize,
     values: Prefab<W>,
 }
 
-impl<W: Layout> EachArchetype<W> for Replace<'_, W> {
+impl<W: Layout> Visitor<W> for Replace<'_, W> {
     fn archetype<A: Clone + 'static>(&mut self)
     where
         W: HasArchetype<A>,
     {
-        if W::ARCHETYPE == self.index {
-            let values = <A as Shaped<W>>::Shape::take(self);
-            **self.data.resource_mut::<Template<A>>() = values;
-        }
+        let values = <A as Shaped<W>>::Shape::take(self);
+        **self.data.resource_mut::<Template<A>>() = values;
     }
 }
 

@@ -1,7 +1,8 @@
 //! Letting the game mend each entity of an old save.
 
 use crate::Prefab;
-use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::declare::layout::{Has, Layout};
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::storage::{Columns, Data, Row};
 
 /// Shows `edit` one entity. The world is not yet anyone's, so a panic just drops it.
@@ -23,7 +24,7 @@ struct TakeOut<'a, W: Layout> {
     prefab: &'a mut Prefab<W>,
 }
 
-impl<W: Layout> EachComponent<W> for TakeOut<'_, W> {
+impl<W: Layout> Visitor<W> for TakeOut<'_, W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,
@@ -40,7 +41,7 @@ struct PutBack<'a, W: Layout> {
     prefab: &'a mut Prefab<W>,
 }
 
-impl<W: Layout> EachComponent<W> for PutBack<'_, W> {
+impl<W: Layout> Visitor<W> for PutBack<'_, W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,

@@ -4,7 +4,9 @@ use super::format::{Run, blocks_of_slots, joined, range};
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::block_key;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Allocator, BLOCK, BitSet, Matcher, RETIRED, Row, Storage, bit};
+use crate::kernel::storage::{
+    Allocator, BLOCK, BitSet, Matcher, RETIRED, Row, Storage, bit, place_loaded,
+};
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -37,7 +39,7 @@ impl<M: Bits> Saved<'_, M> {
         match self.table {
             Some(table) if W::COMPACTABLE => {
                 let to = self.destinations(table, storage.data.entities.live())?;
-                storage.place_loaded(&to, self.blocks.len());
+                place_loaded(storage, &to, self.blocks.len());
                 for block in 0..self.blocks.len() {
                     let live = storage.data.entities.live().word(block);
                     allocator.blocks.push(live, 0, self.key(block, live)?);

@@ -1,7 +1,7 @@
 //! Every way through a query gives the same result, on every pattern of slots.
 
-use ecs_core::QueryIter;
 use ecs_core::prelude::*;
+use ecs_core::{QueryFilter, QueryIter, Within};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -199,4 +199,37 @@ fn a_world_may_end_just_before_on_or_after_a_boundary() {
         assert_eq!(slots.clone().count(), len);
         assert!(slots.copied().eq(0..len));
     }
+}
+
+#[test]
+fn columns_may_end_in_different_blocks() {
+    for (placed, moving) in [(0, SLOTS), (1, SLOTS), (64, 65), (SLOTS, 0), (SLOTS, 63), (130, 70)] {
+        let mut world = World::new();
+        let all: Vec<_> = world.spawn_batch(0..SLOTS).collect();
+        all[..placed].iter().for_each(|&entity| _ = world.insert(entity, start(0).0).unwrap());
+        all[..moving].iter().for_each(|&entity| _ = world.insert(entity, start(0).1).unwrap());
+        // A copy has no spare blocks.
+        let world = world.clone();
+        let (both, either) = (placed.min(moving), placed.max(moving));
+        finds::<(With<Position>, With<Velocity>)>(&world, &all, 0..both);
+        finds::<Or<(With<Position>, With<Velocity>)>>(&world, &all, 0..either);
+        finds::<(With<Position>, Without<Velocity>)>(&world, &all, both..placed);
+        finds::<Or<(Without<Position>, Without<Velocity>)>>(&world, &all, both..SLOTS);
+        finds::<ChangedThisTick<Position>>(&world, &all, 0..placed);
+
+        let options = world.query::<(&usize, Option<(&Position, &Velocity)>)>();
+        let agrees = |(&slot, option): (&usize, Option<_>)| option.is_some() == (slot < both);
+        assert_eq!(options.clone().fold(0, |sum, item| sum + usize::from(agrees(item))), SLOTS);
+        assert!(options.into_iter().all(agrees));
+    }
+}
+
+/// Checks that each way of asking finds just the `expected` part of `all`.
+fn finds<F: QueryFilter + Within<World>>(world: &World, all: &[Entity], expected: Range<usize>) {
+    let (view, expected) = (world.view::<Entity, F>(), &all[expected]);
+    let mut folded = Vec::new();
+    view.iter().for_each(|entity| folded.push(entity));
+    assert_eq!(folded, expected);
+    assert!(view.iter().eq(folded.clone()));
+    assert!(all.iter().filter_map(|&entity| view.get(entity)).eq(folded));
 }

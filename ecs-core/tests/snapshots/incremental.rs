@@ -96,6 +96,20 @@ fn a_copy_clones_only_the_blocks_and_resources_that_were_written() {
 }
 
 #[test]
+#[cfg(target_has_atomic = "64")]
+fn a_loop_that_stops_early_has_written_only_the_blocks_that_it_entered() {
+    for (visits, cloned) in [(0, 0), (1, 64), (64, 64), (65, 128)] {
+        let (mut world, _) = crowd();
+        let mut copy = world.clone();
+        for name in world.query_mut::<&mut Name>().take(visits) {
+            name.0.push('!');
+        }
+        assert_eq!(clones(|| copy.clone_from(&world)), cloned);
+        assert!(copy.query::<&Name>().eq(world.query::<&Name>()));
+    }
+}
+
+#[test]
 fn a_value_in_a_cell_is_always_copied_and_hashed() {
     let mut world = World::new();
     let entity = world.spawn(Cell::new(1u8));

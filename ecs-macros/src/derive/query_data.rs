@@ -103,11 +103,11 @@ fn forward(
     let visitor = quote!(&mut dyn ::core::ops::FnMut(&#private::ColumnState));
     let methods = [
         method(quote!(summary), &[&usize], quote!(#u64)),
-        method(quote!(word), &[&usize], quote!(#u64)),
+        method(quote!(reach), &[], quote!(#usize)),
         method(quote!(sift), &[&usize, &u64], quote!(#u64)),
         method(quote!(present), &[&usize, &u64], quote!(#u64)),
         method(quote!(is_mixed), &[&usize, &u64], quote!(#bool)),
-        method(quote!(marks_changes), &[], quote!(#bool)),
+        method(quote!(notes), &[], quote!(#private::Notes)),
         method(quote!(touch), &[&usize, &u64], quote!(())),
         method(quote!(each_needed), &[&visitor], quote!(())),
     ];
@@ -140,6 +140,11 @@ fn forward(
             const NEEDS_COMPONENT: #bool = #term::NEEDS_COMPONENT;
             const OPTIONS: #u32 = #term::OPTIONS;
             #(#methods)*
+
+            #[inline(always)]
+            unsafe fn word(__ecs_state: &__EcsState, __ecs_block: #usize) -> #u64 {
+                unsafe { #term::word(__ecs_state, __ecs_block) }
+            }
         }
 
         unsafe impl<#params __EcsState: ::core::marker::Copy, __EcsWorld: #private::Layout>

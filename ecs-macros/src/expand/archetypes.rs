@@ -60,7 +60,7 @@ impl Context<'_> {
                     #bundle { #(#names: __ecs_source.take::<#types>(),)* }
                 }
                 #[inline(always)]
-                fn each<__EcsV: #private::EachComponent<#world>>(__ecs_visitor: &mut __EcsV) {
+                fn each<__EcsV: #private::Visitor<#world>>(__ecs_visitor: &mut __EcsV) {
                     #(__ecs_visitor.component::<#types>();)*
                 }
                 #each_target
@@ -100,7 +100,7 @@ impl Context<'_> {
         quote! {
             const ARCHETYPES: &'static [#core::ArchetypeInfo] = &[#(#infos),*];
 
-            fn __each_archetype<__EcsV: #private::EachArchetype<Self>>(__ecs_visitor: &mut __EcsV) {
+            fn __each_archetype<__EcsV: #private::Visitor<Self>>(__ecs_visitor: &mut __EcsV) {
                 #(__ecs_visitor.archetype::<#bundles>();)*
             }
         }

@@ -135,7 +135,7 @@ impl Context<'_> {
             fn __columns() -> __EcsColumns {
                 const { __EcsColumns(#(#columns),*) }
             }
-            fn __each_component<__EcsV: #private::EachComponent<Self>>(__ecs_visitor: &mut __EcsV) {
+            fn __each_component<__EcsV: #private::Visitor<Self>>(__ecs_visitor: &mut __EcsV) {
                 #visits
             }
         }

@@ -75,16 +75,16 @@ impl Context<'_> {
             }
         });
         let shared = slots.iter().filter(|slot| !slot.is_local()).map(|slot| &slot.ty);
-        let components = visits("component", state(&model.declaration.components));
+        let components = visits("cloned", state(&model.declaration.components));
         quote! {
             impl #core::Cloneable for #world {
                 #[inline]
                 fn __clone_resources(__ecs_resources: &__EcsResources) -> __EcsResources {
                     __EcsResources(#(#fields),*)
                 }
-                fn __each_clone<__EcsV: #private::EachClone<Self>>(__ecs_visitor: &mut __EcsV) {
+                fn __each_clone<__EcsV: #private::Visitor<Self>>(__ecs_visitor: &mut __EcsV) {
                     #components
-                    #(__ecs_visitor.resource::<#shared>();)*
+                    #(__ecs_visitor.cloned_resource::<#shared>();)*
                 }
             }
 

@@ -115,7 +115,7 @@ impl Context<'_> {
         (!stamp.children.is_empty()).then(|| {
             quote! {
                 #[inline]
-                fn __each_child<__EcsV: #private::EachChild<Self>>(__ecs_visitor: &mut __EcsV) {
+                fn __each_child<__EcsV: #private::Visitor<Self>>(__ecs_visitor: &mut __EcsV) {
                     #(__ecs_visitor.child::<#types>(#relations);)*
                 }
             }

@@ -1,9 +1,10 @@
 //! Bundles: components that are spawned, inserted or removed together.
 
 use crate::kernel::declare::key::Key;
-use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::declare::layout::{Has, Layout};
 use crate::kernel::declare::requirements::{Dependents, assert_whole, dependents, needs};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::mask::set::ComponentSet;
 use crate::kernel::support::compile_error::fail;
@@ -57,7 +58,7 @@ pub unsafe trait Shape<W, B> {
     /// Returns the values that were displaced, so that none is dropped until all are in place.
     fn put<S: Sink<W>>(bundle: B, sink: &mut S) -> impl Sized + use<Self, W, B, S>;
     fn take<S: Source<W>>(source: &mut S) -> B;
-    fn each<V: EachComponent<W>>(visitor: &mut V);
+    fn each<V: Visitor<W>>(visitor: &mut V);
     /// Shows each relation's index and target.
     #[inline]
     fn each_target<V: FnMut(usize, &mut Entity)>(_bundle: &mut B, _visit: &mut V) {}
@@ -101,7 +102,7 @@ unsafe impl<W: Has<T>, T: 'static> Shape<W, T> for One {
     }
 
     #[inline(always)]
-    fn each<V: EachComponent<W>>(visitor: &mut V) {
+    fn each<V: Visitor<W>>(visitor: &mut V) {
         visitor.component::<T>();
     }
 
@@ -147,7 +148,7 @@ macro_rules! tuple_bundle {
             }
 
             #[inline(always)]
-            fn each<V: EachComponent<W>>(visitor: &mut V) {
+            fn each<V: Visitor<W>>(visitor: &mut V) {
                 $($part::Shape::each(visitor);)*
             }
 

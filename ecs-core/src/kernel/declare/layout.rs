@@ -4,6 +4,7 @@ use crate::kernel::declare::bundle::Holds;
 use crate::kernel::declare::copying::Copying;
 use crate::kernel::declare::info::{ArchetypeInfo, ComponentInfo};
 use crate::kernel::declare::key::Key;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::storage::{Kind, Shared, Storage};
 use crate::kernel::world::events::EventQueue;
@@ -59,34 +60,9 @@ pub unsafe trait Layout: Sized + 'static {
     #[doc(hidden)]
     fn __end_tick(resources: &mut Self::Resources);
     #[doc(hidden)]
-    fn __each_component<V: EachComponent<Self>>(visitor: &mut V);
+    fn __each_component<V: Visitor<Self>>(visitor: &mut V);
     #[doc(hidden)]
-    fn __each_archetype<V: EachArchetype<Self>>(visitor: &mut V);
-}
-
-/// Work that is generic over a component's type.
-#[doc(hidden)]
-pub trait EachComponent<W> {
-    fn component<T: 'static>(&mut self)
-    where
-        W: Has<T>;
-}
-
-/// Work that is generic over an archetype's type.
-#[doc(hidden)]
-pub trait EachArchetype<W> {
-    fn archetype<A: Clone + 'static>(&mut self)
-    where
-        W: HasArchetype<A>;
-}
-
-/// Work on each of an archetype's `#[children]`.
-#[doc(hidden)]
-pub trait EachChild<W> {
-    /// `relation` is the index of the component that names the parent.
-    fn child<A: Clone + 'static>(&mut self, relation: usize)
-    where
-        W: HasArchetype<A>;
+    fn __each_archetype<V: Visitor<Self>>(visitor: &mut V);
 }
 
 /// A world that has the component `T`. With it, a library can serve any world.
@@ -185,7 +161,7 @@ pub trait HasArchetype<A>: HasResource<Template<A>> + Holds<A> {
     /// Visits its `#[children]`, inherited ones first.
     #[doc(hidden)]
     #[inline]
-    fn __each_child<V: EachChild<Self>>(_visitor: &mut V) {}
+    fn __each_child<V: Visitor<Self>>(_visitor: &mut V) {}
 }
 
 /// A world that has the event `E`.

@@ -9,3 +9,4 @@ pub(crate) mod layout;
 pub(crate) mod relations;
 pub(crate) mod requirements;
 pub(crate) mod roles;
+pub(crate) mod visitor;

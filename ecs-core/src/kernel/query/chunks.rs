@@ -3,6 +3,7 @@
 use super::iter::QueryIter;
 use super::state::ColumnState;
 use super::term::{QueryData, QueryFilter};
+use crate::kernel::storage::words_of;
 use alloc::vec::Vec;
 use core::fmt;
 use core::iter::FusedIterator;
@@ -72,6 +73,7 @@ impl<'w, Q: Chunked, F: QueryFilter> Iterator for Chunks<'w, Q, F> {
     fn next(&mut self) -> Option<Self::Item> {
         let QueryIter { selection, walk, .. } = &mut self.0;
         let run = walk.next_run(selection)?;
+        words_of(run.clone()).for_each(|(block, bits)| selection.touch(block, bits));
         // SAFETY: the walk yields each matching row once.
         Some(unsafe { Q::chunk(&selection.data, run) })
     }

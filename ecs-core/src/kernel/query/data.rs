@@ -1,20 +1,15 @@
 //! The terms that yield something.
 
 use super::access::Access;
-use super::state::{ColumnState, LaterTouch, LentDirectory};
-use super::term::{Borrows, QueryData, Shares, Term, column_term, flags_for};
+use super::state::{ColumnState, LentDirectory, Notes};
+use super::term::{Borrows, QueryData, Shares, Term, column_term, flags_for, word_of};
 use crate::Entity;
 use crate::kernel::declare::layout::Layout;
-use crate::kernel::storage::{Data, Row};
+use crate::kernel::storage::{Data, Header, Row};
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-column_term!(&T, Has, Read, {
-    #[inline(always)]
-    fn word(state: &ColumnState, block: usize) -> u64 {
-        state.word(block)
-    }
-});
+column_term!(&T, Has, Read);
 
 impl<T: 'static> QueryData for &T {
     type Item<'a> = &'a T;
@@ -32,13 +27,8 @@ unsafe impl<T> Shares for &T {}
 
 column_term!(&mut T, Has, Write, {
     #[inline(always)]
-    fn word(state: &ColumnState, block: usize) -> u64 {
-        state.word(block)
-    }
-
-    #[inline]
-    fn marks_changes(state: &ColumnState) -> bool {
-        state.notes_writes()
+    fn notes(state: &ColumnState) -> Notes {
+        state.notes()
     }
 
     #[inline(always)]
@@ -77,15 +67,11 @@ impl<'q, T: 'static> QueryData for &'q mut T {
 /// ```
 pub struct Mut<'a, T> {
     value: &'a mut T,
-    touch: LaterTouch<'a>,
+    column: &'a Header,
+    row: Row,
 }
 
-column_term!(Mut<'_, T>, Tracks, Write, {
-    #[inline(always)]
-    fn word(state: &ColumnState, block: usize) -> u64 {
-        state.word(block)
-    }
-});
+column_term!(Mut<'_, T>, Tracks, Write);
 
 impl<'q, T: 'static> QueryData for Mut<'q, T> {
     type Item<'a> = Mut<'a, T>;
@@ -95,7 +81,7 @@ impl<'q, T: 'static> QueryData for Mut<'q, T> {
     unsafe fn item_at<'a>(state: &ColumnState, base: usize, offset: usize) -> Mut<'a, T> {
         let row = Row(base + offset);
         // SAFETY: as for `&mut T`, and the world stays borrowed for `'a`.
-        unsafe { Mut { value: <&mut T>::item(state, row), touch: state.touch_later(row) } }
+        unsafe { Mut { value: <&mut T>::item(state, row), column: state.header_for(), row } }
     }
 }
 
@@ -111,7 +97,7 @@ impl<T> Deref for Mut<'_, T> {
 impl<T> DerefMut for Mut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.touch.now();
+        self.column.touch(self.row.block(), self.row.bit());
         self.value
     }
 }
@@ -133,7 +119,7 @@ unsafe impl Term for Entity {
     }
 
     #[inline(always)]
-    fn word(_: &Self::State, _: usize) -> u64 {
+    unsafe fn word(_: &Self::State, _: usize) -> u64 {
         !0
     }
 }
@@ -175,7 +161,7 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
     }
 
     #[inline(always)]
-    fn word(_: &Q::State, _: usize) -> u64 {
+    unsafe fn word(_: &Q::State, _: usize) -> u64 {
         !0
     }
 
@@ -192,8 +178,8 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
     }
 
     #[inline]
-    fn marks_changes(state: &Q::State) -> bool {
-        Q::marks_changes(state)
+    fn notes(state: &Q::State) -> Notes {
+        Q::notes(state)
     }
 
     #[inline(always)]
@@ -204,7 +190,7 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
 
 #[inline(always)]
 fn matches_among<Q: Term>(state: &Q::State, block: usize, bits: u64) -> u64 {
-    Q::sift(state, block, bits & Q::word(state, block))
+    Q::sift(state, block, bits & word_of::<Q>(state, block))
 }
 
 // SAFETY: it borrows what `Q` does.
@@ -226,7 +212,7 @@ impl<Q: QueryData> QueryData for Option<Q> {
     unsafe fn item_at<'a>(state: &Q::State, base: usize, offset: usize) -> Self::Item<'a> {
         let row = Row(base + offset);
         let (block, bit) = (row.block(), row.bit());
-        if Q::word(state, block) & bit == 0 || Q::sift(state, block, bit) == 0 {
+        if word_of::<Q>(state, block) & bit == 0 || Q::sift(state, block, bit) == 0 {
             return None;
         }
         // SAFETY: the row matches `Q`, and the caller promises the rest.

@@ -2,7 +2,7 @@
 
 use super::access::Access;
 use super::state::ColumnState;
-use super::term::{Borrows, Filters, QueryFilter, Term, column_term};
+use super::term::{Borrows, Filters, QueryFilter, Term, column_term, word_of};
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{Data, Mark};
 use core::marker::PhantomData;
@@ -16,12 +16,7 @@ use core::marker::PhantomData;
 /// ```
 pub struct With<T>(PhantomData<fn() -> T>);
 
-column_term!(With<T>, Has, With, {
-    #[inline(always)]
-    fn word(state: &ColumnState, block: usize) -> u64 {
-        state.word(block)
-    }
-});
+column_term!(With<T>, Has, With);
 
 impl<T: 'static> QueryFilter for With<T> {}
 impl<T: 'static> Filters for With<T> {}
@@ -49,8 +44,8 @@ unsafe impl<T: 'static> Term for Without<T> {
     }
 
     #[inline(always)]
-    fn word(state: &ColumnState, block: usize) -> u64 {
-        !state.word(block)
+    unsafe fn word(state: &ColumnState, block: usize) -> u64 {
+        !word_of::<With<T>>(state, block)
     }
 }
 
@@ -82,9 +77,14 @@ macro_rules! or_filter {
                 0 $(| $filter::summary(&state.$index, group))+
             }
 
+            #[inline]
+            fn reach(state: &Self::State) -> usize {
+                0 $(.max($filter::reach(&state.$index)))+
+            }
+
             #[inline(always)]
-            fn word(state: &Self::State, block: usize) -> u64 {
-                0 $(| $filter::word(&state.$index, block))+
+            unsafe fn word(state: &Self::State, block: usize) -> u64 {
+                0 $(| word_of::<$filter>(&state.$index, block))+
             }
         }
 
@@ -111,12 +111,7 @@ macro_rules! change_filter {
         $(#[$doc])*
         pub struct $name<T>(PhantomData<fn() -> T>);
 
-        column_term!($name<T>, Tracks, $access, {
-            #[inline(always)]
-            fn word(state: &ColumnState, block: usize) -> u64 {
-                state.word(block) & state.marks().get(block).map_or(0, |marks| marks.get(Mark::$name))
-            }
-        });
+        column_term!($name<T>, Tracks, $access, marked Mark::$name);
 
         impl<T: 'static> QueryFilter for $name<T> {}
         impl<T: 'static> Filters for $name<T> {}

@@ -41,7 +41,7 @@ unsafe impl<W: Layout> Term for Having<W> {
         Self::all(state, |present| present.summary(group))
     }
 
-    fn word(state: &Self::State, block: usize) -> u64 {
+    unsafe fn word(state: &Self::State, block: usize) -> u64 {
         Self::all(state, |present| present.word(block))
     }
 }

@@ -1,13 +1,12 @@
 //! The filter that keeps disabled entities out of a query.
 
+use super::state::Lent;
 use super::term::Borrows;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::Roles;
-use crate::kernel::storage::{Columns, Header, Matcher, Row, STRIDE, Walk};
+use crate::kernel::storage::{Columns, Header, Matcher, Row, STRIDE};
 use crate::kernel::support::dispatch::rarely;
 use core::marker::PhantomData;
-use core::ops::Range;
-use core::ptr::NonNull;
 
 /// The macro allows no more `#[disables]` components than this.
 const MOST_DISABLERS: usize = 32;
@@ -15,13 +14,13 @@ const MOST_DISABLERS: usize = 32;
 /// The `#[disables]` columns that a query does not name.
 ///
 /// A query does not know its world's type, so every world runs this code. One with nothing to hide
-/// pays a comparison for each lookup, and one with a single such column reads it without a loop.
+/// pays a comparison for each block or lookup, and one with a single such column reads it without a loop.
 #[derive(Clone, Copy)]
 pub(super) struct Hidden {
     /// No block from this one on has a hidden row.
     blocks: usize,
-    /// The presence bits, `blocks` long, if there is just one column.
-    only: Option<NonNull<u64>>,
+    /// The presence bits if there is just one column, and otherwise empty.
+    only: Lent<[u64]>,
     columns: Hiders,
 }
 
@@ -34,7 +33,7 @@ struct Hiders {
 impl Hidden {
     pub(super) const NONE: Self = Self {
         blocks: 0,
-        only: None,
+        only: Lent::EMPTY,
         columns: Hiders { first_header: core::ptr::null(), indices: &NO_INDICES },
     };
 
@@ -50,16 +49,10 @@ impl Hidden {
         let columns = Hiders { first_header: columns.first_header(), indices };
         let blocks = columns.headers().map(|header| header.present().blocks()).max().unwrap_or(0);
         let only = columns.headers().next().filter(|_| indices.len() == 1);
-        Self {
-            blocks,
-            only: only.map(|header| NonNull::from_ref(header.present().words()).cast()),
-            columns,
-        }
-    }
-
-    #[inline]
-    pub(super) fn is_none(&self) -> bool {
-        self.blocks == 0
+        // SAFETY: the words belong to `columns`.
+        let only =
+            only.map_or(Lent::EMPTY, |header| unsafe { Lent::new(header.present().words()) });
+        Self { blocks, only, columns }
     }
 
     /// Takes the disabled rows out of a block's `bits`.
@@ -69,47 +62,15 @@ impl Hidden {
             return bits;
         }
         rarely();
-        match self.only {
-            // SAFETY: there are `blocks` words, which the caller of `from` keeps borrowed.
-            Some(words) => bits & !unsafe { words.add(block).read() },
+        match self.only.get(block) {
+            Some(word) => bits & !word,
             None => bits & !self.columns.word(block),
         }
-    }
-
-    /// Takes the next stretch of blocks out of `rest`, as far as all those in a query's `summary` show
-    /// the same rows. Returns those blocks and rows.
-    ///
-    /// It is not generic, so that a game compiles it once and not for every query.
-    pub(super) fn next_stretch(
-        &self,
-        summary: &dyn Fn(usize) -> u64,
-        rest: &mut Range<usize>,
-    ) -> Option<(Range<usize>, u64)> {
-        let matcher = FirstRows(summary);
-        let mut walk = Walk::over(&matcher, rest.clone());
-        let mut blocks = core::iter::from_fn(|| walk.next(&matcher)).map(|row| Row(row).block());
-        let first = blocks.next()?;
-        let shown = self.without(first, !0);
-        rest.start = blocks.find(|&block| self.without(block, !0) != shown).unwrap_or(rest.end);
-        Some((first..rest.start, shown))
     }
 
     /// The name of a component that disables a row.
     pub(super) fn hider(&self, row: Row) -> Option<&'static str> {
         self.columns.headers().find(|header| header.present().contains(row.0)).map(Header::name)
-    }
-}
-
-/// The first row of each block in a summary. With no block full, a walk goes by the summary alone.
-struct FirstRows<'a>(&'a dyn Fn(usize) -> u64);
-
-impl Matcher for FirstRows<'_> {
-    fn summary(&self, group: usize) -> u64 {
-        self.0(group)
-    }
-
-    fn word(&self, _: usize) -> u64 {
-        1
     }
 }
 
@@ -124,6 +85,7 @@ impl Hiders {
         self.indices.iter().map(header)
     }
 
+    #[cold]
     #[inline(never)]
     fn word(self, block: usize) -> u64 {
         self.headers().fold(0, |bits, header| bits | header.present().word(block))

@@ -1,9 +1,10 @@
 //! Iterating over a query's matches.
 
-use super::selection::{Masked, Selection};
+use super::selection::Selection;
+use super::state::Notes;
 use super::term::{QueryData, QueryFilter, ReadOnly};
 use crate::Error;
-use crate::kernel::storage::{Matcher, Row, Walk};
+use crate::kernel::storage::{Row, Walk};
 use crate::kernel::support::dispatch;
 use core::fmt;
 use core::iter::FusedIterator;
@@ -46,60 +47,50 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
     /// Marks what is left as changed in a pass of its own, which keeps that out of the tuned loop.
     #[inline]
     pub(super) fn touched(self) -> Self {
-        if Q::marks_changes(&self.selection.data) {
-            self.walk.clone().touch_all(&{ self.selection });
+        if Q::notes(&self.selection.data) != Notes::Nothing {
+            // A copy, so that the caller's values stay in registers.
+            Self { walk: self.walk.clone(), ..self }.touch_all();
         }
         self
     }
 
-    /// The tuned loop, compiled with the caller's target features. It marks nothing.
-    ///
-    /// Disabled entities are kept out of it, so that other worlds do not pay for them: it runs once
-    /// for each stretch of blocks in which the same rows are hidden, which without any is just once.
-    #[inline(always)]
-    fn fold_here<A>(self, mut state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
-        let selection = self.selection;
-        let (mut walk, mut rest) =
-            if selection.hides_nothing() { (self.walk, 0..0) } else { self.walk.split() };
-        let mut matches = Masked { matcher: selection.with_disabled(), shown: !0 };
-        loop {
-            state = if const { Q::OPTIONS == 0 } {
-                walk.fold(
-                    &matches,
-                    state,
-                    #[inline(always)]
-                    |state, base, offset| {
-                        // SAFETY: a walk yields each matching row once, and the stretches do not overlap.
-                        visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
-                    },
-                )
-            } else {
-                walk.fold_with_options(
-                    &matches,
-                    state,
-                    #[inline(always)]
-                    |state, base, offset, present| {
-                        // SAFETY: as above, and `present` is that of the row.
-                        let item = unsafe {
-                            match present {
-                                Some(present) => {
-                                    Q::item_given(&selection.data, base, offset, present)
-                                }
-                                None => Q::item_at(&selection.data, base, offset),
-                            }
-                        };
-                        visit(state, item)
-                    },
-                )
-            };
-            if rest.is_empty() {
-                return state;
-            }
-            // A copy, so that the loop's own values stay in registers.
-            let Some((blocks, shown)) = { selection }.next_stretch(&mut rest) else { return state };
-            matches.shown = shown;
-            walk = Walk::over(&matches, blocks);
+    fn touch_all(mut self) {
+        while let Some((block, bits)) = self.walk.next_word(&self.selection) {
+            self.selection.touch(block, bits);
         }
+    }
+
+    /// The tuned loop, compiled with the caller's target features. It marks nothing.
+    #[inline(always)]
+    fn fold_here<A>(self, state: A, mut visit: impl FnMut(A, Q::Item<'w>) -> A) -> A {
+        let Self { mut selection, mut walk, .. } = self;
+        selection.end_with(&mut walk);
+        if const { Q::OPTIONS == 0 } {
+            return walk.fold(
+                &selection,
+                state,
+                #[inline(always)]
+                |state, base, offset| {
+                    // SAFETY: a walk yields each matching row once.
+                    visit(state, unsafe { Q::item_at(&selection.data, base, offset) })
+                },
+            );
+        }
+        walk.fold_with_options(
+            &selection,
+            state,
+            #[inline(always)]
+            |state, base, offset, present| {
+                // SAFETY: as above, and `present` is that of the row.
+                let item = unsafe {
+                    match present {
+                        Some(present) => Q::item_given(&selection.data, base, offset, present),
+                        None => Q::item_at(&selection.data, base, offset),
+                    }
+                };
+                visit(state, item)
+            },
+        )
     }
 
     /// `for_each` without the run-time choice of AVX2, to measure or to rule out its effect.
@@ -138,7 +129,7 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         let Self { selection, mut walk, .. } = self;
         // The walks go over the read-only form, so that an entity with no partner is not marked.
         let matches = selection.read_only();
-        while let Some(first) = walk.next(&matches).map(Row) {
+        while let Some(first) = walk.next_row(&matches).map(Row) {
             walk.clone().fold(&matches, (), |(), base, offset| {
                 let second = Row(base + offset);
                 selection.touch(first.block(), first.bit());
@@ -154,13 +145,20 @@ impl<'w, Q: QueryData, F: QueryFilter> Iterator for QueryIter<'w, Q, F> {
     type Item = Q::Item<'w>;
 
     #[inline(always)]
-    #[allow(clippy::manual_map, reason = "a closure is a call per item in a debug build")]
     fn next(&mut self) -> Option<Self::Item> {
-        match self.walk.next(&self.selection) {
-            // SAFETY: the walk yields each matching row once.
-            Some(row) => Some(unsafe { Q::item(&self.selection.data, Row(row)) }),
-            None => None,
+        let selection = &self.selection;
+        let enter = |block, bits| {
+            if Q::notes(&selection.data) == Notes::Blocks {
+                selection.touch(block, bits);
+            }
+        };
+        let row = Row(self.walk.next(selection, enter)?);
+        // The caller may stop at any row, and those after it must stay unmarked.
+        if matches!(Q::notes(&selection.data), Notes::Rows) {
+            selection.touch(row.block(), row.bit());
         }
+        // SAFETY: the walk yields each matching row once.
+        Some(unsafe { Q::item(&selection.data, row) })
     }
 
     #[inline(always)]

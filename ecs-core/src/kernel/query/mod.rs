@@ -81,7 +81,7 @@ pub(crate) mod prelude {
 pub(crate) mod private {
     pub use super::access::Access;
     pub use super::named::{Answer, Field, Mutates, check_field, value_like};
-    pub use super::state::ColumnState;
+    pub use super::state::{ColumnState, Notes};
     pub use super::term::{Borrows, Shares, Term};
     pub use crate::kernel::storage::Data;
 }

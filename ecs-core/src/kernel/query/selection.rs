@@ -3,12 +3,12 @@
 use super::access::Access;
 use super::hidden::Hidden;
 use super::state::Lent;
-use super::term::{QueryData, QueryFilter, Term, Within};
+use super::term::{QueryData, QueryFilter, Term, Within, word_of};
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{BitSet, Data, Matcher, Row, Walk};
+use crate::kernel::support::dispatch::rarely;
 use crate::{Entity, Error};
 use core::any::type_name;
-use core::ops::Range;
 
 /// How many holders of each needed component are looked at to say what is missing.
 const CANDIDATES: usize = 4;
@@ -16,6 +16,8 @@ const CANDIDATES: usize = 4;
 pub(crate) struct Selection<Q: Term, F: Term> {
     pub(crate) data: Q::State,
     pub(super) filter: F::State,
+    /// No block from this one on holds a match. It is never past the reach of `Q` or `F`.
+    reach: usize,
     live: Lent<BitSet>,
     hidden: Hidden,
 }
@@ -49,11 +51,6 @@ impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
     fn is_mixed(&self, block: usize, bits: u64) -> bool {
         Q::is_mixed(&self.data, block, bits)
     }
-
-    #[inline(always)]
-    fn touch(&self, block: usize, bits: u64) {
-        Q::touch(&self.data, block, bits);
-    }
 }
 
 impl<Q: Term, F: Term> Selection<Q, F> {
@@ -61,7 +58,13 @@ impl<Q: Term, F: Term> Selection<Q, F> {
 
     #[inline(always)]
     fn word_if_alive(&self, block: usize) -> u64 {
-        self.hidden.without(block, Q::word(&self.data, block) & F::word(&self.filter, block))
+        if block >= self.reach {
+            rarely();
+            return 0;
+        }
+        // SAFETY: the block is within the reach of both.
+        let terms = unsafe { Q::word(&self.data, block) & F::word(&self.filter, block) };
+        self.hidden.without(block, terms)
     }
 
     #[inline(always)]
@@ -84,7 +87,19 @@ impl<Q: Term, F: Term> Selection<Q, F> {
 
     #[inline]
     pub(crate) fn walk(&self) -> Walk {
-        Walk::new(self, self.live.blocks())
+        Walk::new(self.reach)
+    }
+
+    /// Gives this and a walk the same end, so that the compiler compares each block with it only once.
+    #[inline]
+    pub(super) fn end_with(&mut self, walk: &mut Walk) {
+        self.reach = walk.end_before(self.reach);
+    }
+
+    /// Notes that matches in a block are lent as `Q` borrows them.
+    #[inline(always)]
+    pub(super) fn touch(&self, block: usize, bits: u64) {
+        Q::touch(&self.data, block, bits);
     }
 }
 
@@ -100,24 +115,12 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
     {
         // SAFETY: as the caller promises.
         unsafe {
-            Self {
-                data: Q::borrow(data),
-                filter: F::borrow(data),
-                live: Lent::new(data.entities.live()),
-                hidden: Hidden::from::<W, (Q, F)>(&data.columns),
-            }
+            let (live, hidden) = (data.entities.live(), Hidden::from::<W, (Q, F)>(&data.columns));
+            let (data, filter) = (Q::borrow(data), F::borrow(data));
+            let reach = Q::reach(&data).min(F::reach(&filter));
+            let reach = if Self::NEEDS_COMPONENT { reach } else { reach.min(live.blocks()) };
+            Self { data, filter, reach, live: Lent::new(live), hidden }
         }
-    }
-
-    #[inline]
-    pub(super) fn hides_nothing(&self) -> bool {
-        self.hidden.is_none()
-    }
-
-    /// See [`Hidden::next_stretch`].
-    #[inline(never)]
-    pub(super) fn next_stretch(&self, rest: &mut Range<usize>) -> Option<(Range<usize>, u64)> {
-        self.hidden.next_stretch(&|group| self.summary(group), rest)
     }
 
     /// Stops hiding disabled entities.
@@ -128,7 +131,8 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
 
     #[inline]
     pub(crate) fn read_only(&self) -> Selection<Q::ReadOnly, F> {
-        Selection { data: self.data, filter: self.filter, live: self.live, hidden: self.hidden }
+        let Self { data, filter, reach, live, hidden } = *self;
+        Selection { data, filter, reach, live, hidden }
     }
 
     /// Why a live entity does not match.
@@ -137,7 +141,7 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
         match (self.missing(row), self.hidden.hider(row)) {
             ((_, Some(component)), _) => Error::MissingComponent { entity, component },
             (_, Some(component)) => Error::Disabled { entity, component },
-            (_, None) if F::word(&self.filter, row.block()) & row.bit() == 0 => {
+            (_, None) if word_of::<F>(&self.filter, row.block()) & row.bit() == 0 => {
                 Error::FilteredOut { entity, filter: type_name::<F>() }
             }
             // The target of a `Via` does not match.
@@ -171,40 +175,12 @@ impl<Q: QueryData, F: QueryFilter> Selection<Q, F> {
     fn missing(&self, row: Row) -> (usize, Option<&'static str>) {
         let (mut count, mut first) = (0, None);
         <(Q, F)>::each_needed(&(self.data, self.filter), &mut |column| {
-            if column.word(row.block()) & row.bit() == 0 {
+            if !column.header().present().contains(row.0) {
                 count += 1;
                 first.get_or_insert(column.header().name());
             }
         });
         (count, first)
-    }
-}
-
-/// A matcher, less the same rows of every block.
-pub(super) struct Masked<M> {
-    pub(super) matcher: M,
-    pub(super) shown: u64,
-}
-
-impl<M: Matcher> Matcher for Masked<M> {
-    #[inline(always)]
-    fn summary(&self, group: usize) -> u64 {
-        self.matcher.summary(group)
-    }
-
-    #[inline(always)]
-    fn word(&self, block: usize) -> u64 {
-        self.matcher.word(block) & self.shown
-    }
-
-    #[inline(always)]
-    fn present(&self, block: usize, bits: u64) -> u64 {
-        self.matcher.present(block, bits)
-    }
-
-    #[inline(always)]
-    fn is_mixed(&self, block: usize, bits: u64) -> bool {
-        self.matcher.is_mixed(block, bits)
     }
 }
 

@@ -1,9 +1,7 @@
 //! What a query's terms hold on to while it runs.
 
 use crate::kernel::declare::layout::{Has, info};
-use crate::kernel::storage::{
-    BlockMarks, Data, Directory, Header, Matcher, Place, Revision, Row, word_at,
-};
+use crate::kernel::storage::{Data, Directory, Header, Mark, Matcher, Place};
 use core::ops::Deref;
 use core::ptr::NonNull;
 
@@ -18,6 +16,10 @@ impl<T: ?Sized> Lent<T> {
     pub(crate) unsafe fn new(value: &T) -> Self {
         Self(NonNull::from_ref(value))
     }
+}
+
+impl Lent<[u64]> {
+    pub(crate) const EMPTY: Self = Self(NonNull::from_ref(&[]));
 }
 
 impl<T: ?Sized> Deref for Lent<T> {
@@ -76,11 +78,27 @@ impl LentDirectory {
 pub struct ColumnState {
     pub(crate) values: *mut (),
     words: Lent<[u64]>,
-    /// Empty if the component is not tracked.
-    marks: Lent<[BlockMarks]>,
-    /// Empty if the world is not incremental.
-    revisions: Lent<[Revision]>,
     header: Lent<Header>,
+    notes: Notes,
+}
+
+/// How finely a world must hear of what is lent mutably.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notes {
+    /// The component is plain, or is only read.
+    Nothing,
+    /// The world is incremental.
+    Blocks,
+    /// The component is tracked.
+    Rows,
+}
+
+impl Notes {
+    /// The finer of the two.
+    #[inline]
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self as u8 >= other as u8 { self } else { other }
+    }
 }
 
 impl ColumnState {
@@ -91,26 +109,18 @@ impl ColumnState {
     /// As for [`Lent::new`].
     #[inline(always)]
     pub(crate) unsafe fn new<W: Has<T>, T>(data: &Data<W>) -> Self {
-        let (column, tracked) = (data.columns.of::<T>(), const { info::<W, T>().is_tracked() });
+        let column = data.columns.of::<T>();
         let header = column.header();
-        let marks = match header.changes() {
-            Some(changes) if tracked => changes.marks.as_slice(),
-            _ => &[],
+        let notes = const {
+            match (info::<W, T>().is_tracked(), W::INCREMENTAL) {
+                (true, _) => Notes::Rows,
+                (false, true) => Notes::Blocks,
+                (false, false) => Notes::Nothing,
+            }
         };
         // SAFETY: as the caller promises.
-        unsafe {
-            Self {
-                values: column.base().cast(),
-                words: Lent::new(header.present().words()),
-                marks: Lent::new(marks),
-                revisions: Lent::new(if W::INCREMENTAL {
-                    header.revisions().as_slice()
-                } else {
-                    &[]
-                }),
-                header: Lent::new(header),
-            }
-        }
+        let (words, header) = unsafe { (Lent::new(header.present().words()), Lent::new(header)) };
+        Self { values: column.base().cast(), words, header, notes }
     }
 
     #[inline(always)]
@@ -118,69 +128,55 @@ impl ColumnState {
         self.header.present().summary(group)
     }
 
+    /// How many blocks have a word.
     #[inline(always)]
-    pub(crate) fn word(&self, block: usize) -> u64 {
-        word_at(&self.words, block)
+    pub(crate) fn reach(&self) -> usize {
+        self.words.0.len()
+    }
+
+    /// # Safety
+    ///
+    /// `block` is below [`reach`](Self::reach).
+    #[inline(always)]
+    pub(crate) unsafe fn word(&self, block: usize) -> u64 {
+        debug_assert!(block < self.reach());
+        // SAFETY: the words are still borrowed, and the caller keeps within them.
+        unsafe { *(self.words.0.as_ptr() as *const u64).add(block) }
+    }
+
+    /// The rows of a block that have a mark.
+    #[inline]
+    pub(crate) fn marked(&self, block: usize, mark: Mark) -> u64 {
+        let marks = self.header.changes().and_then(|changes| changes.marks.get(block));
+        marks.map_or(0, |marks| marks.get(mark))
     }
 
     #[inline(always)]
-    pub(crate) fn marks(&self) -> Lent<[BlockMarks]> {
-        self.marks
-    }
-
-    /// Whether `touch` does anything.
-    #[inline(always)]
-    pub(crate) fn notes_writes(&self) -> bool {
-        !self.marks.is_empty() || !self.revisions.is_empty()
+    pub(crate) fn notes(&self) -> Notes {
+        self.notes
     }
 
     /// Notes that rows of a block are lent mutably. Every `&mut` to a value comes after this.
     #[inline(always)]
     pub(crate) fn touch(&self, block: usize, bits: u64) {
-        if block < self.marks.len() {
-            self.marks[block].touch(bits);
-        }
-        if block < self.revisions.len() && bits != 0 {
-            self.revisions[block].erase();
+        match self.notes {
+            Notes::Nothing => {}
+            Notes::Blocks if bits != 0 => self.header.revisions().erase(block),
+            Notes::Blocks => {}
+            Notes::Rows => self.header.touch(block, bits),
         }
     }
 
-    /// [`touch`](Self::touch) for one row, to be done later or not at all.
-    ///
     /// # Safety
     ///
     /// The world stays borrowed for `'a`.
     #[inline(always)]
-    pub(crate) unsafe fn touch_later<'a>(&self, row: Row) -> LaterTouch<'a> {
-        // SAFETY: both belong to the world.
-        let (marks, revisions) = unsafe { (self.marks.0.as_ref(), self.revisions.0.as_ref()) };
-        LaterTouch {
-            marks: marks.get(row.block()),
-            revision: revisions.get(row.block()),
-            bit: row.bit(),
-        }
+    pub(crate) unsafe fn header_for<'a>(&self) -> &'a Header {
+        // SAFETY: the header belongs to the world.
+        unsafe { self.header.0.as_ref() }
     }
 
     pub(crate) fn header(&self) -> &Header {
         &self.header
-    }
-}
-
-/// See [`ColumnState::touch_later`].
-pub(crate) struct LaterTouch<'a> {
-    marks: Option<&'a BlockMarks>,
-    revision: Option<&'a Revision>,
-    bit: u64,
-}
-
-impl LaterTouch<'_> {
-    #[inline(always)]
-    pub(crate) fn now(&self) {
-        if let Some(marks) = self.marks {
-            marks.touch(self.bit);
-        }
-        if let Some(revision) = self.revision {
-            revision.erase();
-        }
     }
 }

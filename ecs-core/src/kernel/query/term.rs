@@ -1,7 +1,7 @@
 //! The traits behind a query's data and filter, and their implementations for tuples.
 
 use super::access::Access;
-use super::state::ColumnState;
+use super::state::{ColumnState, Notes};
 use crate::Ecs;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::storage::{Data, Row};
@@ -19,7 +19,8 @@ use crate::kernel::storage::{Data, Row};
 pub unsafe trait Term {
     /// What it holds on to while a query runs.
     type State: Copy;
-    /// Whether every match has some component, which proves that it is alive.
+    /// Whether every match has some component, which proves that it is alive. Then `reach` is a
+    /// column's.
     const NEEDS_COMPONENT: bool;
     /// How many `Option`s it holds.
     const OPTIONS: u32 = 0;
@@ -27,8 +28,19 @@ pub unsafe trait Term {
     /// A bit for each of 64 blocks, set at least for those that hold a match.
     fn summary(state: &Self::State, group: usize) -> u64;
 
+    /// No block from this one on holds a match. One comparison with it stands for every column's
+    /// bounds check.
+    #[inline]
+    fn reach(_state: &Self::State) -> usize {
+        usize::MAX
+    }
+
     /// The matches in a block, as far as whole words can tell.
-    fn word(state: &Self::State, block: usize) -> u64;
+    ///
+    /// # Safety
+    ///
+    /// `block` is below `reach`.
+    unsafe fn word(state: &Self::State, block: usize) -> u64;
 
     /// Those of `bits`, a part of `word`, that also pass the tests which go row by row.
     #[inline(always)]
@@ -48,10 +60,10 @@ pub unsafe trait Term {
         false
     }
 
-    /// Whether `touch` does anything.
-    #[inline]
-    fn marks_changes(_state: &Self::State) -> bool {
-        false
+    /// What `touch` must be told.
+    #[inline(always)]
+    fn notes(_state: &Self::State) -> Notes {
+        Notes::Nothing
     }
 
     /// Marks matches as changed, if this term hands them out mutably.
@@ -60,6 +72,13 @@ pub unsafe trait Term {
 
     /// Lists the columns that a match must be in, for error messages.
     fn each_needed(_state: &Self::State, _visit: &mut dyn FnMut(&ColumnState)) {}
+}
+
+/// [`Term::word`], for any block.
+#[inline(always)]
+pub(super) fn word_of<T: Term>(state: &T::State, block: usize) -> u64 {
+    // SAFETY: the block has just been compared.
+    if block < T::reach(state) { unsafe { T::word(state, block) } } else { 0 }
 }
 
 /// A term whose components `W` has.
@@ -188,7 +207,7 @@ pub(super) const fn flags_for(options: u32) -> u32 {
 
 macro_rules! tuple_term {
     ($($term:ident $index:tt),*) => {
-        #[allow(unused_variables, clippy::let_and_return)]
+        #[allow(unused_variables, unused_unsafe, clippy::let_and_return)]
         // SAFETY: a row matches only if it matches every term.
         unsafe impl<$($term: Term),*> Term for ($($term,)*) {
             type State = ($($term::State,)*);
@@ -200,9 +219,15 @@ macro_rules! tuple_term {
                 !0 $(& $term::summary(&state.$index, group))*
             }
 
+            #[inline]
+            fn reach(state: &Self::State) -> usize {
+                usize::MAX $(.min($term::reach(&state.$index)))*
+            }
+
             #[inline(always)]
-            fn word(state: &Self::State, block: usize) -> u64 {
-                !0 $(& $term::word(&state.$index, block))*
+            unsafe fn word(state: &Self::State, block: usize) -> u64 {
+                // SAFETY: the block is within the reach of every term.
+                unsafe { !0 $(& $term::word(&state.$index, block))* }
             }
 
             #[inline(always)]
@@ -225,8 +250,8 @@ macro_rules! tuple_term {
             }
 
             #[inline]
-            fn marks_changes(state: &Self::State) -> bool {
-                false $(|| $term::marks_changes(&state.$index))*
+            fn notes(state: &Self::State) -> Notes {
+                Notes::Nothing $(.or($term::notes(&state.$index)))*
             }
 
             #[inline(always)]
@@ -288,9 +313,10 @@ macro_rules! tuple_term {
 
 for_each_tuple!(tuple_term);
 
-/// Implements [`Term`] and [`Borrows`] for a term that matches the rows of one column.
+/// Implements [`Term`] and [`Borrows`] for a term that matches the rows of one column, or those of
+/// them that have a mark.
 macro_rules! column_term {
-    ($term:ty, $bound:ident, $access:ident, { $($methods:tt)* }) => {
+    ($term:ty, $bound:ident, $access:ident $(, marked $mark:expr)? $(, { $($methods:tt)* })?) => {
         // SAFETY: the word is the column's presence bits, or a part of them.
         unsafe impl<T: 'static> Term for $term {
             type State = ColumnState;
@@ -301,11 +327,22 @@ macro_rules! column_term {
                 state.summary(group)
             }
 
+            #[inline(always)]
+            fn reach(state: &ColumnState) -> usize {
+                state.reach()
+            }
+
+            #[inline(always)]
+            unsafe fn word(state: &ColumnState, block: usize) -> u64 {
+                // SAFETY: as the caller promises.
+                (unsafe { state.word(block) }) $(& state.marked(block, $mark))?
+            }
+
             fn each_needed(state: &ColumnState, visit: &mut dyn FnMut(&ColumnState)) {
                 visit(state);
             }
 
-            $($methods)*
+            $($($methods)*)?
         }
 
         column_term!(@borrows $term, $bound, $access);

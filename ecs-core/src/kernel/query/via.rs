@@ -88,9 +88,15 @@ unsafe impl<R: 'static, Q: ReadOnly> Term for Via<R, Q> {
         state.relation.summary(group)
     }
 
+    #[inline]
+    fn reach(state: &Self::State) -> usize {
+        state.relation.reach()
+    }
+
     #[inline(always)]
-    fn word(state: &Self::State, block: usize) -> u64 {
-        state.relation.word(block)
+    unsafe fn word(state: &Self::State, block: usize) -> u64 {
+        // SAFETY: as the caller promises.
+        unsafe { state.relation.word(block) }
     }
 
     #[inline(always)]

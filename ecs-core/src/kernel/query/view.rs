@@ -5,7 +5,7 @@ use super::iter::QueryIter;
 use super::selection::Selection;
 use super::term::{QueryData, QueryFilter, Within};
 use crate::kernel::declare::layout::Layout;
-use crate::kernel::storage::{Data, Directory, Links, Matcher, Row};
+use crate::kernel::storage::{Data, Directory, Links, Row};
 use crate::{Entity, Error};
 use core::borrow::Borrow;
 use core::fmt;

@@ -3,7 +3,7 @@
 use super::prefab::Prefab;
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::Roles;
-use crate::kernel::storage::{Allocator, Data, Entities, Fresh, Storage};
+use crate::kernel::storage::{Allocator, Data, Entities, Fresh, Storage, settle};
 use crate::kernel::support::unwind::{finally, for_each_despite_panic, repair_on_panic};
 use crate::{Entity, Error};
 use alloc::vec::Vec;
@@ -108,7 +108,7 @@ impl<W: Layout> Group<W> {
             let row = storage.data.entities.directory().row_of_slot(entity.slot());
             prefab.fill(&mut Fresh { data: &mut storage.data, row });
         }
-        for_each_despite_panic(self.handles.iter(), |&entity| storage.settle(entity));
+        for_each_despite_panic(self.handles.iter(), |&entity| settle(storage, entity));
         storage.watch_backlog(self.handles.len());
     }
 

@@ -4,9 +4,10 @@ use super::prefab::Prefab;
 use super::tree::{fill_tree, reserve_tree};
 use crate::kernel::declare::layout::{Has, Layout};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::error::panic_full;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Cloneable, Data, EachClone, Fresh, Kind, Original, Row, Storage};
+use crate::kernel::storage::{Cloneable, Data, Fresh, Kind, Original, Row, Storage, settle};
 use crate::kernel::support::unwind::{finally, repair_on_panic};
 use crate::{Entity, Error};
 use alloc::boxed::Box;
@@ -28,8 +29,8 @@ impl<W: Layout> Kind<W> {
 pub fn kind_of<W: Cloneable>(mut prefab: Prefab<W>) -> Kind<W> {
     struct Take<W: Layout>(Prefab<W>, Vec<(usize, Box<dyn Original<W>>)>);
 
-    impl<W: Layout> EachClone<W> for Take<W> {
-        fn component<T: Clone + 'static>(&mut self)
+    impl<W: Layout> Visitor<W> for Take<W> {
+        fn cloned<T: Clone + 'static>(&mut self)
         where
             W: Has<T>,
         {
@@ -73,7 +74,7 @@ pub(crate) fn stamp_kind<W: Layout>(storage: &mut Storage<W>, place: usize) -> E
         let (entity, row) = storage.occupy(slot, kind.mask);
         let place = |storage: &mut Storage<W>| place_values(&mut storage.data, kind, row);
         repair_on_panic(storage, place, |storage| _ = storage.despawn(entity));
-        storage.settle(entity);
+        settle(storage, entity);
         entity
     })
 }

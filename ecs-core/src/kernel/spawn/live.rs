@@ -2,10 +2,11 @@
 
 use super::prefab::Filling;
 use crate::kernel::declare::bundle::{Sink, Source};
-use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::declare::layout::{Has, Layout};
 use crate::kernel::declare::requirements::broken_requirements;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{DeadTarget, Existing, Row, Storage};
+use crate::kernel::storage::{DeadTarget, Existing, Row, Storage, check_target, settle};
 use crate::kernel::support::unwind::finally;
 use crate::{Entity, Error, Prefab};
 use alloc::vec::Vec;
@@ -30,7 +31,7 @@ pub(crate) fn insert_prefab<W: Layout>(
         let parts = prefab.parts.into_values();
         drop(parts.map(|part| part.replace(&mut sink)).collect::<Vec<_>>());
     };
-    finally(storage, put, |storage| storage.settle(entity));
+    finally(storage, put, |storage| settle(storage, entity));
     Ok(())
 }
 
@@ -45,7 +46,7 @@ fn check_prefab<W: Layout>(
     let after = data.entities.mask_at(row).or(prefab.mask().0);
     let mut outcome = broken_requirements::<W>(after).next().map_or(Ok(()), Err);
     prefab.each_target(|index, &mut target| {
-        outcome = outcome.and(data.check_target(entity, index, target, DeadTarget::Refuse));
+        outcome = outcome.and(check_target(data, entity, index, target, DeadTarget::Refuse));
     });
     outcome?;
     prefab.keys().try_for_each(|(index, key)| data.check_key(entity, index, key))?;
@@ -59,7 +60,7 @@ pub(crate) fn take_prefab<W: Layout>(
 ) -> Result<Prefab<W>, Error> {
     struct Take<'a, W: Layout>(Existing<'a, W>, W::Bits, Filling<'a, W>);
 
-    impl<W: Layout> EachComponent<W> for Take<'_, W> {
+    impl<W: Layout> Visitor<W> for Take<'_, W> {
         fn component<T: 'static>(&mut self)
         where
             W: Has<T>,

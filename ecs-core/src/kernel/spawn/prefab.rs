@@ -3,14 +3,11 @@
 use super::tree::{Children, relate};
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink};
 use crate::kernel::declare::key::Key;
-use crate::kernel::declare::layout::{
-    EachArchetype, EachChild, Has, HasArchetype, Layout, archetype_index,
-};
+use crate::kernel::declare::layout::{Has, HasArchetype, Layout, archetype_index};
 use crate::kernel::declare::requirements::broken_requirements;
+use crate::kernel::declare::visitor::{Visitor, visit_archetype};
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{
-    Cloneable, Data, EachClone, Fresh, Kind, Part, Refused, Row, Storage,
-};
+use crate::kernel::storage::{Cloneable, Data, Fresh, Kind, Part, Refused, Row, Storage};
 use crate::{Ecs, Entity, Error, Mask, Template};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -183,22 +180,20 @@ impl<W: Ecs> Prefab<W> {
 
     /// With no world to take templates from, it takes the declared values.
     fn of_archetype(data: Option<&Data<W>>, index: usize) -> Self {
-        struct Find<'a, W: Layout>(Option<&'a Data<W>>, usize, Prefab<W>);
+        struct Find<'a, W: Layout>(Option<&'a Data<W>>, Prefab<W>);
 
-        impl<W: Layout> EachArchetype<W> for Find<'_, W> {
+        impl<W: Layout> Visitor<W> for Find<'_, W> {
             fn archetype<A: Clone + 'static>(&mut self)
             where
                 W: HasArchetype<A>,
             {
-                if W::ARCHETYPE == self.1 {
-                    self.2 = Prefab::of_type::<A>(self.0);
-                }
+                self.1 = Prefab::of_type::<A>(self.0);
             }
         }
 
-        let mut find = Find(data, index, Self::new());
-        W::__each_archetype(&mut find);
-        find.2
+        let mut find = Find(data, Self::new());
+        visit_archetype(index, &mut find);
+        find.1
     }
 
     fn of_type<A: Clone + 'static>(data: Option<&Data<W>>) -> Self
@@ -221,7 +216,7 @@ impl<W: Ecs> Prefab<W> {
 /// Gives a prefab a copy of each child.
 struct Adopt<'a, W: Layout>(Option<&'a Data<W>>, &'a mut Prefab<W>);
 
-impl<W: Layout> EachChild<W> for Adopt<'_, W> {
+impl<W: Layout> Visitor<W> for Adopt<'_, W> {
     fn child<A: Clone + 'static>(&mut self, relation: usize)
     where
         W: HasArchetype<A>,
@@ -251,8 +246,8 @@ enum Model<'a, W: Layout> {
     Prefab(&'a Prefab<W>),
 }
 
-impl<W: Layout> EachClone<W> for (Model<'_, W>, Prefab<W>) {
-    fn component<T: Clone + 'static>(&mut self)
+impl<W: Layout> Visitor<W> for (Model<'_, W>, Prefab<W>) {
+    fn cloned<T: Clone + 'static>(&mut self)
     where
         W: Has<T>,
     {

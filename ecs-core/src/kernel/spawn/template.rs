@@ -1,6 +1,7 @@
 //! The editable copy of each archetype.
 
-use crate::kernel::declare::layout::{EachArchetype, HasArchetype, HasResource, Layout};
+use crate::kernel::declare::layout::{HasArchetype, HasResource, Layout};
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::storage::Data;
 use core::ops::{Deref, DerefMut};
 
@@ -44,7 +45,7 @@ impl<A> DerefMut for Template<A> {
 /// Puts every template back to its declared values.
 pub(crate) struct Reset<'a, W: Layout>(pub(crate) &'a mut Data<W>);
 
-impl<W: Layout> EachArchetype<W> for Reset<'_, W> {
+impl<W: Layout> Visitor<W> for Reset<'_, W> {
     fn archetype<A: Clone + 'static>(&mut self)
     where
         W: HasArchetype<A> + HasResource<Template<A>>,

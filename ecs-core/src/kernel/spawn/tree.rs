@@ -1,12 +1,11 @@
 //! Stamping an archetype together with its `#[children]`.
 
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Shaped, Sink, assert_targets_set};
-use crate::kernel::declare::layout::{
-    EachArchetype, EachChild, EachComponent, Has, HasArchetype, Layout, info,
-};
+use crate::kernel::declare::layout::{Has, HasArchetype, Layout, info};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::{Visitor, visit_archetype};
 use crate::kernel::mask::bits::Bits;
-use crate::kernel::storage::{Allocator, Fresh, Row, Storage};
+use crate::kernel::storage::{Allocator, Fresh, Row, Storage, settle};
 use crate::kernel::support::unwind::{for_each_despite_panic, repair_on_panic};
 use crate::{Entity, Template};
 use core::marker::PhantomData;
@@ -18,13 +17,13 @@ pub(crate) const fn tree_size<W: HasArchetype<A>, A>() -> usize {
 
 /// The `#[children]` of what is stamped.
 pub(crate) trait Children<W> {
-    fn each(&self, visitor: &mut impl EachChild<W>);
+    fn each(&self, visitor: &mut impl Visitor<W>);
 }
 
 /// Those of the archetype `A`.
 impl<W: HasArchetype<A>, A> Children<W> for PhantomData<A> {
     #[inline]
-    fn each(&self, visitor: &mut impl EachChild<W>) {
+    fn each(&self, visitor: &mut impl Visitor<W>) {
         W::__each_child(visitor);
     }
 }
@@ -32,22 +31,9 @@ impl<W: HasArchetype<A>, A> Children<W> for PhantomData<A> {
 /// Those of the archetypes with these indices.
 impl<W: Layout> Children<W> for [usize] {
     #[inline]
-    fn each(&self, visitor: &mut impl EachChild<W>) {
-        struct Pick<'a, V>(usize, &'a mut V);
-
-        impl<W: Layout, V: EachChild<W>> EachArchetype<W> for Pick<'_, V> {
-            fn archetype<A: Clone + 'static>(&mut self)
-            where
-                W: HasArchetype<A>,
-            {
-                if W::ARCHETYPE == self.0 {
-                    W::__each_child(self.1);
-                }
-            }
-        }
-
+    fn each(&self, visitor: &mut impl Visitor<W>) {
         if Roles::<W>::HAS_RELATIONS {
-            self.iter().for_each(|&index| W::__each_archetype(&mut Pick(index, visitor)));
+            self.iter().for_each(|&index| visit_archetype(index, visitor));
         }
     }
 }
@@ -62,7 +48,7 @@ pub(crate) fn take_slots<W: Layout>(
 ) {
     struct Take<'a, W: Layout, F>(&'a mut Allocator<W>, F);
 
-    impl<W: Layout, F: FnMut(usize)> EachChild<W> for Take<'_, W, F> {
+    impl<W: Layout, F: FnMut(usize)> Visitor<W> for Take<'_, W, F> {
         #[inline]
         fn child<A: Clone + 'static>(&mut self, relation: usize)
         where
@@ -115,7 +101,7 @@ pub(crate) fn fill_tree<W: Layout>(
     };
     repair_on_panic(&mut stamp, fill, Stamp::undo);
     if Roles::<W>::HAS_RELATIONS {
-        for_each_despite_panic(0..storage.tree.len(), |index| storage.settle(storage.tree[index]));
+        for_each_despite_panic(0..storage.tree.len(), |index| settle(storage, storage.tree[index]));
     }
     storage.tree[0]
 }
@@ -166,7 +152,7 @@ impl<W: Layout> Stamp<'_, W> {
     }
 }
 
-impl<W: Layout> EachChild<W> for Stamp<'_, W> {
+impl<W: Layout> Visitor<W> for Stamp<'_, W> {
     #[inline]
     fn child<A: Clone + 'static>(&mut self, relation: usize)
     where
@@ -191,7 +177,7 @@ impl<W: Layout> EachChild<W> for Stamp<'_, W> {
 pub(super) fn relate<W: Layout>(sink: &mut impl Sink<W>, relation: usize, target: Entity) {
     struct Relate<'a, S>(&'a mut S, usize, Entity);
 
-    impl<W: Layout, S: Sink<W>> EachComponent<W> for Relate<'_, S> {
+    impl<W: Layout, S: Sink<W>> Visitor<W> for Relate<'_, S> {
         #[inline]
         fn component<T: 'static>(&mut self)
         where

@@ -2,7 +2,8 @@
 
 use super::columns::Columns;
 use super::row::BLOCK;
-use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
+use crate::kernel::declare::layout::{Has, Layout, info};
+use crate::kernel::declare::visitor::Visitor;
 
 /// How long a list may get, beyond an entry for each row of its column.
 const MOST_WAITING: usize = 1 << 20;
@@ -15,7 +16,7 @@ pub(super) fn check<W: Layout>(columns: &Columns<W>) {
 
 struct Check<'a, W: Layout>(&'a Columns<W>);
 
-impl<W: Layout> EachComponent<W> for Check<'_, W> {
+impl<W: Layout> Visitor<W> for Check<'_, W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,

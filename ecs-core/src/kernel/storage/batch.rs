@@ -3,8 +3,9 @@
 use super::row::{BLOCK, Row};
 use super::{Columns, Data, Spawned, Storage};
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink};
-use crate::kernel::declare::layout::{EachComponent, Has, Layout};
+use crate::kernel::declare::layout::{Has, Layout};
 use crate::kernel::declare::roles::block_key;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::error::panic_full;
 use crate::kernel::support::dispatch;
 use crate::kernel::support::unwind::finally;
@@ -188,7 +189,7 @@ struct Prefetch<'a, W: Layout> {
     count: usize,
 }
 
-impl<W: Layout> EachComponent<W> for Prefetch<'_, W> {
+impl<W: Layout> Visitor<W> for Prefetch<'_, W> {
     #[inline(always)]
     fn component<T: 'static>(&mut self)
     where
@@ -204,7 +205,7 @@ struct Cover<'a, W: Layout> {
     ahead: usize,
 }
 
-impl<W: Layout> EachComponent<W> for Cover<'_, W> {
+impl<W: Layout> Visitor<W> for Cover<'_, W> {
     #[inline(always)]
     fn component<T: 'static>(&mut self)
     where
@@ -238,7 +239,7 @@ struct Publish<'a, W: Layout> {
     bits: u64,
 }
 
-impl<W: Layout> EachComponent<W> for Publish<'_, W> {
+impl<W: Layout> Visitor<W> for Publish<'_, W> {
     #[inline(always)]
     fn component<T: 'static>(&mut self)
     where

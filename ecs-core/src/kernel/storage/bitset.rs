@@ -38,7 +38,7 @@ impl BitSet {
     }
 
     pub(crate) fn len(&self) -> usize {
-        Walk::new(self, self.blocks()).count(self)
+        Walk::new(self.blocks()).count(self)
     }
 
     #[inline]
@@ -144,8 +144,8 @@ impl BitSet {
     }
 
     pub(crate) fn members(&self) -> impl Iterator<Item = usize> {
-        let mut walk = Walk::new(self, self.blocks());
-        core::iter::from_fn(move || walk.next(self))
+        let mut walk = Walk::new(self.blocks());
+        core::iter::from_fn(move || walk.next_row(self))
     }
 
     /// The blocks that have members, each with its word.
@@ -156,7 +156,7 @@ impl BitSet {
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut walk = Walk::new(self, self.blocks());
+        let mut walk = Walk::new(self.blocks());
         core::iter::from_fn(move || walk.next_run(self))
     }
 }

@@ -118,6 +118,17 @@ impl Header {
         &mut self.revisions
     }
 
+    /// Marks rows of a block as changed, and erases its revision, in a column that keeps those.
+    #[inline]
+    pub(crate) fn touch(&self, block: usize, bits: u64) {
+        if let Some(marks) = self.changes().and_then(|changes| changes.marks.get(block)) {
+            marks.touch(bits);
+        }
+        if bits != 0 {
+            self.revisions.erase(block);
+        }
+    }
+
     /// Empties rows of one block without dropping their values.
     #[inline]
     pub(crate) fn forget(&mut self, block: usize, bits: u64) {

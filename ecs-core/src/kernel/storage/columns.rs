@@ -5,8 +5,9 @@ use super::moves::Plan;
 use super::revision::Revisions;
 use super::row::Row;
 use crate::Entity;
-use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
+use crate::kernel::declare::layout::{Has, Layout, info};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::support::memory::Spare;
 
@@ -152,7 +153,7 @@ impl<W: Layout> Columns<W> {
 }
 
 /// Sets each column up for what its component declares.
-impl<W: Layout> EachComponent<W> for Columns<W> {
+impl<W: Layout> Visitor<W> for Columns<W> {
     #[inline]
     fn component<T: 'static>(&mut self)
     where
@@ -175,7 +176,7 @@ struct Rearrange<'a, W: Layout> {
     spare: Spare,
 }
 
-impl<W: Layout> EachComponent<W> for Rearrange<'_, W> {
+impl<W: Layout> Visitor<W> for Rearrange<'_, W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,

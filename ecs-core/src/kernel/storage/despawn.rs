@@ -1,5 +1,6 @@
 //! Ending entities. The bookkeeping comes first, so a `Drop` that panics finds it done.
 
+use super::cascade::{cascade, first_source};
 use super::directory::RETIRED;
 use super::row::{Row, rows_in};
 use super::walk::Matcher;
@@ -16,7 +17,7 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let Some(row) = self.data.entities.row(entity) else { return Err(Error::Dead(entity)) };
         if self.is_target(entity) {
-            self.cascade(entity);
+            cascade(self, entity);
         } else {
             self.end(entity, row);
         }
@@ -25,7 +26,7 @@ impl<W: Layout> Storage<W> {
 
     #[inline(always)]
     fn is_target(&self, entity: Entity) -> bool {
-        Roles::<W>::HAS_RELATIONS && self.data.first_source(entity.slot()).is_some()
+        Roles::<W>::HAS_RELATIONS && first_source(&self.data, entity.slot()).is_some()
     }
 
     /// Ends a live entity that no relation names.

@@ -1,6 +1,6 @@
 //! Spawning one entity, and reading and changing its components.
 
-use super::cascade::DeadTarget;
+use super::cascade::{DeadTarget, check_targets, settle};
 use super::row::Row;
 use super::{Columns, Data, Storage};
 use crate::kernel::declare::bundle::{Bundle, Masks, Shape, Sink, Source, assert_targets_set};
@@ -21,8 +21,8 @@ impl<W: Layout> Storage<W> {
         }
         assert_targets_set::<W, B>(&mut bundle);
         let bundle = self.admit(Entity::DANGLING, bundle);
-        let slot = self.allocator.take_slot(Masks::<W, B>::mask());
-        self.spawn_at(slot, bundle)
+        let (slot, row) = self.allocator.take(Masks::<W, B>::mask());
+        self.spawn_in(slot, row, bundle)
     }
 
     /// Passes on a bundle that is about to be spawned as `entity`, unless a unique value in it is taken.
@@ -40,10 +40,16 @@ impl<W: Layout> Storage<W> {
     /// Spawns into a slot that has been taken from the allocator.
     #[inline(always)]
     pub(crate) fn spawn_at<B: Bundle<W>>(&mut self, slot: usize, bundle: B) -> Entity {
-        let (entity, row) = self.occupy(slot, Masks::<W, B>::mask());
+        let row = self.allocator.take_row(slot, Masks::<W, B>::mask());
+        self.spawn_in(slot, row, bundle)
+    }
+
+    #[inline(always)]
+    fn spawn_in<B: Bundle<W>>(&mut self, slot: usize, row: Row, bundle: B) -> Entity {
+        let entity = self.data.entities.occupy(slot, row, Masks::<W, B>::mask());
         B::Shape::put(bundle, &mut Fresh { data: &mut self.data, row });
         if Masks::<W, B>::RELATES || Masks::<W, B>::INDEXES {
-            self.settle(entity);
+            settle(self, entity);
         }
         entity
     }
@@ -73,7 +79,7 @@ impl<W: Layout> Storage<W> {
             return Err(first_broken::<W>(after));
         }
         if Masks::<W, B>::RELATES
-            && let Err(error) = self.data.check_targets(entity, &mut bundle, dead_target)
+            && let Err(error) = check_targets(&self.data, entity, &mut bundle, dead_target)
         {
             self.refuse(entity, bundle);
             return Err(error);
@@ -88,7 +94,7 @@ impl<W: Layout> Storage<W> {
             let put = |storage: &mut Self| {
                 B::Shape::put(bundle, &mut Existing { data: &mut storage.data, entity, row });
             };
-            finally(self, put, |storage| storage.settle(entity));
+            finally(self, put, |storage| settle(storage, entity));
         } else {
             B::Shape::put(bundle, &mut Existing { data: &mut self.data, entity, row });
         }

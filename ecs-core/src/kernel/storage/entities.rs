@@ -164,49 +164,62 @@ impl<W: Layout> Entities<W> {
 
     #[inline]
     fn generation_mut(&mut self, slot: usize) -> &mut u32 {
+        if W::COMPACTABLE {
+            return &mut self.place_mut(slot).generation;
+        }
+        self.revise_rows(slot / BLOCK);
+        &mut self.generations[slot]
+    }
+
+    #[inline]
+    fn place_mut(&mut self, slot: usize) -> &mut Place {
         if W::INCREMENTAL {
-            self.slot_revisions().erase(slot / BLOCK);
+            self.slot_revisions.erase(slot / BLOCK);
         }
-        if !W::COMPACTABLE {
-            return &mut self.generations[slot];
-        }
-        if slot >= self.places.len() {
-            self.grow_places(slot);
-        }
-        &mut self.places[slot].generation
+        if slot < self.places.len() { &mut self.places[slot] } else { self.grow_places(slot) }
     }
 
     #[cold]
-    fn grow_places(&mut self, slot: usize) {
+    fn grow_places(&mut self, slot: usize) -> &mut Place {
         self.places.resize((slot + 1).next_multiple_of(BLOCK), Place::default());
         self.slot_revisions.grow(slot / BLOCK + 1);
+        &mut self.places[slot]
     }
 
     /// Gives a vacant slot a tenant, in a covered row.
     #[inline]
     fn seat(&mut self, slot: usize, row: Row) -> Entity {
-        let generation = self.generation_mut(slot);
+        let generation = if W::COMPACTABLE {
+            let tenant = &mut self.tenants[row.0];
+            prefetch(tenant);
+            *tenant = slot as u32;
+            let place = self.place_mut(slot);
+            place.row = row.0 as u32;
+            &mut place.generation
+        } else {
+            self.generation_mut(slot)
+        };
         *generation |= 1;
-        let entity = Entity::new(slot, *generation);
-        if W::COMPACTABLE {
-            self.places[slot].row = row.0 as u32;
-            prefetch(&self.tenants[row.0]);
-            self.tenants[row.0] = slot as u32;
-        }
-        entity
+        Entity::new(slot, *generation)
     }
 
     /// Makes an entity in a vacant slot and a free row.
     #[inline(always)]
     pub(crate) fn occupy(&mut self, slot: usize, row: Row, mask: W::Bits) -> Entity {
-        if row.0 >= self.masks.len() {
-            self.grow(row.block() + 1);
-        }
-        prefetch(&self.masks[row.0]);
-        self.masks[row.0] = mask;
+        let place =
+            if row.0 < self.masks.len() { &mut self.masks[row.0] } else { self.grow_to(row) };
+        prefetch(place);
+        *place = mask;
         let entity = self.seat(slot, row);
         self.publish(row.block(), row.bit());
         entity
+    }
+
+    /// Covers a row, and returns its mask.
+    #[cold]
+    fn grow_to(&mut self, row: Row) -> &mut W::Bits {
+        self.grow(row.block() + 1);
+        &mut self.masks[row.0]
     }
 
     /// The first part of `occupy`, for rows of one covered block, each given by its offset there.

@@ -33,9 +33,9 @@ mod walk;
 
 pub(crate) use allocator::Allocator;
 pub(crate) use bitset::BitSet;
-pub(crate) use cascade::DeadTarget;
+pub(crate) use cascade::{DeadTarget, check_target, settle};
 pub use cell::{Local, Shared, duplicate};
-pub(crate) use changes::{BlockMarks, Held, Mark};
+pub(crate) use changes::{Held, Mark};
 pub use column::Column;
 pub(crate) use column::{Header, Waiting};
 pub(crate) use columns::{Columns, STRIDE};
@@ -48,9 +48,9 @@ pub use kinds::Kind;
 pub(crate) use kinds::Kinds;
 pub(crate) use links::{Links, Siblings, cycles, find_cycle};
 pub(crate) use part::{Original, Part};
-pub use restore::{Cloneable, EachClone, clone, clone_from};
+pub use restore::{Cloneable, clone, clone_from};
 pub(crate) use revision::Revision;
-pub(crate) use row::{BLOCK, Row, rows_in, word_at};
+pub(crate) use row::{BLOCK, Row, rows_in};
 pub(crate) use serials::new_series;
 pub use spawned::Spawned;
 pub use usage::ColumnUsage;
@@ -58,14 +58,15 @@ pub(crate) use walk::{Matcher, Walk};
 pub(crate) use {
     allocator::{MAX_BLOCKS, MAX_ENTITIES},
     changes::Changes,
-    compact::KeyCounts,
+    compact::{KeyCounts, place_loaded},
     directory::RETIRED,
     row::{bit, words_of},
 };
 
 use crate::Entity;
-use crate::kernel::declare::layout::{EachComponent, Has, HasResource, Layout, info};
+use crate::kernel::declare::layout::{Has, HasResource, Layout, info};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::support::memory::{bytes_of, reserve_total};
 use alloc::vec::Vec;
@@ -147,7 +148,7 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn reserve(&mut self, entities: usize) {
         struct Reserve<'a, W: Layout>(&'a mut Columns<W>, usize);
 
-        impl<W: Layout> EachComponent<W> for Reserve<'_, W> {
+        impl<W: Layout> Visitor<W> for Reserve<'_, W> {
             fn component<T: 'static>(&mut self)
             where
                 W: Has<T>,
@@ -191,7 +192,7 @@ impl<W: Layout> Storage<W> {
     pub(crate) fn bytes(&self) -> usize {
         struct Sum<'a, W: Layout>(&'a Columns<W>, usize);
 
-        impl<W: Layout> EachComponent<W> for Sum<'_, W> {
+        impl<W: Layout> Visitor<W> for Sum<'_, W> {
             fn component<T: 'static>(&mut self)
             where
                 W: Has<T>,

@@ -9,6 +9,7 @@ use super::{Columns, Data, Storage};
 use crate::kernel::declare::layout::{Has, HasResource, Layout};
 use crate::kernel::declare::requirements::unsupported;
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::mask::bits::Bits;
 use crate::kernel::support::memory::Spare;
 use crate::kernel::support::unwind::repair_on_panic;
@@ -23,21 +24,7 @@ pub trait Cloneable: Layout {
     fn __clone_resources(resources: &Self::Resources) -> Self::Resources;
     /// Leaves out what is `#[local]`.
     #[doc(hidden)]
-    fn __each_clone<V: EachClone<Self>>(visitor: &mut V);
-}
-
-/// Work on each part of a world that can be cloned.
-#[doc(hidden)]
-pub trait EachClone<W> {
-    fn component<T: Clone + 'static>(&mut self)
-    where
-        W: Has<T>;
-
-    fn resource<T: Clone>(&mut self)
-    where
-        W: HasResource<T>,
-    {
-    }
+    fn __each_clone<V: Visitor<Self>>(visitor: &mut V);
 }
 
 #[doc(hidden)]
@@ -181,8 +168,8 @@ enum Step<'a, W: Layout> {
     Columns(&'a mut Data<W>, &'a Data<W>),
 }
 
-impl<W: Layout> EachClone<W> for Step<'_, W> {
-    fn component<T: Clone + 'static>(&mut self)
+impl<W: Layout> Visitor<W> for Step<'_, W> {
+    fn cloned<T: Clone + 'static>(&mut self)
     where
         W: Has<T>,
     {
@@ -193,7 +180,7 @@ impl<W: Layout> EachClone<W> for Step<'_, W> {
         }
     }
 
-    fn resource<T: Clone>(&mut self)
+    fn cloned_resource<T: Clone>(&mut self)
     where
         W: HasResource<T>,
     {

@@ -1,6 +1,8 @@
 //! Walking the rows that match something, in ascending order: one by one, or run by run.
 
-use super::row::{BLOCK, bit, words_of};
+use super::row::{BLOCK, bit};
+use crate::kernel::support::dispatch::rarely;
+use core::mem::take;
 use core::ops::Range;
 
 /// A set of rows, given a word at a time.
@@ -22,10 +24,6 @@ pub(crate) trait Matcher {
     fn is_mixed(&self, _block: usize, _bits: u64) -> bool {
         false
     }
-
-    /// Hears of the rows that a walk hands out.
-    #[inline(always)]
-    fn touch(&self, _block: usize, _bits: u64) {}
 }
 
 /// The shortest average run that pays for setting up a vectorised loop.
@@ -33,14 +31,14 @@ const WORTHWHILE_RUN: u32 = 16;
 
 /// A position among a matcher's rows. It yields each matching row once, and no other.
 ///
-/// What is left is `run`, then `bits`, then the `pending` blocks, then later groups up to `limit`.
+/// What is left is `bits`, then the `pending` blocks, then later groups, all below the block `limit`.
 #[derive(Clone)]
 pub(crate) struct Walk {
-    run: Range<usize>,
-    block: usize,
+    /// The first row of the block that `bits` belongs to.
+    base: usize,
     bits: u64,
-    /// The first block of the group that `pending` belongs to.
-    group_start: usize,
+    /// The first block after the group that `pending` belongs to.
+    group_end: usize,
     pending: u64,
     limit: usize,
 }
@@ -48,24 +46,33 @@ pub(crate) struct Walk {
 impl Walk {
     /// Walks the first `blocks` blocks.
     #[inline]
-    pub(crate) fn new(matcher: &impl Matcher, blocks: usize) -> Self {
-        Self::over(matcher, 0..blocks)
+    pub(crate) fn new(blocks: usize) -> Self {
+        Self { base: 0, bits: 0, group_end: 0, pending: 0, limit: blocks }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn over(matcher: &impl Matcher, blocks: Range<usize>) -> Self {
-        let limit = blocks.end;
-        let mut walk = Self { run: 0..0, block: 0, bits: 0, group_start: 0, pending: 0, limit };
+        let mut walk = Self::new(blocks.end);
         walk.seek(matcher, blocks.start);
         walk
     }
 
+    /// Stops it before a block, if it does not already, and returns where it now stops.
+    #[inline]
+    pub(crate) fn end_before(&mut self, block: usize) -> usize {
+        self.limit = self.limit.min(block);
+        self.limit
+    }
+
+    #[inline(always)]
+    fn block(&self) -> usize {
+        self.base / BLOCK
+    }
+
     #[inline(always)]
     fn seek(&mut self, matcher: &impl Matcher, block: usize) {
-        self.group_start = block & !63;
-        let left = self.limit.saturating_sub(self.group_start);
-        let within_limit = if left < 64 { bit(left) - 1 } else { !0 };
-        self.pending = matcher.summary(block / 64) & within_limit & !(bit(block) - 1);
+        self.group_end = (block | 63) + 1;
+        self.pending = matcher.summary(block / 64) & !(bit(block) - 1);
     }
 
     /// Loads the next block that holds a match.
@@ -73,49 +80,37 @@ impl Walk {
     fn advance(&mut self, matcher: &impl Matcher) -> bool {
         loop {
             while self.pending == 0 {
-                if self.group_start + 64 >= self.limit {
+                if self.group_end >= self.limit {
                     return false;
                 }
-                self.group_start += 64;
-                // Passing an empty group costs this test alone.
-                if matcher.summary(self.group_start / 64) != 0 {
-                    self.seek(matcher, self.group_start);
-                }
+                self.pending = matcher.summary(self.group_end / 64);
+                self.group_end += 64;
             }
-            self.block = self.group_start + self.pending.trailing_zeros() as usize;
+            let block = self.group_end - 64 + self.pending.trailing_zeros() as usize;
+            if block >= self.limit {
+                return false;
+            }
             self.pending &= self.pending - 1;
-            self.bits = matcher.word(self.block);
+            (self.base, self.bits) = (block * BLOCK, matcher.word(block));
             if self.bits != 0 {
                 return true;
             }
         }
     }
 
+    /// Takes the lowest run out of `bits`, and with it any full blocks that follow without a gap.
+    /// If `present` is given, their rows must all have just those options.
     #[inline(always)]
-    fn pop_bit(&mut self) -> usize {
-        let row = self.block * BLOCK + self.bits.trailing_zeros() as usize;
-        self.bits &= self.bits - 1;
-        row
-    }
-
-    /// Takes the lowest run out of `bits`, and with it any full blocks below `limit` that follow
-    /// without a gap. If `present` is given, their rows must all have just those options.
-    #[inline(always)]
-    fn pop_run(
-        &mut self,
-        matcher: &impl Matcher,
-        limit: usize,
-        present: Option<u64>,
-    ) -> Range<usize> {
-        let base = self.block * BLOCK;
+    fn pop_run(&mut self, matcher: &impl Matcher, present: Option<u64>) -> Range<usize> {
+        let base = self.base;
         let first = self.bits.trailing_zeros() as usize;
         let (carried, reaches_end) = self.bits.overflowing_add(1 << first);
         self.bits &= carried;
         if !reaches_end {
             return base + first..base + carried.trailing_zeros() as usize;
         }
-        let mut next = self.block + 1;
-        while next < limit && matcher.word(next) == !0 {
+        let mut next = self.block() + 1;
+        while next < self.limit && matcher.word(next) == !0 {
             if let Some(present) = present
                 && (matcher.is_mixed(next, !0) || matcher.present(next, !0) != present)
             {
@@ -123,48 +118,48 @@ impl Walk {
             }
             next += 1;
         }
-        if next > self.block + 1 {
+        if next > self.block() + 1 {
             self.seek(matcher, next);
         }
         base + first..next * BLOCK
     }
 
+    /// The next row. `enter` hears of each block, with its matches, before its first row is given.
     #[inline(always)]
-    pub(crate) fn next(&mut self, matcher: &impl Matcher) -> Option<usize> {
-        let row = loop {
-            if self.run.start < self.run.end {
-                self.run.start += 1;
-                break self.run.start - 1;
-            }
-            if self.bits != 0 {
-                break self.pop_bit();
-            }
+    pub(crate) fn next(
+        &mut self,
+        matcher: &impl Matcher,
+        enter: impl FnOnce(usize, u64),
+    ) -> Option<usize> {
+        if self.bits == 0 {
+            rarely();
             if !self.advance(matcher) {
                 return None;
             }
-            if self.bits == !0 {
-                // The caller may stop at the first row, so it looks no further ahead than this group.
-                self.run = self.pop_run(matcher, self.limit.min(self.group_start + 64), None);
-            }
-        };
-        matcher.touch(row / BLOCK, bit(row));
-        Some(row)
-    }
-
-    #[inline(always)]
-    pub(crate) fn next_run(&mut self, matcher: &impl Matcher) -> Option<Range<usize>> {
-        let mut run = core::mem::take(&mut self.run);
-        if run.is_empty() {
-            if self.bits == 0 && !self.advance(matcher) {
-                return None;
-            }
-            run = self.pop_run(matcher, self.limit, None);
+            enter(self.block(), self.bits);
         }
-        touch_run(matcher, run.clone());
-        Some(run)
+        let offset = self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(self.base + offset)
     }
 
-    /// The tuned loop. It does not call `Matcher::touch`, so the caller marks changes beforehand.
+    #[inline]
+    pub(crate) fn next_row(&mut self, matcher: &impl Matcher) -> Option<usize> {
+        self.next(matcher, |_, _| {})
+    }
+
+    /// The next block that has matches left, with those matches.
+    #[inline]
+    pub(crate) fn next_word(&mut self, matcher: &impl Matcher) -> Option<(usize, u64)> {
+        (self.bits != 0 || self.advance(matcher)).then(|| (self.block(), take(&mut self.bits)))
+    }
+
+    #[inline]
+    pub(crate) fn next_run(&mut self, matcher: &impl Matcher) -> Option<Range<usize>> {
+        (self.bits != 0 || self.advance(matcher)).then(|| self.pop_run(matcher, None))
+    }
+
+    /// The tuned loop.
     ///
     /// `visit` is called from only two places, one for runs and one for scattered rows, so that the
     /// compiler inlines it into both. It gets each row as a base and an offset to add. The base does not
@@ -176,31 +171,29 @@ impl Walk {
         mut state: A,
         mut visit: impl FnMut(A, usize, usize) -> A,
     ) -> A {
-        let Range { start: mut row, mut end } = self.run;
         loop {
-            while row < end {
-                state = visit(state, 0, row);
-                row += 1;
-            }
             while self.bits == 0 {
                 if !self.advance(matcher) {
                     return state;
                 }
-                let (base, mut bits) = (self.block * BLOCK, self.bits);
+                let (base, mut bits) = (self.base, self.bits);
                 let count = bits.count_ones();
                 let runs = (bits & !(bits << 1)).count_ones();
                 // The second test implies the first, which settles a sparse block sooner.
                 if count >= WORTHWHILE_RUN && count >= runs * WORTHWHILE_RUN {
                     break;
                 }
-                // Counted, so that the compiler unrolls it.
-                for _ in 0..count {
+                while bits != 0 {
                     state = visit(state, base, bits.trailing_zeros() as usize);
                     bits &= bits - 1;
                 }
                 self.bits = 0;
             }
-            Range { start: row, end } = self.pop_run(matcher, self.limit, None);
+            let Range { start: mut row, end } = self.pop_run(matcher, None);
+            while row < end {
+                state = visit(state, 0, row);
+                row += 1;
+            }
         }
     }
 
@@ -217,35 +210,29 @@ impl Walk {
     ) -> A {
         loop {
             // What `next` has loaded, or a block whose rows differ.
-            let (block, mut bits) = match words_of(self.run.clone()).next() {
-                Some((block, bits)) => {
-                    self.run.start = (block + 1) * BLOCK;
-                    (block, bits)
-                }
-                None => (self.block, core::mem::take(&mut self.bits)),
-            };
+            let (base, mut bits) = (self.base, take(&mut self.bits));
             while bits != 0 {
-                state = visit(state, block * BLOCK, bits.trailing_zeros() as usize, None);
+                state = visit(state, base, bits.trailing_zeros() as usize, None);
                 bits &= bits - 1;
             }
-            while self.bits == 0 && self.run.is_empty() {
+            while self.bits == 0 {
                 if !self.advance(matcher) {
                     return state;
                 }
-                if matcher.is_mixed(self.block, self.bits) {
+                if matcher.is_mixed(self.block(), self.bits) {
                     break;
                 }
-                let present = matcher.present(self.block, self.bits);
-                let (base, mut bits) = (self.block * BLOCK, self.bits);
+                let present = matcher.present(self.block(), self.bits);
+                let (base, mut bits) = (self.base, self.bits);
                 let count = bits.count_ones();
                 if count >= (bits & !(bits << 1)).count_ones() * WORTHWHILE_RUN {
                     while self.bits != 0 {
-                        for row in self.pop_run(matcher, self.limit, Some(present)) {
+                        for row in self.pop_run(matcher, Some(present)) {
                             state = visit(state, 0, row, Some(present));
                         }
                     }
                 } else {
-                    for _ in 0..count {
+                    while bits != 0 {
                         state = visit(state, base, bits.trailing_zeros() as usize, Some(present));
                         bits &= bits - 1;
                     }
@@ -255,19 +242,10 @@ impl Walk {
         }
     }
 
-    /// Touches what is left, a word at a time.
-    pub(crate) fn touch_all(mut self, matcher: &impl Matcher) {
-        touch_run(matcher, self.run.clone());
-        matcher.touch(self.block, self.bits);
-        while self.advance(matcher) {
-            matcher.touch(self.block, self.bits);
-        }
-    }
-
-    /// Counts what is left, without touching it.
+    /// Counts what is left.
     #[inline]
     pub(crate) fn count(mut self, matcher: &impl Matcher) -> usize {
-        let mut count = self.run.len() + self.bits.count_ones() as usize;
+        let mut count = self.bits.count_ones() as usize;
         while self.advance(matcher) {
             count += self.bits.count_ones() as usize;
         }
@@ -277,15 +255,8 @@ impl Walk {
     /// Splits what is left into the rows already loaded and the blocks not yet looked at.
     #[inline]
     pub(crate) fn split(self) -> (Self, Range<usize>) {
-        let next = self.group_start + self.pending.trailing_zeros() as usize;
+        let next = self.group_end + self.pending.trailing_zeros() as usize - 64;
         let rest = next.min(self.limit)..self.limit;
         (Self { pending: 0, limit: 0, ..self }, rest)
-    }
-}
-
-#[inline]
-fn touch_run(matcher: &impl Matcher, run: Range<usize>) {
-    for (block, bits) in words_of(run) {
-        matcher.touch(block, bits);
     }
 }

@@ -1,7 +1,8 @@
 //! Stamping an archetype that is named at run time.
 
 use super::Commands;
-use crate::kernel::declare::layout::{EachArchetype, HasArchetype, archetype_index};
+use crate::kernel::declare::layout::{HasArchetype, archetype_index};
+use crate::kernel::declare::visitor::{Visitor, visit_archetype};
 use crate::kernel::spawn::kind::{assert_stampable, fill_kind, with_kind};
 use crate::{Ecs, Entity};
 
@@ -33,25 +34,22 @@ impl<W: Ecs> Commands<'_, W> {
             self.queue.push(move |storage| _ = with_kind(storage, place, fill_kind));
             return Some(root);
         };
-        let mut stamper = Stamper { commands: self, index, stamped: None };
-        W::__each_archetype(&mut stamper);
+        let mut stamper = Stamper { commands: self, stamped: None };
+        visit_archetype(index, &mut stamper);
         stamper.stamped
     }
 }
 
 struct Stamper<'a, 'w, W: Ecs> {
     commands: &'a mut Commands<'w, W>,
-    index: usize,
     stamped: Option<Entity>,
 }
 
-impl<W: Ecs> EachArchetype<W> for Stamper<'_, '_, W> {
+impl<W: Ecs> Visitor<W> for Stamper<'_, '_, W> {
     fn archetype<A: Clone + 'static>(&mut self)
     where
         W: HasArchetype<A>,
     {
-        if W::ARCHETYPE == self.index {
-            self.stamped = Some(self.commands.stamp::<A>());
-        }
+        self.stamped = Some(self.commands.stamp::<A>());
     }
 }

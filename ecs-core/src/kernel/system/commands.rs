@@ -42,7 +42,7 @@ pub struct Commands<'w, W: Ecs> {
 
 impl<'w, W: Ecs> Commands<'w, W> {
     #[inline]
-    pub(super) fn of(
+    pub(super) fn new(
         allocator: &'w mut Allocator<W>,
         data: &'w Data<W>,
         queue: &'w mut Queue<W>,

@@ -71,7 +71,7 @@ fn with_commands<W: Layout, Out>(world: &mut W, system: impl FnOnce(Context<'_, 
     let queue = Queue::new(core::mem::take(&mut W::__storage_mut(world).command_buffer));
     let work = |(world, queue): &mut (&mut W, Queue<W>)| {
         let storage = W::__storage_mut(world);
-        let commands = Commands::of(&mut storage.allocator, &storage.data, queue);
+        let commands = Commands::new(&mut storage.allocator, &storage.data, queue);
         let out = system(Context { data: &storage.data, commands: Some(commands) });
         queue.apply(world);
         // No slot is reserved any more, so the closures may do anything to the world.

@@ -2,8 +2,9 @@
 
 use crate::kernel::declare::bundle::{Bundle, Masks};
 use crate::kernel::declare::layout::{
-    EachArchetype, Has, HasArchetype, HasEvent, HasResource, Layout, Tracks, archetype_index, info,
+    Has, HasArchetype, HasEvent, HasResource, Layout, Tracks, archetype_index, info,
 };
+use crate::kernel::declare::visitor::{Visitor, visit_archetype};
 use crate::kernel::error::panic_full;
 use crate::kernel::find::{Found, HasIndex, Lookup};
 use crate::kernel::mask::bits::Bits;
@@ -234,25 +235,23 @@ pub trait Ecs: Layout {
     #[must_use = "an unknown name stamps nothing"]
     #[track_caller]
     fn stamp_named(&mut self, archetype: &str) -> Option<Entity> {
-        struct Stamper<'a, W>(&'a mut W, usize, Option<Entity>);
+        struct Stamper<'a, W>(&'a mut W, Option<Entity>);
 
-        impl<W: Ecs> EachArchetype<W> for Stamper<'_, W> {
+        impl<W: Ecs> Visitor<W> for Stamper<'_, W> {
             fn archetype<A: Clone + 'static>(&mut self)
             where
                 W: HasArchetype<A>,
             {
-                if W::ARCHETYPE == self.1 {
-                    self.2 = Some(self.0.stamp::<A>());
-                }
+                self.1 = Some(self.0.stamp::<A>());
             }
         }
 
         if let Some(place) = Self::__storage(self).data.kinds.position(archetype) {
             return Some(stamp_kind(Self::__storage_mut(self), place));
         }
-        let mut stamper = Stamper(self, archetype_index::<Self>(archetype)?, None);
-        Self::__each_archetype(&mut stamper);
-        stamper.2
+        let mut stamper = Stamper(self, None);
+        visit_archetype(archetype_index::<Self>(archetype)?, &mut stamper);
+        stamper.1
     }
 
     /// The names of the archetypes that template files have defined, in order. Those of the declaration

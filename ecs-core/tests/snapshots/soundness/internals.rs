@@ -1,7 +1,7 @@
 //! The macro expands in the user's module, so the user can reach what it generates.
 
 use super::probe::{Probe, alive};
-use ecs_core::__private::{EachClone, Layout};
+use ecs_core::__private::{Layout, Visitor};
 use ecs_core::prelude::*;
 use std::mem::{swap, take};
 
@@ -40,8 +40,8 @@ impl ecs_core::Cloneable for Own {
         Self::__resources()
     }
 
-    fn __each_clone<V: EachClone<Self>>(visitor: &mut V) {
-        visitor.component::<Left>();
+    fn __each_clone<V: Visitor<Self>>(visitor: &mut V) {
+        visitor.cloned::<Left>();
     }
 }
 

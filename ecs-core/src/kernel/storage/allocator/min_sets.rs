@@ -66,10 +66,6 @@ impl<const N: usize> MinSets<N> {
         (lowest != NONE).then_some(lowest as usize)
     }
 
-    pub(super) fn contains(&self, set: usize, number: usize) -> bool {
-        self.levels[0].get(number / 64).is_some_and(|words| words[set] & bit(number) != 0)
-    }
-
     /// `number` is covered.
     #[inline]
     pub(super) fn insert(&mut self, set: usize, number: usize) {

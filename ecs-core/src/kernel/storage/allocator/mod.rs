@@ -5,6 +5,7 @@
 
 mod block_lists;
 mod blocks;
+mod free_slots;
 mod min_sets;
 mod treap;
 
@@ -15,12 +16,12 @@ use super::row::{BLOCK, Row, bit};
 use crate::kernel::declare::layout::Layout;
 use crate::kernel::declare::roles::block_key;
 use blocks::Blocks;
-use min_sets::MinSets;
+use free_slots::FreeSlots;
 
 pub(crate) struct Allocator<W: Layout> {
     pub(crate) blocks: Blocks<W::Bits>,
     /// In a compactable world, the free slots below `fresh`.
-    free_slots: MinSets<1>,
+    free_slots: FreeSlots,
     /// In a compactable world, no slot from this one on has been taken.
     fresh: usize,
     /// In a compactable world, how many slots are taken and have no row yet.
@@ -29,7 +30,7 @@ pub(crate) struct Allocator<W: Layout> {
 
 impl<W: Layout> Allocator<W> {
     pub(crate) fn new(bound: Option<usize>) -> Self {
-        Self { blocks: Blocks::new(bound), free_slots: MinSets::new(), fresh: 0, rowless: 0 }
+        Self { blocks: Blocks::new(bound), free_slots: FreeSlots::new(), fresh: 0, rowless: 0 }
     }
 
     /// Slots that are taken, whether by an entity or for one that commands will spawn.
@@ -46,11 +47,18 @@ impl<W: Layout> Allocator<W> {
     pub(crate) fn reserve(&mut self, blocks: usize) {
         self.blocks.reserve(blocks);
         if W::COMPACTABLE {
-            self.free_slots.reserve(blocks * BLOCK);
+            self.free_slots.reserve(blocks);
         }
     }
 
-    /// Takes the slot for an entity with this mask. There is room.
+    /// Takes the slot and the row for an entity with this mask. There is room.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, mask: W::Bits) -> (usize, Row) {
+        let row = self.blocks.take(block_key::<W>(mask));
+        (if W::COMPACTABLE { self.take_lowest_slot() } else { row.0 }, row)
+    }
+
+    /// Takes only the slot for an entity with this mask. There is room.
     #[inline(always)]
     pub(crate) fn take_slot(&mut self, mask: W::Bits) -> usize {
         if W::COMPACTABLE {
@@ -75,8 +83,7 @@ impl<W: Layout> Allocator<W> {
     /// In a compactable world, the slot for a row that is taken.
     #[inline]
     pub(crate) fn take_lowest_slot(&mut self) -> usize {
-        if let Some(slot) = self.free_slots.lowest(0) {
-            self.free_slots.pop(0);
+        if let Some(slot) = self.free_slots.pop_lowest() {
             return slot;
         }
         self.fresh += 1;
@@ -87,7 +94,7 @@ impl<W: Layout> Allocator<W> {
     /// and have never been used.
     #[inline]
     pub(crate) fn take_fresh_slots(&mut self, first: usize, count: usize) -> bool {
-        let taken = self.fresh == first && self.free_slots.lowest(0).is_none();
+        let taken = self.fresh == first && self.free_slots.is_empty();
         self.fresh += if taken { count } else { 0 };
         taken
     }
@@ -106,8 +113,7 @@ impl<W: Layout> Allocator<W> {
     #[inline]
     pub(crate) fn release_slot(&mut self, slot: usize, generation: u32) {
         if W::COMPACTABLE && generation != RETIRED {
-            self.free_slots.cover(slot);
-            self.free_slots.insert(0, slot);
+            self.free_slots.insert(slot);
         }
     }
 
@@ -129,7 +135,7 @@ impl<W: Layout> Allocator<W> {
     /// Whether a slot below `slots` is neither taken nor retired.
     pub(crate) fn is_free(&self, slot: usize) -> bool {
         if W::COMPACTABLE {
-            self.free_slots.contains(0, slot)
+            self.free_slots.contains(slot)
         } else {
             self.blocks.free_in(slot / BLOCK) & bit(slot) != 0
         }

@@ -58,7 +58,7 @@ pub trait Compact: Ecs {
     /// world is [`bounded`](Ecs::bounded), in which case it allocates nothing.
     fn compact(&mut self) {
         const { assert!(Self::COMPACTABLE, "put `#[compactable]` on the struct in `define_world!`") };
-        Self::__storage_mut(self).compact();
+        compact(Self::__storage_mut(self));
     }
 }
 
@@ -85,65 +85,61 @@ impl<M: Bits> Scratch<M> {
     }
 }
 
-impl<W: Layout> Storage<W> {
-    fn compact(&mut self) {
-        let spare = match self.allocator.blocks.bound() {
-            Some(_) => Spare::Keep,
-            None => Spare::Release,
-        };
-        let len = self.data.entities.live().len();
-        let blocks = len.div_ceil(BLOCK);
-        let (data, Scratch { order, tenants, values }) = (&mut self.data, &mut self.scratch);
-        order.sort(data);
-        if blocks < self.allocator.blocks.count() || !order.moves.iter().all(|next| next.stays()) {
-            data.columns.rearrange(W::Bits::from_lanes(|_| !0), order, values, spare);
-            data.entities.rearrange(&order.moves, blocks, tenants, spare);
-            data.entities.revive(0..len);
-            let mut start = 0;
-            for &(key, end) in &order.kinds.list {
-                data.entities.masks_mut()[start..end as usize].fill(key);
-                start = end as usize;
-            }
-            data.add_to_masks(Roles::<W>::unsaved());
+fn compact<W: Layout>(storage: &mut Storage<W>) {
+    let spare = match storage.allocator.blocks.bound() {
+        Some(_) => Spare::Keep,
+        None => Spare::Release,
+    };
+    let len = storage.data.entities.live().len();
+    let blocks = len.div_ceil(BLOCK);
+    let (data, Scratch { order, tenants, values }) = (&mut storage.data, &mut storage.scratch);
+    order.sort(data);
+    if blocks < storage.allocator.blocks.count() || !order.moves.iter().all(|next| next.stays()) {
+        data.columns.rearrange(W::Bits::from_lanes(|_| !0), order, values, spare);
+        data.entities.rearrange(&order.moves, blocks, tenants, spare);
+        data.entities.revive(0..len);
+        let mut start = 0;
+        for &(key, end) in &order.kinds.list {
+            data.entities.masks_mut()[start..end as usize].fill(key);
+            start = end as usize;
         }
-
-        self.allocator.blocks.clear(spare);
-        for block in 0..blocks {
-            let last = Row(len.min((block + 1) * BLOCK) - 1);
-            let key = block_key::<W>(data.entities.mask_at(last));
-            self.allocator.blocks.push(data.entities.live().word(block), 0, key);
-        }
-        if spare == Spare::Release {
-            self.release_scratch();
-        }
+        add_to_masks(data, Roles::<W>::unsaved());
     }
 
-    /// Puts the entities of a load, which are each in the row of their slot, where the save had them.
-    /// `to` gives a different row of the first `blocks` blocks to each live one.
-    pub(crate) fn place_loaded(&mut self, to: &[u32], blocks: usize) {
-        let entities = &self.data.entities;
-        let moved = |row| (to[row] as usize, entities.mask_at(Row(row)));
-        let masks: Vec<_> = entities.live().members().map(moved).collect();
-        let (plan, mut moves) = (|Row(row)| Row(to[row] as usize), Vec::new());
-        super::moves::Plan::list(&plan, entities.live(), &mut moves);
-        let every = W::Bits::from_lanes(|_| !0);
-        self.data.columns.rearrange(every, &plan, &mut MoveBuffers::new(), Spare::Release);
-        self.data.entities.rearrange(&moves, blocks, &mut Vec::new(), Spare::Release);
-        for (row, mask) in masks {
-            self.data.entities.revive(row..row + 1);
-            self.data.entities.masks_mut()[row] = mask;
-        }
+    storage.allocator.blocks.clear(spare);
+    for block in 0..blocks {
+        let last = Row(len.min((block + 1) * BLOCK) - 1);
+        let key = block_key::<W>(data.entities.mask_at(last));
+        storage.allocator.blocks.push(data.entities.live().word(block), 0, key);
+    }
+    if spare == Spare::Release {
+        storage.release_scratch();
     }
 }
 
-impl<W: Layout> Data<W> {
-    /// Sets the bits of `components` in the masks of the rows that have them.
-    pub(super) fn add_to_masks(&mut self, components: W::Bits) {
-        let masks = self.entities.masks_mut();
-        for index in components.ones() {
-            for row in self.columns.header(index).present().members() {
-                masks[row] = masks[row].with(index);
-            }
+/// Puts the entities of a load, which are each in the row of their slot, where the save had them.
+/// `to` gives a different row of the first `blocks` blocks to each live one.
+pub(crate) fn place_loaded<W: Layout>(storage: &mut Storage<W>, to: &[u32], blocks: usize) {
+    let entities = &storage.data.entities;
+    let moved = |row| (to[row] as usize, entities.mask_at(Row(row)));
+    let masks: Vec<_> = entities.live().members().map(moved).collect();
+    let (plan, mut moves) = (|Row(row)| Row(to[row] as usize), Vec::new());
+    super::moves::Plan::list(&plan, entities.live(), &mut moves);
+    let every = W::Bits::from_lanes(|_| !0);
+    storage.data.columns.rearrange(every, &plan, &mut MoveBuffers::new(), Spare::Release);
+    storage.data.entities.rearrange(&moves, blocks, &mut Vec::new(), Spare::Release);
+    for (row, mask) in masks {
+        storage.data.entities.revive(row..row + 1);
+        storage.data.entities.masks_mut()[row] = mask;
+    }
+}
+
+/// Sets the bits of `components` in the masks of the rows that have them.
+fn add_to_masks<W: Layout>(data: &mut Data<W>, components: W::Bits) {
+    let masks = data.entities.masks_mut();
+    for index in components.ones() {
+        for row in data.columns.header(index).present().members() {
+            masks[row] = masks[row].with(index);
         }
     }
 }

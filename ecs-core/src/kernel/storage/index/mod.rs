@@ -14,8 +14,9 @@ use super::entities::Entities;
 use super::revision::Revisions;
 use super::row::Row;
 use crate::kernel::declare::key::Key;
-use crate::kernel::declare::layout::{EachComponent, Has, Layout, info};
+use crate::kernel::declare::layout::{Has, Layout, info};
 use crate::kernel::declare::roles::Roles;
+use crate::kernel::declare::visitor::Visitor;
 use crate::kernel::support::memory::bytes_of;
 use crate::{Entity, Error};
 use alloc::vec::Vec;
@@ -41,7 +42,7 @@ fn holds<'a, W: Layout>(
 /// One for each `#[index]` component.
 pub(crate) struct Indexes<W: Layout>(Vec<Index<W>>);
 
-impl<W: Layout> EachComponent<W> for Indexes<W> {
+impl<W: Layout> Visitor<W> for Indexes<W> {
     fn component<T: 'static>(&mut self)
     where
         W: Has<T>,
