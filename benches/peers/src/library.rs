@@ -26,6 +26,8 @@ pub enum Idiom {
     Sparse,
     /// Spawn a whole tree from one description of it.
     Template,
+    /// Share each system of a parallel group among the threads.
+    Split,
 }
 
 impl Idiom {
@@ -40,6 +42,7 @@ impl Idiom {
             Self::Batch => "batch",
             Self::OneByOne => "one by one",
             Self::Sparse => "sparse",
+            Self::Split => "split",
             Self::Template => "template",
         }
     }

@@ -47,7 +47,7 @@ macro_rules! contender {
             pub fn entries(workload: SmallWorkload) -> Vec<Entry> {
                 let mut entries = workload.entries::<Ours>();
                 entries.extend(workload.deferred_entry::<Ours>());
-                entries.extend(workload.threaded_entry::<Ours>());
+                entries.extend(workload.threaded_entries::<Ours>());
                 entries.extend(workload.tracking_entry::<Tracked>());
                 entries
             }
@@ -71,11 +71,17 @@ macro_rules! contender {
                 const NAME: &'static str = $name;
                 type Handle = Entity;
 
-                fn new(_: Idiom) -> Self {
-                    let group = Schedule::new().parallel((
-                        |mut all: Query<&mut Transform>| all.for_each(systems::tumble),
-                        |mut all: Query<&mut Rotation>| all.for_each(systems::wobble),
-                    ));
+                fn new(idiom: Idiom) -> Self {
+                    let group = match idiom {
+                        Idiom::Split => Schedule::new().parallel((
+                            |mut all: Query<&mut Transform>| all.iter_mut().par_for_each(systems::tumble),
+                            |mut all: Query<&mut Rotation>| all.iter_mut().par_for_each(systems::wobble),
+                        )),
+                        _ => Schedule::new().parallel((
+                            |mut all: Query<&mut Transform>| all.for_each(systems::tumble),
+                            |mut all: Query<&mut Rotation>| all.for_each(systems::wobble),
+                        )),
+                    };
                     Self { world: World::new(), group }
                 }
 

@@ -63,14 +63,25 @@ impl Game for Bevy {
     fn new(idiom: Idiom) -> Self {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(THREADS).build());
         let (mut world, mut group) = (World::new(), Schedule::default());
-        group.add_systems((
-            |mut all: Query<&mut Transform>| {
-                all.iter_mut().for_each(|mut it| systems::tumble(it.untracked()));
-            },
-            |mut all: Query<&mut Rotation>| {
-                all.iter_mut().for_each(|mut it| systems::wobble(it.untracked()));
-            },
-        ));
+        if idiom == Idiom::Split {
+            group.add_systems((
+                |mut all: Query<&mut Transform>| {
+                    all.par_iter_mut().for_each(|mut it| systems::tumble(it.untracked()));
+                },
+                |mut all: Query<&mut Rotation>| {
+                    all.par_iter_mut().for_each(|mut it| systems::wobble(it.untracked()));
+                },
+            ));
+        } else {
+            group.add_systems((
+                |mut all: Query<&mut Transform>| {
+                    all.iter_mut().for_each(|mut it| systems::tumble(it.untracked()));
+                },
+                |mut all: Query<&mut Rotation>| {
+                    all.iter_mut().for_each(|mut it| systems::wobble(it.untracked()));
+                },
+            ));
+        }
         Self {
             queries: Queries::new(&mut world),
             drifters: world.query(),

@@ -153,6 +153,8 @@ impl Flecs {
 }
 
 impl Threads for Flecs {
+    const GROUPS: &'static [Idiom] = &[Idiom::Split];
+
     fn tumble_in_parallel(&mut self) {
         self.progress(false);
     }

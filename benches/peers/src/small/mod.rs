@@ -121,6 +121,9 @@ pub trait Defers: Game {
 
 /// A library with threads of its own.
 pub trait Threads: Game {
+    /// The ways to run a group that are worth trying.
+    const GROUPS: &'static [Idiom] = &[Idiom::Usual, Idiom::Split];
+
     /// Runs [`systems::tumble`] on every ship, shared among [`THREADS`] threads.
     fn tumble_in_parallel(&mut self);
 
@@ -152,11 +155,11 @@ pub fn peers(workload: SmallWorkload) -> Vec<Entry> {
     {
         entries.extend(workload.entries::<bevy::Bevy>());
         entries.extend(workload.deferred_entry::<bevy::Bevy>());
-        entries.extend(workload.threaded_entry::<bevy::Bevy>());
+        entries.extend(workload.threaded_entries::<bevy::Bevy>());
         entries.extend(workload.tracking_entry::<bevy::Tracked>());
         entries.extend(workload.entries::<flecs::Flecs>());
         entries.extend(workload.deferred_entry::<flecs::Flecs>());
-        entries.extend(workload.threaded_entry::<flecs::Flecs>());
+        entries.extend(workload.threaded_entries::<flecs::Flecs>());
         entries.extend(workload.entries::<shipyard::Shipyard>());
         entries.extend(workload.entries::<specs::Specs>());
         entries.extend(workload.deferred_entry::<specs::Specs>());

@@ -54,14 +54,15 @@ impl SmallWorkload {
         (self == Self::Commands).then(|| Entry::new(G::NAME, build))
     }
 
-    /// A library's entry, if this workload uses threads.
-    pub fn threaded_entry<G: Threads>(self) -> Option<Entry> {
-        let step = match self {
-            Self::Parallel => G::tumble_in_parallel,
-            Self::Group => G::run_group,
-            _ => return None,
+    /// A library's entries, if this workload uses threads.
+    pub fn threaded_entries<G: Threads>(self) -> Vec<Entry> {
+        let (idioms, step): (&[_], fn(&mut G)) = match self {
+            Self::Parallel => (&[Idiom::Usual], G::tumble_in_parallel),
+            Self::Group => (G::GROUPS, G::run_group),
+            _ => return Vec::new(),
         };
-        Some(Entry::new(G::NAME, move || Steps::repeat(ships::<G>().0, step, G::digest)))
+        let build = move |idiom| Steps::repeat(ships::<G>(idiom).0, step, G::digest);
+        idioms.iter().map(|&idiom| Entry::with_idiom(G::NAME, idiom, build)).collect()
     }
 
     /// A library's entry, if this is the workload of tracking.
@@ -92,14 +93,14 @@ fn survivors<G: Game>(idiom: Idiom, alive: usize) -> G {
     game
 }
 
-fn ships<G: Game>() -> (G, Vec<G::Handle>) {
-    let mut game = G::new(Idiom::Usual);
+fn ships<G: Game>(idiom: Idiom) -> (G, Vec<G::Handle>) {
+    let mut game = G::new(idiom);
     let ships = (0..MANY).map(|n| game.spawn(SHIP, n)).collect();
     (game, ships)
 }
 
 fn look_up<G: Game>() -> Box<dyn Case> {
-    let (game, ships) = ships::<G>();
+    let (game, ships) = ships::<G>(Idiom::Usual);
     let order: Vec<_> = shuffled(MANY).into_iter().map(|n| ships[n]).collect();
     let step = |(game, order, total): &mut (G, Vec<G::Handle>, u32)| {
         let mut sum = *total;
