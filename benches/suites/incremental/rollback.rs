@@ -7,16 +7,22 @@ use benches::Row;
 use ecs_core::prelude::*;
 use std::hint::black_box;
 
-const FRAMES: usize = 8;
+/// How many frames are played again.
+pub const FRAMES: usize = 8;
 
 type Still = (Position, Rotation, Health);
 
-fn still(n: usize) -> Still {
+pub fn still(n: usize) -> Still {
     (Position::nth(n), Rotation::nth(n), Health::nth(n))
 }
 
-fn moving(n: usize) -> (Position, Rotation, Health, Velocity) {
+pub fn moving(n: usize) -> (Position, Rotation, Health, Velocity) {
     (Position::nth(n), Rotation::nth(n), Health::nth(n), Velocity::nth(n))
+}
+
+/// One step of the hash that a peer's user would write.
+pub fn mix(hash: u64, word: f32) -> u64 {
+    (hash ^ u64::from(word.to_bits())).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
 }
 
 trait Game: Sized + 'static {
@@ -116,9 +122,6 @@ impl Game for hecs::World {
     }
 
     fn hash(&self) -> u64 {
-        let mix = |hash: u64, word: f32| {
-            (hash ^ u64::from(word.to_bits())).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
-        };
         let mut query = self.query::<(&Position, &Rotation, &Health, Option<&Velocity>)>();
         let hashes = query.iter().map(|(Position(p), Rotation(r), Health(health), velocity)| {
             let hash = [p.x, p.y, p.z, r.x, r.y, r.z, *health].into_iter().fold(1, mix);

@@ -33,7 +33,7 @@ impl Entity {
     /// A handle that is dead in every world, for a field that must hold one before there is any.
     pub const DANGLING: Self = Self::new(u32::MAX as usize, u32::MAX);
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn new(slot: usize, generation: u32) -> Self {
         match NonZeroU32::new(generation | 1) {
             Some(generation) => Self { slot: slot as u32, generation },
@@ -43,12 +43,12 @@ impl Entity {
 
     /// A number that the entity keeps for life. No two live entities share one, and slots stay small,
     /// so it can index a table of your own.
-    #[inline(always)]
+    #[inline]
     pub const fn slot(self) -> usize {
         self.slot as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn generation(self) -> u32 {
         self.generation.get()
     }

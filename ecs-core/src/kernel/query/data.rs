@@ -31,7 +31,7 @@ column_term!(&mut T, Has, Write, {
         state.notes()
     }
 
-    #[inline(always)]
+    #[inline]
     fn touch(state: &ColumnState, block: usize, bits: u64) {
         state.touch(block, bits);
     }
@@ -113,7 +113,7 @@ unsafe impl Term for Entity {
     type State = LentDirectory;
     const NEEDS_COMPONENT: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn summary(_: &Self::State, _: usize) -> u64 {
         !0
     }
@@ -155,7 +155,7 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
     const NEEDS_COMPONENT: bool = false;
     const OPTIONS: u32 = flags_for(1 + Q::OPTIONS);
 
-    #[inline(always)]
+    #[inline]
     fn summary(_: &Q::State, _: usize) -> u64 {
         !0
     }
@@ -165,13 +165,13 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
         !0
     }
 
-    #[inline(always)]
+    #[inline]
     fn present(state: &Q::State, block: usize, bits: u64) -> u64 {
         let holders = matches_among::<Q>(state, block, bits);
         u64::from(holders != 0) | Q::present(state, block, holders) << 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_mixed(state: &Q::State, block: usize, bits: u64) -> bool {
         let holders = matches_among::<Q>(state, block, bits);
         holders != 0 && (holders != bits || Q::is_mixed(state, block, holders))
@@ -182,13 +182,13 @@ unsafe impl<Q: QueryData> Term for Option<Q> {
         Q::notes(state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn touch(state: &Q::State, block: usize, bits: u64) {
         Q::touch(state, block, matches_among::<Q>(state, block, bits));
     }
 }
 
-#[inline(always)]
+#[inline]
 fn matches_among<Q: Term>(state: &Q::State, block: usize, bits: u64) -> u64 {
     Q::sift(state, block, bits & word_of::<Q>(state, block))
 }

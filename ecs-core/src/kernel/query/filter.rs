@@ -38,12 +38,12 @@ unsafe impl<T: 'static> Term for Without<T> {
     type State = ColumnState;
     const NEEDS_COMPONENT: bool = false;
 
-    #[inline(always)]
+    #[inline]
     fn summary(_: &ColumnState, _: usize) -> u64 {
         !0
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn word(state: &ColumnState, block: usize) -> u64 {
         !word_of::<With<T>>(state, block)
     }
@@ -72,7 +72,7 @@ macro_rules! or_filter {
             type State = ($($filter::State,)+);
             const NEEDS_COMPONENT: bool = true $(&& $filter::NEEDS_COMPONENT)+;
 
-            #[inline(always)]
+            #[inline]
             fn summary(state: &Self::State, group: usize) -> u64 {
                 0 $(| $filter::summary(&state.$index, group))+
             }
@@ -82,7 +82,7 @@ macro_rules! or_filter {
                 0 $(.max($filter::reach(&state.$index)))+
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn word(state: &Self::State, block: usize) -> u64 {
                 0 $(| word_of::<$filter>(&state.$index, block))+
             }

@@ -31,7 +31,7 @@ impl<Q: Term, F: Term> Clone for Selection<Q, F> {
 impl<Q: Term, F: Term> Copy for Selection<Q, F> {}
 
 impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
-    #[inline(always)]
+    #[inline]
     fn summary(&self, group: usize) -> u64 {
         let terms = Q::summary(&self.data, group) & F::summary(&self.filter, group);
         if Self::NEEDS_COMPONENT { terms } else { terms & self.live.summary(group) }
@@ -42,12 +42,12 @@ impl<Q: Term, F: Term> Matcher for Selection<Q, F> {
         Q::sift(&self.data, block, self.unsifted(block))
     }
 
-    #[inline(always)]
+    #[inline]
     fn present(&self, block: usize, bits: u64) -> u64 {
         Q::present(&self.data, block, bits)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_mixed(&self, block: usize, bits: u64) -> bool {
         Q::is_mixed(&self.data, block, bits)
     }
@@ -74,13 +74,13 @@ impl<Q: Term, F: Term> Selection<Q, F> {
     }
 
     /// Whether a row is alive and matches.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has(&self, row: Row) -> bool {
         Q::sift(&self.data, row.block(), self.unsifted(row.block()) & row.bit()) != 0
     }
 
     /// Whether a row that is known to be alive matches.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn matches(&self, row: Row) -> bool {
         Q::sift(&self.data, row.block(), self.word_if_alive(row.block()) & row.bit()) != 0
     }
@@ -97,7 +97,7 @@ impl<Q: Term, F: Term> Selection<Q, F> {
     }
 
     /// Notes that matches in a block are lent as `Q` borrows them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn touch(&self, block: usize, bits: u64) {
         Q::touch(&self.data, block, bits);
     }

@@ -12,7 +12,7 @@ impl<T: ?Sized> Lent<T> {
     /// # Safety
     ///
     /// Neither the result nor a copy of it is used once the borrow of `value` has ended.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new(value: &T) -> Self {
         Self(NonNull::from_ref(value))
     }
@@ -51,7 +51,7 @@ impl LentDirectory {
     /// # Safety
     ///
     /// As for [`Lent::new`].
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new(directory: Directory<'_>) -> Self {
         // SAFETY: as the caller promises.
         unsafe {
@@ -64,7 +64,7 @@ impl LentDirectory {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self) -> Directory<'_> {
         match self {
             Self::Fixed(generations) => Directory::Fixed { generations },
@@ -107,7 +107,7 @@ impl ColumnState {
     /// # Safety
     ///
     /// As for [`Lent::new`].
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new<W: Has<T>, T>(data: &Data<W>) -> Self {
         let column = data.columns.of::<T>();
         let header = column.header();
@@ -123,7 +123,7 @@ impl ColumnState {
         Self { values: column.base().cast(), words, header, notes }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn summary(&self, group: usize) -> u64 {
         self.header.present().summary(group)
     }
@@ -157,7 +157,7 @@ impl ColumnState {
     }
 
     /// Notes that rows of a block are lent mutably. Every `&mut` to a value comes after this.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn touch(&self, block: usize, bits: u64) {
         match self.notes {
             Notes::Nothing => {}
@@ -170,7 +170,7 @@ impl ColumnState {
     /// # Safety
     ///
     /// The world stays borrowed for `'a`.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn header_for<'a>(&self) -> &'a Header {
         // SAFETY: the header belongs to the world.
         unsafe { self.header.0.as_ref() }

@@ -49,13 +49,13 @@ pub unsafe trait Term {
     }
 
     /// A flag for each option, in order, set if any of the matches `bits` has it.
-    #[inline(always)]
+    #[inline]
     fn present(_state: &Self::State, _block: usize, _bits: u64) -> u64 {
         0
     }
 
     /// Whether some of the matches `bits` have an option that others lack.
-    #[inline(always)]
+    #[inline]
     fn is_mixed(_state: &Self::State, _block: usize, _bits: u64) -> bool {
         false
     }
@@ -67,7 +67,7 @@ pub unsafe trait Term {
     }
 
     /// Marks matches as changed, if this term hands them out mutably.
-    #[inline(always)]
+    #[inline]
     fn touch(_state: &Self::State, _block: usize, _bits: u64) {}
 
     /// Lists the columns that a match must be in, for error messages.
@@ -214,7 +214,7 @@ macro_rules! tuple_term {
             const NEEDS_COMPONENT: bool = false $(|| $term::NEEDS_COMPONENT)*;
             const OPTIONS: u32 = flags_for(0 $(+ $term::OPTIONS)*);
 
-            #[inline(always)]
+            #[inline]
             fn summary(state: &Self::State, group: usize) -> u64 {
                 !0 $(& $term::summary(&state.$index, group))*
             }
@@ -236,7 +236,7 @@ macro_rules! tuple_term {
                 bits
             }
 
-            #[inline(always)]
+            #[inline]
             fn present(state: &Self::State, block: usize, bits: u64) -> u64 {
                 let (flags, next) = (0, 0u32);
                 $(let (flags, next) =
@@ -244,7 +244,7 @@ macro_rules! tuple_term {
                 flags
             }
 
-            #[inline(always)]
+            #[inline]
             fn is_mixed(state: &Self::State, block: usize, bits: u64) -> bool {
                 false $(|| $term::is_mixed(&state.$index, block, bits))*
             }
@@ -254,7 +254,7 @@ macro_rules! tuple_term {
                 Notes::Nothing $(.or($term::notes(&state.$index)))*
             }
 
-            #[inline(always)]
+            #[inline]
             fn touch(state: &Self::State, block: usize, bits: u64) {
                 $($term::touch(&state.$index, block, bits);)*
             }
@@ -322,7 +322,7 @@ macro_rules! column_term {
             type State = ColumnState;
             const NEEDS_COMPONENT: bool = true;
 
-            #[inline(always)]
+            #[inline]
             fn summary(state: &ColumnState, group: usize) -> u64 {
                 state.summary(group)
             }

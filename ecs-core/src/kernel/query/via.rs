@@ -71,7 +71,7 @@ impl<Q: Term> Copy for ViaState<Q> {}
 
 impl<Q: Term> ViaState<Q> {
     /// No relation names a dead entity, so there is no generation to compare.
-    #[inline(always)]
+    #[inline]
     fn target(&self, row: Row) -> Option<Row> {
         let directory = self.directory.get();
         Some(directory.row_of_slot(self.links.parent(directory.at(row).slot())?))
@@ -83,7 +83,7 @@ unsafe impl<R: 'static, Q: ReadOnly> Term for Via<R, Q> {
     type State = ViaState<Q>;
     const NEEDS_COMPONENT: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn summary(state: &Self::State, group: usize) -> u64 {
         state.relation.summary(group)
     }
@@ -93,13 +93,13 @@ unsafe impl<R: 'static, Q: ReadOnly> Term for Via<R, Q> {
         state.relation.reach()
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn word(state: &Self::State, block: usize) -> u64 {
         // SAFETY: as the caller promises.
         unsafe { state.relation.word(block) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn sift(state: &Self::State, block: usize, mut bits: u64) -> u64 {
         let mut rest = bits;
         while rest != 0 {
@@ -141,7 +141,7 @@ impl<R: 'static, Q: ReadOnly> QueryData for Via<R, Q> {
     type Item<'a> = Q::Item<'a>;
     type ReadOnly = Self;
 
-    #[inline(always)]
+    #[inline]
     unsafe fn item_at<'a>(state: &Self::State, base: usize, offset: usize) -> Q::Item<'a> {
         // SAFETY: the row matches, so `sift` found that it has a target, which matches `Q`. `Q` only
         // reads, and `Access::check_reach` showed that nothing writes to what it reads.

@@ -125,7 +125,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         self.matching_row(entity).is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     fn matching_row(&self, entity: Entity) -> Option<Row> {
         match self.directory.row(entity) {
             Some(row) if self.selection.matches(row) => Some(row),
@@ -146,14 +146,14 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     }
 
     /// One entity's item, reading only. `None` if it is dead or does not match, filter included.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, entity: Entity) -> Option<ReadItem<'_, Q>> {
         // SAFETY: the row matches, and while `self` is shared it hands out shared references only.
         Some(unsafe { Q::ReadOnly::item(&self.selection.data, self.matching_row(entity)?) })
     }
 
     /// One entity's item. `None` if it is dead or does not match, filter included.
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         // SAFETY: the row matches, and the item borrows `self` mutably.
         Some(unsafe { self.touch(self.matching_row(entity)?) })
@@ -194,7 +194,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     }
 
     /// Visits each parent and child of `links` that both match, parents first.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn for_each_link(
         &mut self,
         links: &Links,
@@ -203,12 +203,10 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
         // A copy, so that the compiler knows that no item can alias it.
         let query = Self { selection: self.selection, directory: self.directory };
         links.for_each_pair(
-            #[inline(always)]
             |slot| {
                 let row = query.directory.row_of_slot(slot);
                 (row, query.selection.has(row))
             },
-            #[inline(always)]
             |(parent, parent_matches), (child, child_matches)| {
                 // The rows could be equal only if the links were another world's.
                 if parent_matches && child_matches && parent != child {
@@ -234,7 +232,7 @@ impl<'w, Q: QueryData, F: QueryFilter> Query<'w, Q, F> {
     /// # Safety
     ///
     /// The row matches, and for `'a` this query hands out no other item for it.
-    #[inline(always)]
+    #[inline]
     unsafe fn touch<'a>(&self, row: Row) -> Q::Item<'a> {
         self.selection.touch(row.block(), row.bit());
         // SAFETY: as the caller promises.

@@ -20,13 +20,13 @@ impl BitSet {
         Self { words: Vec::new(), summary: Vec::new() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
     }
 
     /// How many blocks have a word.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn blocks(&self) -> usize {
         self.words.len()
     }
@@ -54,13 +54,13 @@ impl BitSet {
         reserve_total(&mut self.summary, blocks.div_ceil(64));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, number: usize) -> bool {
         word_at(&self.words, number / BLOCK) & bit(number) != 0
     }
 
     /// Adds `bits`, which is not 0, to a block that has a word.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add(&mut self, block: usize, bits: u64) {
         let word = &mut self.words[block];
         let before = *word;
@@ -72,13 +72,13 @@ impl BitSet {
     }
 
     /// Returns whether the number was in the set.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn remove(&mut self, number: usize) -> bool {
         self.subtract(number / BLOCK, bit(number))
     }
 
     /// Removes members of one block, and returns whether any was in the set.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn subtract(&mut self, block: usize, bits: u64) -> bool {
         let Some(word) = self.words.get_mut(block) else {
             rarely();
@@ -162,12 +162,12 @@ impl BitSet {
 }
 
 impl Matcher for BitSet {
-    #[inline(always)]
+    #[inline]
     fn summary(&self, group: usize) -> u64 {
         word_at(&self.summary, group)
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&self, block: usize) -> u64 {
         word_at(&self.words, block)
     }

@@ -221,7 +221,7 @@ impl<T> Column<T> {
     }
 
     /// Fills a row that should be empty. If it is not, the old value leaks.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn put(&mut self, row: Row, value: T) {
         self.cover(row.block(), 0);
         self.prefetch(row, 1);

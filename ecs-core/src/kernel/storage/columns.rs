@@ -132,7 +132,7 @@ impl<W: Layout> Columns<W> {
     }
 
     /// Empties rows of one block in each of `components`, without dropping their values.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn forget(&mut self, components: W::Bits, block: usize, bits: u64) {
         for index in components.ones() {
             self.revise(index, block);

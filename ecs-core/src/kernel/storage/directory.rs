@@ -29,7 +29,7 @@ impl Directory<'_> {
     }
 
     /// `None` if the entity is dead.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row(&self, entity: Entity) -> Option<Row> {
         let (slot, generation) = (entity.slot(), entity.generation());
         match *self {
@@ -48,7 +48,7 @@ impl Directory<'_> {
     }
 
     /// The row of a slot that has a tenant.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row_of_slot(&self, slot: usize) -> Row {
         match *self {
             Self::Compactable { places, .. } if slot < places.len() => {
@@ -58,7 +58,7 @@ impl Directory<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn generation(&self, slot: usize) -> u32 {
         match *self {
             Self::Fixed { generations } if slot < generations.len() => generations[slot],
@@ -68,13 +68,13 @@ impl Directory<'_> {
     }
 
     /// The handle of the slot's tenant or, if it is vacant, of its next tenant.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn in_slot(&self, slot: usize) -> Entity {
         Entity::new(slot, self.generation(slot))
     }
 
     /// The entity in a row that has one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(&self, Row(row): Row) -> Entity {
         self.in_slot(match *self {
             Self::Compactable { tenants, .. } if row < tenants.len() => tenants[row] as usize,

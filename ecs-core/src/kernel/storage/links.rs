@@ -109,7 +109,7 @@ impl Links {
 
     /// Calls `visit` for each parent and child, depth first, with the roots in order of slot. It gets
     /// what `look_up` made of the two.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn for_each_pair<T: Copy>(
         &self,
         look_up: impl Fn(usize) -> T,
@@ -121,7 +121,7 @@ impl Links {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn walk_pairs<'a, T: Copy>(
         &self,
         get: impl Fn(usize) -> Option<&'a Node>,

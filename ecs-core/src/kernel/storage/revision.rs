@@ -63,7 +63,7 @@ impl Revision {
     }
 
     /// Notes that the piece may be written.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn erase(&self) {
         self.number.store(UNKNOWN, Relaxed);
     }
@@ -170,7 +170,7 @@ impl Revisions {
         self.list.truncate(blocks);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn erase(&self, block: usize) {
         if let Some(revision) = self.list.get(block) {
             revision.erase();

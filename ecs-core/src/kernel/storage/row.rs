@@ -11,38 +11,38 @@ pub(crate) const BLOCK: usize = 64;
 pub struct Row(pub(crate) usize);
 
 impl Row {
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn block(self) -> usize {
         self.0 / BLOCK
     }
 
     /// The row's bit within its block's word.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn bit(self) -> u64 {
         bit(self.0)
     }
 }
 
 /// A number's bit within its word.
-#[inline(always)]
+#[inline]
 pub(crate) const fn bit(number: usize) -> u64 {
     1 << (number % BLOCK)
 }
 
 /// Reads a word, taking those past the end as empty.
-#[inline(always)]
+#[inline]
 pub(crate) fn word_at(words: &[u64], index: usize) -> u64 {
     if index < words.len() { words[index] } else { 0 }
 }
 
 /// The rows of `block` whose bits are set, ascending.
-#[inline(always)]
+#[inline]
 pub(crate) fn rows_in(block: usize, bits: u64) -> impl Iterator<Item = Row> + Clone {
     crate::kernel::mask::bits::ones_in(block, bits).map(Row)
 }
 
 /// The words that a run of numbers lies in, each with the run's bits.
-#[inline(always)]
+#[inline]
 pub(crate) fn words_of(
     Range { mut start, end }: Range<usize>,
 ) -> impl Iterator<Item = (usize, u64)> {

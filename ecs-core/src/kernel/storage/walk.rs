@@ -64,12 +64,12 @@ impl Walk {
         self.limit
     }
 
-    #[inline(always)]
+    #[inline]
     fn block(&self) -> usize {
         self.base / BLOCK
     }
 
-    #[inline(always)]
+    #[inline]
     fn seek(&mut self, matcher: &impl Matcher, block: usize) {
         self.group_end = (block | 63) + 1;
         self.pending = matcher.summary(block / 64) & !(bit(block) - 1);

@@ -61,7 +61,7 @@ pub(crate) fn release_pages(_: &mut [MaybeUninit<u8>]) {}
 /// Starts to fetch the cache line at `place`, which is about to be written. Stores that miss the cache
 /// wait for their lines one after another, whereas these fetches overlap. That speeds up spawns on
 /// an Intel Xeon by more than it slows them on an AMD EPYC.
-#[inline(always)]
+#[inline]
 pub(crate) fn prefetch<T>(place: *const T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
     // SAFETY: the target has SSE, and a prefetch of any address has no effect but on timing.

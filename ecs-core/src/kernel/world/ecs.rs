@@ -355,7 +355,7 @@ pub trait Ecs: Layout {
     /// assert!(world.remove::<Position>(entity)?.is_none());
     /// # Ok::<(), ecs_core::Error>(())
     /// ```
-    #[inline(always)]
+    #[inline]
     fn remove<B: Bundle<Self>>(&mut self, entity: Entity) -> Result<Option<B>, Error> {
         const { Masks::<Self, B>::check() };
         Self::__storage_mut(self).remove(entity)
@@ -405,7 +405,7 @@ pub trait Ecs: Layout {
     }
 
     /// An entity's component. `None` if it is dead or lacks it.
-    #[inline(always)]
+    #[inline]
     fn get<T>(&self, entity: Entity) -> Option<&T>
     where
         Self: Has<T>,
@@ -415,7 +415,7 @@ pub trait Ecs: Layout {
 
     /// An entity's component, which counts as changed. `None` if it is dead or lacks it. A relation or an
     /// indexed component fails the build: change one with [`insert`](Self::insert).
-    #[inline(always)]
+    #[inline]
     fn get_mut<T>(&mut self, entity: Entity) -> Option<&mut T>
     where
         Self: Has<T>,
@@ -595,13 +595,13 @@ pub trait Ecs: Layout {
     }
 
     /// Iterates over the entities that match `Q`, reading only.
-    #[inline(always)]
+    #[inline]
     fn query<Q: ReadOnly + Within<Self>>(&self) -> QueryIter<'_, Q> {
         self.view::<Q, ()>().into_iter()
     }
 
     /// Iterates over the entities that match `Q`.
-    #[inline(always)]
+    #[inline]
     fn query_mut<Q: QueryData + Within<Self>>(&mut self) -> QueryIter<'_, Q> {
         const { query::check::<Self, Q>() };
         // SAFETY: `Q` is checked, and the world is borrowed mutably.
@@ -615,7 +615,7 @@ pub trait Ecs: Layout {
     /// world.spawn(Sprite(2));
     /// assert!(world.query_filtered::<&Sprite, Without<Player>>().eq([&Sprite(2)]));
     /// ```
-    #[inline(always)]
+    #[inline]
     fn query_filtered<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(
         &self,
     ) -> QueryIter<'_, Q, F> {
@@ -623,7 +623,7 @@ pub trait Ecs: Layout {
     }
 
     /// Iterates over the entities that match `Q` and pass `F`.
-    #[inline(always)]
+    #[inline]
     fn query_filtered_mut<Q: QueryData + Within<Self>, F: QueryFilter + Within<Self>>(
         &mut self,
     ) -> QueryIter<'_, Q, F> {
@@ -639,14 +639,14 @@ pub trait Ecs: Layout {
     /// let view = world.view::<(&Sprite, &Health), ()>();
     /// assert_eq!(view.get(entity), Some((&Sprite(1), &Health(3))));
     /// ```
-    #[inline(always)]
+    #[inline]
     fn view<Q: ReadOnly + Within<Self>, F: QueryFilter + Within<Self>>(&self) -> Query<'_, Q, F> {
         // SAFETY: `Q` only reads, and so does whatever else shares the world.
         unsafe { Query::new(&Self::__storage(self).data) }
     }
 
     /// A [`Query`] outside a system, for lookups. `F` is `()` for no filter.
-    #[inline(always)]
+    #[inline]
     fn view_mut<Q: QueryData + Within<Self>, F: QueryFilter + Within<Self>>(
         &mut self,
     ) -> Query<'_, Q, F> {
@@ -664,7 +664,7 @@ pub trait Ecs: Layout {
     /// world.spawn_good();
     /// assert_eq!(world.run(count), 1);
     /// ```
-    #[inline(always)]
+    #[inline]
     fn run<Params, Out, S: Takes<Params, Out> + System<Self, Params, Out>>(
         &mut self,
         system: S,
@@ -675,7 +675,7 @@ pub trait Ecs: Layout {
     }
 
     /// Calls a system that only reads, and returns its value.
-    #[inline(always)]
+    #[inline]
     fn run_ref<Params, Out, S: Takes<Params, Out> + ReadOnlySystem<Self, Params, Out>>(
         &self,
         system: S,
