@@ -166,29 +166,62 @@ impl Links {
         true
     }
 
-    /// Makes `child`, which has no parent, the last child of `parent`.
+    /// Makes `child` the last child of `parent`, unless it is a child of that already.
     #[inline]
     pub(crate) fn link(&mut self, child: usize, parent: usize) {
-        self.nodes.add_entry([child, parent]);
-        let is_only_child = match self.nodes.flat_mut() {
-            Some(nodes) => append(nodes, child, parent),
-            None => append(&mut self.nodes, child, parent),
+        let Some(nodes) = self.nodes.flat_mut().filter(|nodes| child.max(parent) < nodes.len())
+        else {
+            return self.link_by_pages(child, parent);
         };
-        if is_only_child {
-            self.parents.grow(parent / BLOCK + 1);
-            self.parents.add(parent / BLOCK, bit(parent));
+        let old = some(nodes[child].parent);
+        if old == Some(parent) {
+            return;
         }
+        if let Some(old) = old
+            && detach(nodes, child, old)
+        {
+            self.parents.remove(old);
+        }
+        if append(nodes, child, parent) {
+            self.add_parent(parent);
+        }
+        if old.is_none() {
+            self.nodes.count_entry();
+        }
+    }
+
+    #[inline(never)]
+    fn link_by_pages(&mut self, child: usize, parent: usize) {
+        if self.parent(child) != Some(parent) {
+            self.unlink(child);
+            self.nodes.add_entry([child, parent]);
+            if append(&mut self.nodes, child, parent) {
+                self.add_parent(parent);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_parent(&mut self, parent: usize) {
+        self.parents.grow(parent / BLOCK + 1);
+        self.parents.add(parent / BLOCK, bit(parent));
     }
 
     /// Takes `child` from its parent, if it has one.
     #[inline]
     pub(crate) fn unlink(&mut self, child: usize) {
+        let Some(nodes) = self.nodes.flat_mut() else { return self.unlink_by_pages(child) };
+        let Some(parent) = some(nodes.get(child).unwrap_or(&ALONE).parent) else { return };
+        if detach(nodes, child, parent) {
+            self.parents.remove(parent);
+        }
+        self.nodes.remove_entry([child, parent]);
+    }
+
+    #[inline(never)]
+    fn unlink_by_pages(&mut self, child: usize) {
         let Some(parent) = self.parent(child) else { return };
-        let was_only_child = match self.nodes.flat_mut() {
-            Some(nodes) => detach(nodes, child, parent),
-            None => detach(&mut self.nodes, child, parent),
-        };
-        if was_only_child {
+        if detach(&mut self.nodes, child, parent) {
             self.parents.remove(parent);
         }
         self.nodes.remove_entry([child, parent]);

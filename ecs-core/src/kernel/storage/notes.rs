@@ -136,12 +136,7 @@ impl<W: Layout> Data<W> {
         // A guessed handle can make a spawn name itself.
         let alive = self.entities.contains(target) && !(info.cascades() && target == source);
         let links = self.links_mut(info.index());
-        if !alive || links.parent(source.slot()) != Some(target.slot()) {
-            links.unlink(source.slot());
-            if alive {
-                links.link(source.slot(), target.slot());
-            }
-        }
+        if alive { links.link(source.slot(), target.slot()) } else { links.unlink(source.slot()) }
     }
 
     /// The index of the relation that is component number `index`.

@@ -80,10 +80,16 @@ impl<T: Item> Pages<T> {
         self.items.unrevised_mut().filter(|_| self.is_flat)
     }
 
+    /// Counts an entry whose slots have items.
+    #[inline]
+    pub(crate) fn count_entry(&mut self) {
+        self.entries += 1;
+    }
+
     /// Counts an entry, and makes sure that its slots have items.
     #[inline]
     pub(crate) fn add_entry<const N: usize>(&mut self, slots: [usize; N]) {
-        self.entries += 1;
+        self.count_entry();
         if !self.is_flat || slots.iter().any(|&slot| slot >= self.items.len()) {
             self.cover(&slots);
         }
@@ -126,12 +132,12 @@ impl<T: Item> Pages<T> {
     pub(crate) fn remove_entry<const N: usize>(&mut self, slots: [usize; N]) {
         self.entries -= 1;
         if !self.is_flat || !self.may_be_flat(self.items.len()) {
-            self.release(&slots);
+            self.release(slots);
         }
     }
 
     #[inline(never)]
-    fn release(&mut self, slots: &[usize]) {
+    fn release<const N: usize>(&mut self, slots: [usize; N]) {
         if self.entries == 0 {
             self.clear();
         } else if self.is_flat {

@@ -174,6 +174,7 @@ impl Walk {
         loop {
             while self.bits == 0 {
                 if !self.advance(matcher) {
+                    rarely();
                     return state;
                 }
                 let (base, mut bits) = (self.base, self.bits);
@@ -217,6 +218,7 @@ impl Walk {
             }
             while self.bits == 0 {
                 if !self.advance(matcher) {
+                    rarely();
                     return state;
                 }
                 if matcher.is_mixed(self.block(), self.bits) {
