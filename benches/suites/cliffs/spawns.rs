@@ -18,13 +18,34 @@ const REPLACED: usize = 100;
 /// A world, and the entities that a step works on.
 type State = (World, Vec<Entity>);
 
-pub fn rows() -> [Row; 4] {
+pub fn rows() -> [Row; 5] {
     [
         row("spawn-colliding", "Spawn 10,000, beside one of another kind", one_point, spawn),
         row("spawn-kinds", "Spawn 10,000, beside one each of 255 kinds", many_kinds, spawn),
         row("replace-alone", "Replace 100 one for one", |_| {}, replace),
         row("replace-kinds", "Replace 100 one for one, beside 255 kinds", many_kinds, replace),
+        many_open_blocks(),
     ]
+}
+
+/// A wave leaves most blocks open. Those of a kind that collides with another are in a search tree.
+fn many_open_blocks() -> Row {
+    let entry = |name, others: fn(&mut World)| {
+        Entry::new(name, move || {
+            let mut world = World::new();
+            others(&mut world);
+            let all: Vec<_> = world.spawn_batch((0..10_000_000).map(particle)).collect();
+            let wave = shuffled(100_000).into_iter().map(|n| all[n * 100]).collect();
+            let step = |(world, wave): &mut State| {
+                wave.iter().for_each(|&victim| world.despawn(victim).unwrap());
+                wave.iter_mut().zip(0..).for_each(|(place, n)| *place = world.spawn(particle(n)));
+            };
+            Steps::repeat((world, wave), step, touched)
+        })
+    };
+    let entries = vec![entry("colliding", one_point), entry("alone", |_| {})];
+    let title = "Respawn 100,000 of ten million, whose kind's hash collides";
+    Row::new("respawn-colliding", title, entries).about("colliding")
 }
 
 fn row(id: &str, title: &str, others: fn(&mut World), case: fn(State) -> Box<dyn Case>) -> Row {

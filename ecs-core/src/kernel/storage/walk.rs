@@ -255,6 +255,7 @@ impl Walk {
     }
 
     /// Splits what is left into the rows already loaded and the blocks not yet looked at.
+    #[cfg(feature = "rayon")]
     #[inline]
     pub(crate) fn split(self) -> (Self, Range<usize>) {
         let next = self.group_end + self.pending.trailing_zeros() as usize - 64;
