@@ -55,8 +55,8 @@ impl<W: Layout> Clone for Kind<W> {
 /// A world's kinds, in order of name. In any world, a restore copies them only if they have changed.
 pub(crate) struct Kinds<W: Layout> {
     list: Vec<Kind<W>>,
-    /// The hash of each name with its place in `list`, in order of hash.
-    by_hash: Vec<(u32, usize)>,
+    /// A hash table of places in `list`, at most half full. Its length is 0 or a power of two.
+    by_hash: Vec<Option<u32>>,
     revision: Revision,
 }
 
@@ -77,10 +77,17 @@ impl<W: Layout> Kinds<W> {
     /// The place of the kind with this name.
     #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        let hash = hash_of(name);
-        let from = &self.by_hash[self.by_hash.partition_point(|&(other, _)| other < hash)..];
-        let alike = from.iter().take_while(|&&(other, _)| other == hash);
-        alike.map(|&(_, place)| place).find(|&place| self.list[place].name == name)
+        let mut places =
+            self.buckets(name).map_while(|bucket| Some((*self.by_hash.get(bucket)?)? as usize));
+        places.find(|&place| self.list[place].name == name)
+    }
+
+    /// Where in `by_hash` a name may be, in order. It does not end.
+    #[inline]
+    fn buckets(&self, name: &str) -> impl Iterator<Item = usize> + use<W> {
+        let (first, last) =
+            (FxBuildHasher.hash_one(name) as usize, self.by_hash.len().wrapping_sub(1));
+        (0..).map(move |step| first.wrapping_add(step) & last)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Kind<W>> {
@@ -108,8 +115,11 @@ impl<W: Layout> Kinds<W> {
     }
 
     fn hash_names(&mut self) {
-        self.by_hash = self.list.iter().map(|kind| hash_of(&kind.name)).zip(0..).collect();
-        self.by_hash.sort_unstable();
+        self.by_hash = alloc::vec![None; (2 * self.list.len()).next_power_of_two()];
+        for (kind, place) in self.list.iter().zip(0..) {
+            let free = self.buckets(&kind.name).find(|&bucket| self.by_hash[bucket].is_none());
+            self.by_hash[free.expect("the table is never full")] = Some(place);
+        }
     }
 
     /// Swaps them with `list` and keeps the revision, so that one can be read while the world is
@@ -134,9 +144,4 @@ impl<W: Layout> Kinds<W> {
         };
         bytes_of(&self.list) + bytes_of(&self.by_hash) + self.list.iter().map(bytes).sum::<usize>()
     }
-}
-
-#[inline]
-fn hash_of(name: &str) -> u32 {
-    FxBuildHasher.hash_one(name) as u32
 }
