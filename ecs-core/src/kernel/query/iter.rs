@@ -54,10 +54,10 @@ impl<'w, Q: QueryData, F: QueryFilter> QueryIter<'w, Q, F> {
         self
     }
 
-    fn touch_all(mut self) {
-        while let Some((block, bits)) = self.walk.next_word(&self.selection) {
-            self.selection.touch(block, bits);
-        }
+    fn touch_all(self) {
+        let Self { mut selection, mut walk, .. } = self;
+        selection.end_with(&mut walk);
+        walk.for_each_word(&selection, |block, bits| selection.touch(block, bits));
     }
 
     /// The tuned loop, compiled with the caller's target features. It marks nothing.

@@ -7,7 +7,8 @@ use super::state::{ColumnState, Lent, LentDirectory};
 use super::term::{Borrows, QueryData, ReadOnly, Shares, Term};
 use crate::HasRelation;
 use crate::kernel::declare::layout::info;
-use crate::kernel::storage::{BLOCK, Data, Links, Row};
+use crate::kernel::storage::{BLOCK, Data, Links, Node, Row};
+use crate::kernel::support::dispatch::rarely;
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -57,6 +58,8 @@ impl<R, Q: fmt::Debug> fmt::Debug for Via<R, Q> {
 pub struct ViaState<Q: Term> {
     relation: ColumnState,
     links: Lent<Links>,
+    /// A short cut through `links`.
+    flat: Lent<[Node]>,
     directory: LentDirectory,
     targets: Selection<Q, ()>,
 }
@@ -74,7 +77,15 @@ impl<Q: Term> ViaState<Q> {
     #[inline]
     fn target(&self, row: Row) -> Option<Row> {
         let directory = self.directory.get();
-        Some(directory.row_of_slot(self.links.parent(directory.at(row).slot())?))
+        let slot = directory.at(row).slot();
+        let target = match self.flat.get(slot) {
+            Some(node) => node.parent(),
+            None => {
+                rarely();
+                self.links.parent(slot)
+            }
+        };
+        Some(directory.row_of_slot(target?))
     }
 }
 
@@ -125,11 +136,13 @@ unsafe impl<W: HasRelation<R>, R: 'static, Q: ReadOnly + Borrows<W>> Borrows<W> 
     #[inline]
     unsafe fn borrow(data: &Data<W>) -> Self::State {
         const { assert!(info::<W, R>().is_relation(), "declare the component `#[relation]`") };
+        let links = data.links(const { info::<W, R>().index() });
         // SAFETY: as the caller promises.
         unsafe {
             ViaState {
                 relation: ColumnState::new::<W, R>(data),
-                links: Lent::new(data.links(const { info::<W, R>().index() })),
+                links: Lent::new(links),
+                flat: Lent::new(links.flat()),
                 directory: LentDirectory::new(data.entities.directory()),
                 targets: Selection::new(data),
             }

@@ -11,7 +11,7 @@ use core::ops::IndexMut;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Node {
+pub(crate) struct Node {
     parent: u32,
     first: u32,
     next: u32,
@@ -21,6 +21,13 @@ struct Node {
 }
 
 const ALONE: Node = Node { parent: NONE, first: NONE, next: NONE, previous: NONE, children: 0 };
+
+impl Node {
+    #[inline]
+    pub(crate) fn parent(&self) -> Option<usize> {
+        some(self.parent)
+    }
+}
 
 impl Item for Node {
     const BLANK: Self = ALONE;
@@ -65,7 +72,13 @@ impl Links {
 
     #[inline]
     pub(crate) fn parent(&self, slot: usize) -> Option<usize> {
-        some(self.node(slot).parent)
+        self.node(slot).parent()
+    }
+
+    /// The nodes by slot if the table is flat, and otherwise none.
+    #[inline]
+    pub(crate) fn flat(&self) -> &[Node] {
+        self.nodes.flat().unwrap_or_default()
     }
 
     #[inline]

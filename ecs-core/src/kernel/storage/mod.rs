@@ -46,7 +46,7 @@ pub(crate) use entities::Entities;
 pub(crate) use index::{Groups, Members};
 pub use kinds::Kind;
 pub(crate) use kinds::Kinds;
-pub(crate) use links::{Links, Siblings, cycles, find_cycle};
+pub(crate) use links::{Links, Node, Siblings, cycles, find_cycle};
 pub(crate) use part::{Original, Part};
 pub use restore::{Cloneable, clone, clone_from};
 pub(crate) use revision::Revision;

@@ -148,10 +148,19 @@ impl Walk {
         self.next(matcher, |_, _| {})
     }
 
-    /// The next block that has matches left, with those matches.
+    /// Visits each block that has matches left, with those matches.
     #[inline]
-    pub(crate) fn next_word(&mut self, matcher: &impl Matcher) -> Option<(usize, u64)> {
-        (self.bits != 0 || self.advance(matcher)).then(|| (self.block(), take(&mut self.bits)))
+    pub(crate) fn for_each_word(
+        mut self,
+        matcher: &impl Matcher,
+        mut visit: impl FnMut(usize, u64),
+    ) {
+        if self.bits != 0 {
+            visit(self.block(), self.bits);
+        }
+        while self.advance(matcher) {
+            visit(self.block(), self.bits);
+        }
     }
 
     #[inline]
