@@ -72,6 +72,23 @@ fn a_forgotten_alias_is_caught_in_any_variant_of_a_tagged_enum() {
     assert_eq!(loaded!(tagged items() => shrunk), "[Burn, Burn, Chill { secs: 5 }]");
 }
 
+patch!(labelled {
+    #[serde(tag = "type")]
+    pub enum Item { Burn { by: String, secs: u8 }, Chill { by: String, secs: u8 } }
+});
+patch!(labelled_half_aliased {
+    #[serde(tag = "type")]
+    pub enum Item { Burn { by: String, #[serde(alias = "secs")] time: u8 }, Chill { by: String, time: Option<u8> } }
+});
+
+#[test]
+fn a_forgotten_alias_is_caught_after_any_number_of_other_records() {
+    use labelled::Item::{Burn, Chill};
+    let burns = (0..300).map(|n| Burn { by: n.to_string(), secs: 1 });
+    let items: Vec<_> = burns.chain([Chill { by: "ice".into(), secs: 2 }]).collect();
+    assert_eq!(loaded!(labelled items => labelled_half_aliased), FORGOTTEN);
+}
+
 patch!(untagged { #[serde(untagged)] pub enum Item { Plain(u8), Timed { secs: u8 } } });
 patch!(untagged_renamed { #[serde(untagged)] pub enum Item { Plain(u8), Timed { time: Option<u8> } } });
 

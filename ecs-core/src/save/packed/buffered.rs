@@ -174,8 +174,8 @@ impl<'a> Tree<'a> {
 struct Comparison<'c, 'a> {
     rules: Rules<'c>,
     is_dropped: &'c dyn Fn(Spoilt) -> bool,
-    /// For a field's name before those of its record, the variants in which it was tried.
-    tried: &'c mut BTreeMap<Vec<Cow<'a, str>>, BTreeSet<Vec<Cow<'a, str>>>>,
+    /// For a field's name before those of its record, the strings with which it was tried.
+    tried: &'c mut BTreeMap<Vec<Cow<'a, str>>, Vec<BTreeSet<Vec<&'a str>>>>,
 }
 
 impl<'a> Comparison<'_, 'a> {
@@ -225,16 +225,24 @@ impl<'a> Comparison<'_, 'a> {
         lost.iter().zip(renamed).try_for_each(|(old, new)| self.values(&old.value, &new.value))
     }
 
-    /// One trial serves all records with the same fields and the same tag. The tag is one of their
-    /// strings, and the others may all differ, so the trials of each set of fields are limited.
+    /// One trial serves all records with the same fields and the same tags. A tag is one of their
+    /// strings, and the others may all differ. So the trials are limited, for each string apart and for
+    /// all of them together.
     fn is_untried(&mut self, field: &Field<'a>, record: &[Field<'a>]) -> bool {
         const MOST_TRIALS: usize = 256;
         let names = [field].into_iter().chain(record).map(|it| it.name.clone()).collect();
-        let tag = |field: &Field<'a>| match &field.value {
-            Tree::Leaf(Some(Cow::Borrowed(text))) => Some(Cow::Borrowed(*text)),
+        let text = |field: &Field<'a>| match field.value {
+            Tree::Leaf(Some(Cow::Borrowed(text))) => Some(text),
             _ => None,
         };
+        let apart = record.iter().map(|field| Vec::from_iter(text(field)));
+        let cases = apart.chain([record.iter().filter_map(text).collect()]);
         let tried = self.tried.entry(names).or_default();
-        tried.len() < MOST_TRIALS && tried.insert(record.iter().filter_map(tag).collect())
+        tried.resize_with(record.len() + 1, BTreeSet::new);
+        let mut is_new = false;
+        for (tried, case) in tried.iter_mut().zip(cases) {
+            is_new |= tried.len() < MOST_TRIALS && tried.insert(case);
+        }
+        is_new
     }
 }
