@@ -89,6 +89,13 @@ fn a_forgotten_alias_is_caught_after_any_number_of_other_records() {
     assert_eq!(loaded!(labelled items => labelled_half_aliased), FORGOTTEN);
 }
 
+#[test]
+fn unpack_catches_a_forgotten_alias_too() {
+    let bytes = ecs_core::pack(&[tagged::Item::Chill { secs: 5 }]).unwrap();
+    let refusal = ecs_core::unpack::<half_aliased::Item>(&bytes, 1 << 20).unwrap_err().to_string();
+    assert!(refusal.starts_with("the saved field `secs` is gone, and `time` is new"), "{refusal}");
+}
+
 patch!(untagged { #[serde(untagged)] pub enum Item { Plain(u8), Timed { secs: u8 } } });
 patch!(untagged_renamed { #[serde(untagged)] pub enum Item { Plain(u8), Timed { time: Option<u8> } } });
 

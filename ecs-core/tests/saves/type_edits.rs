@@ -9,13 +9,15 @@ macro_rules! saved {
 }
 
 /// Reads a value as another type, by the rules of a load.
-fn read_as<New: serde::de::DeserializeOwned>(old: impl Serialize) -> Result<New, String> {
+fn read_as<New: Serialize + serde::de::DeserializeOwned + 'static>(
+    old: impl Serialize,
+) -> Result<New, String> {
     let values = ecs_core::unpack(&ecs_core::pack([&old]).unwrap(), 1 << 20);
     values.map(|mut values| values.remove(0)).map_err(|error| error.to_string())
 }
 
 #[track_caller]
-fn assert_refused<New: serde::de::DeserializeOwned + std::fmt::Debug>(
+fn assert_refused<New: Serialize + serde::de::DeserializeOwned + 'static + std::fmt::Debug>(
     old: impl Serialize,
     cause: &str,
 ) {

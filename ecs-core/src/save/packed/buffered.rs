@@ -33,15 +33,21 @@ pub struct Repack {
     hash: fn(&dyn Any, usize) -> u64,
 }
 
+impl Repack {
+    pub(super) const fn of<T: Serialize + 'static>() -> Self {
+        Self {
+            get: |values, place| item::<T>(values, place),
+            hash: |values, place| hash(item::<T>(values, place)),
+        }
+    }
+}
+
 /// `RepackOf::<T>::REPACK` is the inherent constant if `T: Serialize`, and else that of [`NoRepack`].
 #[doc(hidden)]
 pub struct RepackOf<T>(PhantomData<T>);
 
 impl<T: Serialize + 'static> RepackOf<T> {
-    pub const REPACK: Option<Repack> = Some(Repack {
-        get: |values, place| item::<T>(values, place),
-        hash: |values, place| hash(item::<T>(values, place)),
-    });
+    pub const REPACK: Option<Repack> = Some(Repack::of::<T>());
 }
 
 #[doc(hidden)]

@@ -24,6 +24,7 @@ use super::fault::{Fault, LoadError, SaveError};
 use super::limits::{Budget, MAX_DEPTH};
 use super::wire::{Input, Wire, wire_struct};
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::any::type_name;
@@ -39,7 +40,7 @@ use write::{Miss, Writer};
 /// ```
 /// #[derive(serde::Serialize)]
 /// struct Old { hp: u8, mana: u8 }
-/// #[derive(Debug, PartialEq, serde::Deserialize)]
+/// #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 /// struct New { mana: u32, hp: u32 }
 ///
 /// let bytes = ecs_core::pack(&[Old { hp: 100, mana: 3 }])?;
@@ -56,13 +57,19 @@ pub fn pack<'v, T: Serialize + 'v>(
 }
 
 /// Reads what [`pack`] wrote, by the rules of a load. It refuses bytes whose values, lists and strings
-/// would take more than `memory_limit` bytes. Unlike a load, it cannot notice a renamed field of a type
-/// with `flatten`, `tag` or `untagged`, since that takes the type's `Serialize`.
-pub fn unpack<T: DeserializeOwned>(bytes: &[u8], memory_limit: usize) -> Result<Vec<T>, LoadError> {
+/// would take more than `memory_limit` bytes. `Serialize` is for noticing a renamed field of a type with
+/// `flatten`, `tag` or `untagged`.
+pub fn unpack<T: Serialize + DeserializeOwned + 'static>(
+    bytes: &[u8],
+    memory_limit: usize,
+) -> Result<Vec<T>, LoadError> {
     let (mut input, budget) = (Input(bytes), Budget::new(Some(memory_limit)));
     let rules = Rules { budget: &budget, entry: "_", retired: &[] };
     let list = List::take(&mut input).and_then(|list| input.finish().map(|()| list));
-    list.and_then(|list| list.unpack(rules, |from| from.read_all())).map_err(Fault::in_loading)
+    let values = list.and_then(|list| {
+        list.unpack_checked(rules, |from| Ok(Box::new(from.read_all::<T>()?)), Repack::of::<T>())
+    });
+    Ok(*values.map_err(Fault::in_loading)?.downcast().expect("the values were read as `T`"))
 }
 
 /// Whether a serializer is one of this module's.
