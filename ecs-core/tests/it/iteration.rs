@@ -206,8 +206,8 @@ fn columns_may_end_in_different_blocks() {
     for (placed, moving) in [(0, SLOTS), (1, SLOTS), (64, 65), (SLOTS, 0), (SLOTS, 63), (130, 70)] {
         let mut world = World::new();
         let all: Vec<_> = world.spawn_batch(0..SLOTS).collect();
-        all[..placed].iter().for_each(|&entity| _ = world.insert(entity, start(0).0).unwrap());
-        all[..moving].iter().for_each(|&entity| _ = world.insert(entity, start(0).1).unwrap());
+        all[..placed].iter().for_each(|&entity| world.insert(entity, start(0).0).unwrap());
+        all[..moving].iter().for_each(|&entity| world.insert(entity, start(0).1).unwrap());
         // A copy has no spare blocks.
         let world = world.clone();
         let (both, either) = (placed.min(moving), placed.max(moving));
