@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::file::About;
 use super::format::{Run, range};
 use super::limits::Budget;
-use super::packed::{List, Repack, Rules, Unpacker};
+use super::packed::{List, Repack, Rules, Unpacker, read_all};
 use super::suggest::unknown_name;
 use super::{EachLoad, Loadable};
 use crate::Prefab;
@@ -237,10 +237,6 @@ impl<W: Loadable> Catalog<W> {
     }
 }
 
-fn unpack<T: DeserializeOwned + 'static>(from: &mut Unpacker<'_>) -> Result<Values, Fault> {
-    Ok(Box::new(from.read_all::<T>()?))
-}
-
 impl<W: Layout> Catalog<W> {
     fn add(
         &mut self,
@@ -267,7 +263,7 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
             },
             give: |values, prefab| prefab.insert(take_last::<T>(values)),
         };
-        self.add((info::<W, T>().name(), info::<W, T>().aliases()), unpack::<T>, target);
+        self.add((info::<W, T>().name(), info::<W, T>().aliases()), read_all::<T>, target);
     }
 
     fn resource<T: DeserializeOwned + 'static>(&mut self)
@@ -276,7 +272,7 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
     {
         let target =
             Target::Resource(|mut values, data| *data.resource_mut() = take_last::<T>(&mut values));
-        self.add((W::RESOURCE.name, W::RESOURCE.aliases), unpack::<T>, target);
+        self.add((W::RESOURCE.name, W::RESOURCE.aliases), read_all::<T>, target);
     }
 
     fn events<E: DeserializeOwned + 'static>(&mut self)
@@ -287,7 +283,7 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
             let events = core::mem::take(typed::<E>(&mut values));
             *data.resource_mut() = EventQueue::loaded(events, closed, expired)
         });
-        self.add((W::RESOURCE.name, W::RESOURCE.aliases), unpack::<E>, target);
+        self.add((W::RESOURCE.name, W::RESOURCE.aliases), read_all::<E>, target);
     }
 
     fn transient_events<E>(&mut self)
@@ -308,7 +304,7 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
         let give = handler.map(|handler| -> Box<Give<W>> {
             Box::new(move |values, prefab| handler(take_last(values), prefab))
         });
-        self.add((name, &[]), unpack::<T>, Target::Retired(give));
+        self.add((name, &[]), read_all::<T>, Target::Retired(give));
     }
 
     fn repack(&mut self, repack: Option<Repack>) {
@@ -321,7 +317,7 @@ impl<W: Layout> EachLoad<W> for Catalog<W> {
         version: u32,
     ) {
         if let Some(entry) = self.entries.last_mut().filter(|_| self.versions.0[owner] < version) {
-            (entry.visit, entry.unpack, entry.repack) = (self.visits, unpack::<Old>, None);
+            (entry.visit, entry.unpack, entry.repack) = (self.visits, read_all::<Old>, None);
             entry.convert = |mut values| {
                 Box::new(typed::<Old>(&mut values).drain(..).map(T::from).collect::<Vec<_>>())
             };

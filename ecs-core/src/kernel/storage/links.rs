@@ -186,7 +186,7 @@ impl Links {
         else {
             return self.link_by_pages(child, parent);
         };
-        let old = some(nodes[child].parent);
+        let old = nodes[child].parent();
         if old == Some(parent) {
             return;
         }
@@ -224,7 +224,7 @@ impl Links {
     #[inline]
     pub(crate) fn unlink(&mut self, child: usize) {
         let Some(nodes) = self.nodes.flat_mut() else { return self.unlink_by_pages(child) };
-        let Some(parent) = some(nodes.get(child).unwrap_or(&ALONE).parent) else { return };
+        let Some(parent) = nodes.get(child).unwrap_or(&ALONE).parent() else { return };
         if detach(nodes, child, parent) {
             self.parents.remove(parent);
         }

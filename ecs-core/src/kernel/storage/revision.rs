@@ -150,8 +150,8 @@ impl Revisions {
     }
 
     #[inline]
-    pub(crate) fn as_slice(&self) -> &[Revision] {
-        &self.list
+    pub(crate) fn is_empty(&self) -> bool {
+        self.list.is_empty()
     }
 
     pub(crate) fn reserve(&mut self, blocks: usize) {

@@ -47,7 +47,7 @@ impl<T: Copy, const N: usize> Table<T, N> {
     /// The items, unless there are revisions to keep up.
     #[inline]
     pub(crate) fn unrevised_mut(&mut self) -> Option<&mut [T]> {
-        self.revisions.as_slice().is_empty().then_some(&mut self.items)
+        self.revisions.is_empty().then_some(&mut self.items)
     }
 
     /// Swaps the `N` items of one block with those of another.

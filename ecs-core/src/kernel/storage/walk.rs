@@ -255,11 +255,9 @@ impl Walk {
 
     /// Counts what is left.
     #[inline]
-    pub(crate) fn count(mut self, matcher: &impl Matcher) -> usize {
-        let mut count = self.bits.count_ones() as usize;
-        while self.advance(matcher) {
-            count += self.bits.count_ones() as usize;
-        }
+    pub(crate) fn count(self, matcher: &impl Matcher) -> usize {
+        let mut count = 0;
+        self.for_each_word(matcher, |_, bits| count += bits.count_ones() as usize);
         count
     }
 

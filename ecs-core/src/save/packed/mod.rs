@@ -18,13 +18,12 @@ mod write;
 
 pub use buffered::{NoRepack, Repack, RepackOf};
 pub(super) use from_text::ListReader;
-pub(crate) use read::{Rules, Unpacker};
+pub(crate) use read::{Rules, Unpacker, read_all};
 
 use super::fault::{Fault, LoadError, SaveError};
 use super::limits::{Budget, MAX_DEPTH};
 use super::wire::{Input, Wire, wire_struct};
 use alloc::borrow::Cow;
-use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::any::type_name;
@@ -66,9 +65,7 @@ pub fn unpack<T: Serialize + DeserializeOwned + 'static>(
     let (mut input, budget) = (Input(bytes), Budget::new(Some(memory_limit)));
     let rules = Rules { budget: &budget, entry: "_", retired: &[] };
     let list = List::take(&mut input).and_then(|list| input.finish().map(|()| list));
-    let values = list.and_then(|list| {
-        list.unpack_checked(rules, |from| Ok(Box::new(from.read_all::<T>()?)), Repack::of::<T>())
-    });
+    let values = list.and_then(|list| list.unpack_checked(rules, read_all::<T>, Repack::of::<T>()));
     Ok(*values.map_err(Fault::in_loading)?.downcast().expect("the values were read as `T`"))
 }
 

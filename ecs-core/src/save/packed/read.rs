@@ -7,10 +7,24 @@ use super::structs::Fields;
 use crate::save::fault::Fault;
 use crate::save::limits::{Budget, MAX_DEPTH, too_deep};
 use crate::save::wire::{Input, unzigzag};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 use serde::de::{self, DeserializeOwned, Expected, Unexpected, Visitor};
 
 type Outcome<T> = Result<T, Fault>;
+
+/// Reads every value, as a `Vec<T>`.
+pub(crate) fn read_all<T: DeserializeOwned + 'static>(
+    from: &mut Unpacker<'_>,
+) -> Outcome<Box<dyn Any>> {
+    from.rules.budget.spend(from.count, size_of::<T>())?;
+    let (mut values, link) = (Vec::with_capacity(from.count), &from.shape.root);
+    for _ in 0..from.count {
+        values.push(T::deserialize(from.at(link))?);
+    }
+    Ok(Box::new(values))
+}
 
 /// What a reader needs to know besides the values.
 #[derive(Clone, Copy)]
@@ -56,15 +70,6 @@ impl<'a> Unpacker<'a> {
     ) -> Self {
         let (levels, was_buffered, spoilt) = (MAX_DEPTH, false, None);
         Self { input, shape, rules, count, by_name, levels, was_buffered, spoilt }
-    }
-
-    pub(crate) fn read_all<T: DeserializeOwned>(&mut self) -> Outcome<Vec<T>> {
-        self.rules.budget.spend(self.count, size_of::<T>())?;
-        let (mut values, link) = (Vec::with_capacity(self.count), &self.shape.root);
-        for _ in 0..self.count {
-            values.push(T::deserialize(self.at(link))?);
-        }
-        Ok(values)
     }
 
     /// A `Deserialize` that hid a failure, or read nothing, has left the input in mid-value.
